@@ -1,0 +1,22 @@
+import type { z } from 'zod';
+import type { FieldTable } from './fields';
+import type { Path } from './problems';
+
+/** What the checks across fields may use. */
+export interface CheckContext {
+  /** Records a mistake at a field of the file. The checks go on, so that all come together. */
+  report(path: Path, message: string, remedy: string): void;
+  /** Turns a path written in the file into one relative to the project, with forward slashes. */
+  projectPath(written: string): string;
+}
+
+/** One value of `kind`. The loader handles `kind`, `backend` and an `installConfig` path. */
+export interface Kind<File, Config> {
+  readonly schema: z.ZodType<File>;
+  /** Paths refer to the result of `resolve`, which keeps the file's names. */
+  readonly fields: FieldTable;
+  /** Fills in derived defaults and checks across fields. Its result is unused after a report. */
+  resolve(file: File, context: CheckContext): Config;
+}
+
+export type ConfigOf<K> = K extends { resolve(...args: never[]): infer Config } ? Config : never;

@@ -1,0 +1,37 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { readFileSync, statSync } from 'node:fs';
+import { InputError } from '../problems';
+
+export const MAX_FILE_BYTES = 1024 * 1024;
+
+export function refuseFile(file: string, message: string, remedy: string, line = 1): never {
+  throw new InputError([{ file, line, field: '', message, remedy }]);
+}
+
+/** A user's file as text with Unix line ends: UTF-8, or UTF-16 with a byte order mark. */
+export function readTextFile(file: string, maxBytes: number = MAX_FILE_BYTES): string {
+  let bytes: Buffer | undefined;
+  try {
+    const stats = statSync(file);
+    if (stats.isFile() && stats.size <= maxBytes) bytes = readFileSync(file);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    const message = code === 'ENOENT' ? 'The file does not exist.' : `Cannot read it (${code}).`;
+    refuseFile(file, message, 'Check the path and its permissions.');
+  }
+  if (!bytes) {
+    refuseFile(
+      file,
+      `Not a file of at most ${maxBytes / 1024} KiB.`,
+      'Check that it is the right one.',
+    );
+  }
+
+  const text = legacyHookDecode(bytes, 'utf-8').replace(/\r\n?/g, '\n');
+  const damaged = text.search(/[\0\ufffd]/);
+  if (damaged >= 0) {
+    const line = text.slice(0, damaged).split('\n').length;
+    refuseFile(file, 'This line is not UTF-8 text.', 'Save the file as UTF-8.', line);
+  }
+  return text;
+}

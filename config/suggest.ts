@@ -1,0 +1,21 @@
+import { distance } from 'fastest-levenshtein';
+
+const simplify = (name: string): string => name.toLowerCase().replace(/[-_ ]/g, '');
+
+/** The known name that `typed` most likely is a slip for, if any is close. */
+export function nearest(typed: string, known: Iterable<string>): string | undefined {
+  const simple = simplify(typed);
+  let best: string | undefined;
+  let bestDistance = simple.length >= 6 ? 3 : 2;
+  for (const name of known) {
+    const apart = distance(simple, simplify(name));
+    if (apart < bestDistance) [best, bestDistance] = [name, apart];
+  }
+  return best;
+}
+
+/** A remedy for an unknown name: the likely slip, or else the choices. */
+export function suggest(typed: string, known: readonly string[]): string {
+  const close = nearest(typed, known);
+  return close ? `Did you mean "${close}"?` : `Use one of: ${known.join(', ')}.`;
+}

@@ -1,0 +1,26 @@
+import { isMapping } from '../../config/mapping';
+
+/**
+ * Makes every string in a value, keys included, stay as it is in Terraform. Apply it once, to
+ * users' text, before any reference is joined in.
+ */
+export function literal<Value>(value: Value): Value {
+  if (typeof value === 'string') return escape(value) as Value;
+  if (Array.isArray(value)) return value.map(literal) as Value;
+  if (!isMapping(value)) return value;
+  const entries = Object.entries(value).map(([key, inner]) => [escape(key), literal(inner)]);
+  return Object.fromEntries(entries) as Value;
+}
+
+function escape(text: string): string {
+  return (
+    text
+      // Terraform misreads an escape that follows its own sign, so a run of signs is spelled out.
+      .replace(/[$%]+\{?/g, (run) => {
+        if (!run.endsWith('{')) return run;
+        return run.length === 2 ? run.charAt(0) + run : `\${"${run.slice(0, -1)}"}{`;
+      })
+      // cdktf would resolve text that looks like one of its own tokens.
+      .replace(/(TfToken)(\[)|(\de)(\+)(?=289)/g, '$1$3${"$2$4"}')
+  );
+}

@@ -1,0 +1,62 @@
+/* eslint-disable @typescript-eslint/no-require-imports -- a command loads only what it uses */
+import { Command, Option } from 'commander';
+import { runMain } from './support/run-main';
+
+/** Each module in scripts/commands exports `run`, which takes the arguments and then the options. */
+function lazy(name: string): (...args: unknown[]) => Promise<void> {
+  return async (...args) => {
+    await (require(`./commands/${name}`) as { run(...args: unknown[]): unknown }).run(...args);
+  };
+}
+
+const program = new Command('openshift-cdktf')
+  .description('OpenShift clusters from one YAML file each. In a checkout: npm run <command> -- …')
+  .showHelpAfterError()
+  .addHelpText(
+    'after',
+    `
+Deploying:
+  npx cdktf synth | diff <stack> | deploy <stack> | destroy <stack>
+
+Environment:
+  CLUSTERS_DIR  the folder of cluster files (default: clusters)
+  STACKS        limits a run to these stacks, separated by commas`,
+  );
+
+function command(usage: string, description: string): Command {
+  const created = program.command(usage).description(description);
+  return created.action(lazy(created.name()));
+}
+
+command('init', 'start a project in this folder');
+command('synth', "write cdktf.out, without the cdktf CLI's start-up time");
+command('review', 'say what a change does, as Markdown')
+  .requiredOption('--base <ref>', 'a git ref, or an earlier cdktf.out folder')
+  .addOption(new Option('--format <format>').choices(['markdown', 'json']).default('markdown'))
+  .addOption(
+    new Option('--fail-on <change>', 'exit 2 on a destroy or replacement').choices(['destroy']),
+  );
+command('import <tfvars>', 'print a cluster file for the variables of an older module').option(
+  '--state <file>',
+  "adopt the running ROKS cluster in that module's state, which is only read",
+);
+command(
+  'assets <stack>',
+  'write metadata.json and the Machine manifests of a pre-install stack',
+).requiredOption('--out <dir>', "the installer's folder");
+command('doctor <stack>', 'check tools, credentials and prerequisites before a deploy');
+command('kubeconfig <stack>', "fetch the cluster's kubeconfig").option(
+  '--out <file>',
+  'where to write it (default: state/<stack>.kubeconfig)',
+);
+command('ssh-key <stack>', 'fetch the generated SSH key of an azure-upi cluster').option(
+  '--out <file>',
+  'where to write it (default: state/<stack>.ssh-key)',
+);
+command(
+  'recover <stack>',
+  'bring the state in line with the cloud after a kill or a timed-out create',
+);
+command('lock', 'write the provider lock files in locks/, for committing');
+
+runMain(() => program.parseAsync());

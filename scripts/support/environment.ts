@@ -1,0 +1,18 @@
+import type { Selection } from '../../config/cluster-folder';
+
+/** The cluster files that `CLUSTERS_DIR` and `STACKS` select. */
+export function selection(): Selection {
+  const stacks = (process.env.STACKS ?? '').split(/[\s,]+/).filter(Boolean);
+  return {
+    folder: process.env.CLUSTERS_DIR || 'clusters',
+    stacks: stacks.length > 0 ? stacks : undefined,
+  };
+}
+
+export function outputFolder(): string {
+  return process.env.CDKTF_OUTDIR || 'cdktf.out';
+}
+
+export function terraformBinary(): string {
+  return process.env.TERRAFORM_BINARY_NAME || 'terraform';
+}

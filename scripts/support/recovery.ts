@@ -1,0 +1,63 @@
+import { messageOf, UserError } from '../../config/problems';
+import { instancesOf, type Terraform, type TerraformInstance } from './terraform';
+
+/** What a kind knows about its cloud. */
+export interface Recovery {
+  /** Whether a resource whose creation failed or timed out is there and can be kept. */
+  isHealthy(tainted: TerraformInstance): Promise<boolean>;
+  /** The import ID of a resource that Terraform plans to create, if this cluster already made it. */
+  locate(
+    planned: TerraformInstance,
+    state: readonly TerraformInstance[],
+  ): Promise<string | undefined>;
+}
+
+/** Brings the state in line with the cloud, which it never changes. Returns the number of repairs. */
+export async function recoverState(terraform: Terraform, recovery: Recovery): Promise<number> {
+  try {
+    return (await untaint(terraform, recovery)) + (await adopt(terraform, recovery));
+  } catch (error) {
+    const message = messageOf(error);
+    if (!message.includes('Error acquiring the state lock')) throw error;
+    const id = /ID:\s+(\S+)/.exec(message)?.[1] ?? '<lock ID>';
+    throw new UserError(
+      `${message}\n\nA deploy is still running, or a killed one left its lock behind. Make sure that the holder named above has stopped, then run this and recover again:\n  terraform -chdir=${terraform.folder} force-unlock ${id}`,
+    );
+  }
+}
+
+async function untaint(terraform: Terraform, recovery: Recovery): Promise<number> {
+  let repairs = 0;
+  for (const resource of instancesOf(await terraform.state())) {
+    // A failed step stays tainted, which makes the next deploy run it again.
+    if (!resource.tainted || resource.type === 'terraform_data') continue;
+    if (!(await recovery.isHealthy(resource))) continue;
+    await terraform.run('untaint', resource.address);
+    console.log(`Kept ${resource.address}`);
+    repairs += 1;
+  }
+  return repairs;
+}
+
+async function adopt(terraform: Terraform, recovery: Recovery): Promise<number> {
+  const adopted = new Set<string>();
+  // Each adoption makes more values known, which can reveal further resources.
+  for (;;) {
+    const before = adopted.size;
+    const state = instancesOf(await terraform.state());
+    const known = new Set([...adopted, ...state.map(({ address }) => address)]);
+    const missing = (await terraform.plan()).filter(
+      ({ address, type, actions }) =>
+        actions.includes('create') && type !== 'terraform_data' && !known.has(address),
+    );
+    const ids = await Promise.all(missing.map((planned) => recovery.locate(planned, state)));
+    for (const [index, { address }] of missing.entries()) {
+      const id = ids[index];
+      if (!id) continue;
+      await terraform.run('import', '-input=false', address, id);
+      console.log(`Adopted ${address}`);
+      adopted.add(address);
+    }
+    if (adopted.size === before) return before;
+  }
+}

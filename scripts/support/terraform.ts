@@ -1,0 +1,113 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Cluster } from '../../config/cluster-file';
+import { UserError } from '../../config/problems';
+import { synthesize } from '../../stacks/synthesize';
+import { outputFolder, terraformBinary } from './environment';
+import { runProgram } from './run-program';
+
+/** One resource instance in a state or a plan. */
+export interface TerraformInstance {
+  readonly address: string;
+  readonly type: string;
+  readonly name: string;
+  readonly index?: string | number;
+  /** In a plan, values that are not yet known are missing. */
+  readonly values: Record<string, unknown>;
+  readonly tainted?: boolean;
+}
+
+export interface PlannedChange extends TerraformInstance {
+  readonly actions: readonly string[];
+}
+
+/** The parts of Terraform's state file, format 4, that are read here. */
+export interface StateFile {
+  readonly outputs?: Record<string, { value: unknown }>;
+  readonly resources?: {
+    module?: string;
+    mode: string;
+    type: string;
+    name: string;
+    instances: {
+      index_key?: string | number;
+      status?: string;
+      deposed?: string;
+      attributes: Record<string, unknown>;
+    }[];
+  }[];
+}
+
+interface PlanFile {
+  readonly resource_changes?: (Omit<TerraformInstance, 'values'> & {
+    mode: string;
+    change: { actions: string[]; after: Record<string, unknown> | null };
+  })[];
+}
+
+export function instancesOf(state: StateFile): TerraformInstance[] {
+  return (state.resources ?? [])
+    .filter(({ mode }) => mode === 'managed')
+    .flatMap(({ module, type, name, instances }) =>
+      instances
+        .filter(({ deposed }) => !deposed)
+        .map(({ index_key: index, status, attributes }) => ({
+          address: `${module ? `${module}.` : ''}${type}.${name}${index === undefined ? '' : `[${JSON.stringify(index)}]`}`,
+          type,
+          name,
+          index,
+          values: attributes,
+          tainted: status === 'tainted',
+        })),
+    );
+}
+
+/** Terraform in the folder of one stack. */
+export class Terraform {
+  private constructor(readonly folder: string) {}
+
+  /** Synthesizes the stack afresh and initializes its folder. */
+  static async open(cluster: Cluster): Promise<Terraform> {
+    synthesize([cluster], { outdir: outputFolder() });
+    const terraform = new Terraform(join(outputFolder(), 'stacks', cluster.stack));
+    await terraform.run('init', '-input=false');
+    return terraform;
+  }
+
+  /** Returns what Terraform printed, or throws what it complained of. */
+  async run(...args: string[]): Promise<string> {
+    const env = { ...process.env, CHECKPOINT_DISABLE: '1', TF_IN_AUTOMATION: '1' };
+    const firstFlag = args[0] === 'state' ? 2 : 1;
+    const all = args.toSpliced(firstFlag, 0, '-no-color');
+    const { ok, stdout, stderr } = await runProgram(terraformBinary(), all, {
+      cwd: this.folder,
+      env,
+    });
+    if (!ok) throw new UserError(`terraform ${args[0]} failed:\n${stderr.trim()}`);
+    return stdout;
+  }
+
+  async state(): Promise<StateFile> {
+    return JSON.parse((await this.run('state', 'pull')).trim() || '{}') as StateFile;
+  }
+
+  async plan(...flags: string[]): Promise<PlannedChange[]> {
+    // A saved plan holds the state's secrets.
+    const folder = mkdtempSync(join(tmpdir(), 'openshift-cdktf-'));
+    try {
+      const file = join(folder, 'plan');
+      await this.run('plan', '-input=false', `-out=${file}`, ...flags);
+      const plan = JSON.parse(await this.run('show', '-json', file)) as PlanFile;
+      return (plan.resource_changes ?? [])
+        .filter(({ mode }) => mode === 'managed')
+        .map(({ change, ...rest }) => ({
+          ...rest,
+          values: change.after ?? {},
+          actions: change.actions,
+        }));
+    } finally {
+      rmSync(folder, { recursive: true, force: true });
+    }
+  }
+}

@@ -1,0 +1,35 @@
+import { TerraformElement, TerraformStack } from 'cdktf';
+import type { Construct, Node } from 'constructs';
+import { defaultBackend, type Backend } from '../config/backend';
+import { StateBackend } from './state-backend';
+
+export interface ClusterStackProps<Config> {
+  /** Checked and with defaults, as the kind's `resolve` returns it. Not escaped. */
+  readonly config: Config;
+  /** Defaults to `state/<stack>.tfstate` in the project. */
+  readonly backend?: Backend;
+}
+
+/** The oldest release whose S3 backend can lock without DynamoDB. */
+export const TERRAFORM_VERSION = '>= 1.10';
+
+/** A stack with a state outside cdktf.out and readable addresses. */
+export class ClusterStack extends TerraformStack {
+  constructor(scope: Construct, id: string, backend: Backend = defaultBackend(id)) {
+    super(scope, id);
+    new StateBackend(this, backend);
+    this.addOverride('terraform.required_version', TERRAFORM_VERSION);
+  }
+
+  /** The bindings pin the exact release that they were generated from. */
+  protected allowProvider(name: string, constraint: string): void {
+    this.addOverride(`terraform.required_providers.${name}.version`, constraint);
+  }
+
+  /** The construct IDs below the stack joined by "_", without cdktf's hash. */
+  protected override allocateLogicalId(element: TerraformElement | Node): string {
+    const node = element instanceof TerraformElement ? element.node : element;
+    const below = node.scopes.slice(this.node.scopes.length);
+    return below.map((scope) => scope.node.id).join('_');
+  }
+}

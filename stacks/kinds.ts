@@ -1,0 +1,26 @@
+/* eslint-disable @typescript-eslint/no-require-imports -- a run loads only the providers it uses */
+import type { Construct } from 'constructs';
+import type { ClusterOf } from '../config/cluster-file';
+import type { Configs, KindName } from '../config/kinds';
+import type { ClusterStack, ClusterStackProps } from './cluster-stack';
+
+type StackClass<Config> = new (
+  scope: Construct,
+  id: string,
+  props: ClusterStackProps<Config>,
+) => ClusterStack;
+
+const loaders: { [Name in KindName]: () => StackClass<Configs[Name]> } = {
+  'ibm-roks': () => (require('./ibm-roks') as typeof import('./ibm-roks')).IbmRoksStack,
+  'azure-upi': () => (require('./azure-upi') as typeof import('./azure-upi')).AzureUpiStack,
+  'pre-install': () => (require('./pre-install') as typeof import('./pre-install')).PreInstallStack,
+};
+
+/** Adds the stack for a cluster file to an app. */
+export function addCluster<Name extends KindName>(
+  scope: Construct,
+  cluster: ClusterOf<Name>,
+): ClusterStack {
+  const Stack: StackClass<Configs[Name]> = loaders[cluster.kind]();
+  return new Stack(scope, cluster.stack, cluster);
+}

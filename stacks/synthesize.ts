@@ -1,0 +1,22 @@
+import { App } from 'cdktf';
+import { mkdirSync } from 'node:fs';
+import type { Cluster } from '../config/cluster-file';
+import { PROJECT_DIR } from '../constructs/core/project';
+import { addCluster } from './kinds';
+
+export interface SynthTarget {
+  readonly outdir: string;
+  /** The folder that holds cdktf.json. Defaults to the working directory. */
+  readonly projectDir?: string;
+}
+
+/** Writes one Terraform stack per cluster. */
+export function synthesize(
+  clusters: readonly Cluster[],
+  { outdir, projectDir = '.' }: SynthTarget,
+): void {
+  mkdirSync(outdir, { recursive: true });
+  const app = new App({ outdir, stackTraces: false, context: { [PROJECT_DIR]: projectDir } });
+  for (const cluster of clusters) addCluster(app, cluster);
+  app.synth();
+}
