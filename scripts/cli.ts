@@ -57,6 +57,14 @@ command(
   'recover <stack>',
   'bring the state in line with the cloud after a kill or a timed-out create',
 );
-command('lock', 'write the provider lock files in locks/, for committing');
+command('lock', 'pin the providers in terraform.lock.hcl, for committing')
+  .option('--upgrade', 'take the newest allowed versions')
+  .option('--mirror <dir>', 'read the providers from a filesystem mirror')
+  .option('--platform <os_arch...>', 'where Terraform will run', [
+    'linux_amd64',
+    'linux_arm64',
+    'darwin_amd64',
+    'darwin_arm64',
+  ]);
 
 runMain(() => program.parseAsync());

@@ -1,8 +1,12 @@
 import { App } from 'cdktf';
-import { mkdirSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Cluster } from '../config/cluster-file';
+import { fieldValues } from '../config/fields';
+import { kindNamed } from '../config/kinds';
 import { PROJECT_DIR } from '../constructs/core/project';
 import { addCluster } from './kinds';
+import { FIELDS_FILE, PROJECT_LOCK_FILE, STACK_LOCK_FILE, type FieldsFile } from './output-files';
 
 export interface SynthTarget {
   readonly outdir: string;
@@ -19,4 +23,15 @@ export function synthesize(
   const app = new App({ outdir, stackTraces: false, context: { [PROJECT_DIR]: projectDir } });
   for (const cluster of clusters) addCluster(app, cluster);
   app.synth();
+
+  const lockFile = join(projectDir, PROJECT_LOCK_FILE);
+  for (const { stack, kind, config } of clusters) {
+    const folder = join(outdir, 'stacks', stack);
+    const values = fieldValues(kindNamed(kind).fields, config).map(
+      ({ path, value }) => [path, value] as const,
+    );
+    const fields: FieldsFile = { kind, fields: Object.fromEntries(values) };
+    writeFileSync(join(folder, FIELDS_FILE), JSON.stringify(fields, null, 2));
+    if (existsSync(lockFile)) copyFileSync(lockFile, join(folder, STACK_LOCK_FILE));
+  }
 }

@@ -1,11 +1,10 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Cluster } from '../../config/cluster-file';
 import { UserError } from '../../config/problems';
 import { synthesize } from '../../stacks/synthesize';
 import { outputFolder, terraformBinary } from './environment';
 import { runProgram } from './run-program';
+import { inTemporaryFolder } from './temporary-folder';
 
 /** One resource instance in a state or a plan. */
 export interface TerraformInstance {
@@ -65,7 +64,7 @@ export function instancesOf(state: StateFile): TerraformInstance[] {
 
 /** Terraform in the folder of one stack. */
 export class Terraform {
-  private constructor(readonly folder: string) {}
+  constructor(readonly folder: string) {}
 
   /** Synthesizes the stack afresh and initializes its folder. */
   static async open(cluster: Cluster): Promise<Terraform> {
@@ -78,7 +77,7 @@ export class Terraform {
   /** Returns what Terraform printed, or throws what it complained of. */
   async run(...args: string[]): Promise<string> {
     const env = { ...process.env, CHECKPOINT_DISABLE: '1', TF_IN_AUTOMATION: '1' };
-    const firstFlag = args[0] === 'state' ? 2 : 1;
+    const firstFlag = args[0] === 'state' || args[0] === 'providers' ? 2 : 1;
     const all = args.toSpliced(firstFlag, 0, '-no-color');
     const { ok, stdout, stderr } = await runProgram(terraformBinary(), all, {
       cwd: this.folder,
@@ -92,10 +91,9 @@ export class Terraform {
     return JSON.parse((await this.run('state', 'pull')).trim() || '{}') as StateFile;
   }
 
-  async plan(...flags: string[]): Promise<PlannedChange[]> {
+  plan(...flags: string[]): Promise<PlannedChange[]> {
     // A saved plan holds the state's secrets.
-    const folder = mkdtempSync(join(tmpdir(), 'openshift-cdktf-'));
-    try {
+    return inTemporaryFolder(async (folder) => {
       const file = join(folder, 'plan');
       await this.run('plan', '-input=false', `-out=${file}`, ...flags);
       const plan = JSON.parse(await this.run('show', '-json', file)) as PlanFile;
@@ -106,8 +104,6 @@ export class Terraform {
           values: change.after ?? {},
           actions: change.actions,
         }));
-    } finally {
-      rmSync(folder, { recursive: true, force: true });
-    }
+    });
   }
 }
