@@ -1,0 +1,89 @@
+import { UserError } from '../problems';
+
+export type Tags = Readonly<Record<string, string>>;
+
+/** An existing resource, and the tags that a cluster puts on it. */
+export interface TagTarget<Type extends string = string> {
+  readonly type: Type;
+  readonly name: string;
+  readonly tags: Tags;
+}
+
+/** The same in every tag API that is used here. */
+const MOST_TAGS = 50;
+
+export interface TagRules {
+  readonly ignoresKeyCase: boolean;
+  /** Matches the keys with which clusters mark a resource. */
+  readonly clusterKey: RegExp;
+}
+
+/** The key among `tags` that the cloud takes for `key`. */
+export function storedKey(tags: Tags, key: string, rules: TagRules): string | undefined {
+  return Object.keys(tags).find((stored) =>
+    rules.ignoresKeyCase ? stored.toLowerCase() === key.toLowerCase() : stored === key,
+  );
+}
+
+/** Those of `wanted` that a resource carries with the same value, spelled as they are stored. */
+export function tagsPresent(existing: Tags, wanted: Tags, rules: TagRules): Tags {
+  return Object.fromEntries(
+    Object.entries(wanted).flatMap(([key, value]) => {
+      const stored = storedKey(existing, key, rules);
+      return stored !== undefined && existing[stored] === value ? [[stored, value]] : [];
+    }),
+  );
+}
+
+export function hasAll(existing: Tags, wanted: Tags, rules: TagRules): boolean {
+  return Object.keys(tagsPresent(existing, wanted, rules)).length === Object.keys(wanted).length;
+}
+
+/** Why `wanted` cannot be added to `existing`, each as the end of a sentence about the resource. */
+export function tagConflicts(existing: Tags, wanted: Tags, rules: TagRules): string[] {
+  const conflicts: string[] = [];
+  let added = 0;
+  for (const [key, value] of Object.entries(wanted)) {
+    const stored = storedKey(existing, key, rules);
+    if (stored === undefined) added++;
+    else if (existing[stored] !== value) {
+      conflicts.push(
+        `already has ${stored}=${existing[stored]}, which would become ${value}. Remove that tag if it is a leftover.`,
+      );
+    }
+  }
+  for (const [key, value] of Object.entries(existing)) {
+    if (value === 'owned' && rules.clusterKey.test(key) && !storedKey(wanted, key, rules)) {
+      conflicts.push(
+        `has ${key}=owned, so destroying that cluster deletes it. Use a resource that no cluster owns.`,
+      );
+    }
+  }
+  const count = Object.keys(existing).length;
+  if (added > 0 && count + added > MOST_TAGS) {
+    conflicts.push(
+      `has ${count} tags and needs ${added} more, but the limit is ${MOST_TAGS}. Remove some, such as those of clusters that are gone.`,
+    );
+  }
+  return conflicts;
+}
+
+/** Stops a step before it writes, with everything that stands in the way. */
+export function refuseTagging(problems: readonly string[]): void {
+  if (problems.length === 0) return;
+  throw new UserError(['Cannot tag the shared resources:', ...new Set(problems)].join('\n- '));
+}
+
+/** Looks at every target, so that one that cannot be read does not hide the others' problems. */
+export async function problemsOfAll<Target>(
+  targets: readonly Target[],
+  problemsOf: (target: Target) => Promise<string[]>,
+): Promise<string[]> {
+  const found = targets.map((target) =>
+    problemsOf(target).catch((error: unknown) => {
+      if (error instanceof UserError) return [error.message];
+      throw error;
+    }),
+  );
+  return (await Promise.all(found)).flat();
+}

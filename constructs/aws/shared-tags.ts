@@ -1,0 +1,69 @@
+import { Ec2Tag } from '@cdktf/provider-aws/lib/ec2-tag';
+import { AwsProvider } from '@cdktf/provider-aws/lib/provider';
+import { TerraformStack } from 'cdktf';
+import type { Construct } from 'constructs';
+import {
+  awsAccess,
+  awsTargets,
+  checkAwsSharing,
+  type AwsAccess,
+  type AwsSharing,
+} from '../../config/shared-tags/aws';
+import { anyCase, refuseMistakes, SharedTags, type SharedTagsProps } from '../hooks/shared-tags';
+
+export interface AwsSharedTagsProps extends SharedTagsProps {
+  readonly installConfig: AwsSharing;
+}
+
+/** Tags a cluster's existing subnets, hosted zone, roles and profiles before the rest of its stack. */
+export class AwsSharedTags extends SharedTags {
+  constructor(scope: Construct, id: string, props: AwsSharedTagsProps) {
+    refuseMistakes((report) => checkAwsSharing(props.installConfig, report));
+    const access = awsAccess(props.installConfig);
+    const targets = awsTargets(props.installConfig, props.infraID);
+    const keyed = targets
+      .filter(({ type }) => type !== 'subnet')
+      .map((target) => [`${target.type} ${anyCase(target.name)}`, target] as const);
+    super(scope, id, {
+      ...props,
+      cloud: 'aws',
+      access,
+      targets,
+      stepTargets: Object.fromEntries(keyed),
+    });
+
+    // The provider stays without subnets, to remove the last one's tag. The resource block does
+    // not: Terraform would sign in to AWS for an empty one.
+    const provider = this.addProvider(access);
+    const subnets = targets.filter(({ type }) => type === 'subnet');
+    if (subnets.length === 0) return;
+    const subnetTag = new Ec2Tag(this, 'subnet', {
+      provider,
+      resourceId: '${each.value.name}',
+      key: '${one(keys(each.value.tags))}',
+      value: '${one(values(each.value.tags))}',
+      dependsOn: [...this.checked],
+    });
+    subnetTag.addOverride('for_each', Object.fromEntries(subnets.map((s) => [s.name, s])));
+    this.addWriter(subnetTag);
+  }
+
+  /** One of its own, so that subnets are tagged as the same identity that the steps use. */
+  private addProvider({ region, endpoints }: AwsAccess): AwsProvider {
+    const stack = TerraformStack.of(this);
+    // The bindings pin one release. A stack that uses the provider itself keeps its own choice.
+    if (!stack.allProviders().some((other) => other.terraformResourceType === 'aws')) {
+      stack.addOverride('terraform.required_providers.aws.version', '~> 6.25');
+    }
+    const below = this.node.scopes.slice(stack.node.scopes.length);
+    return new AwsProvider(this, 'aws', {
+      alias: below.map(({ node }) => node.id.replace(/\W/g, '_')).join('_'),
+      region,
+      endpoints: endpoints && [endpoints],
+      // Tagging needs neither STS nor a region that the provider has heard of.
+      skipCredentialsValidation: true,
+      skipRequestingAccountId: true,
+      skipRegionValidation: true,
+    });
+  }
+}

@@ -1,0 +1,71 @@
+import {
+  Aspects,
+  dependable,
+  DefaultTokenResolver,
+  StringConcat,
+  TerraformDataSource,
+  TerraformElement,
+  TerraformLocal,
+  TerraformModule,
+  TerraformResource,
+  TerraformStack,
+  Tokenization,
+  type ITerraformDependable,
+} from 'cdktf';
+import type { Construct, IConstruct } from 'constructs';
+import { StateOwner } from '../core/state-owner';
+
+/** Data sources never wait: Terraform would put off reading them, and plan with unknown values. */
+export type Holdable = TerraformResource | TerraformModule;
+
+function addressOf(element: IConstruct): string | undefined {
+  if (element instanceof TerraformResource) {
+    return `${element.terraformResourceType}.${element.friendlyUniqueId}`;
+  }
+  if (element instanceof TerraformDataSource) {
+    return `data.${element.terraformResourceType}.${element.friendlyUniqueId}`;
+  }
+  if (element instanceof TerraformModule) return `module.${element.friendlyUniqueId}`;
+  return element instanceof TerraformLocal ? `local.${element.friendlyUniqueId}` : undefined;
+}
+
+/** The hook's own elements and all that they refer to, such as the source of the infra ID. */
+function neededBy(hook: Construct, stack: TerraformStack): Set<IConstruct> {
+  const byAddress = new Map(stack.node.findAll().map((element) => [addressOf(element), element]));
+  const resolver = new DefaultTokenResolver(new StringConcat());
+  const needed = new Set(hook.node.findAll());
+  for (const element of needed) {
+    if (!(element instanceof TerraformElement)) continue;
+    const text = JSON.stringify(
+      Tokenization.resolve(element.toTerraform(), { scope: stack, resolver }),
+    );
+    for (const [address] of text.matchAll(/(data\.)?\w+\.[\w-]+/g)) {
+      const referred = byAddress.get(address);
+      if (referred) needed.add(referred);
+    }
+  }
+  return needed;
+}
+
+/**
+ * Just before synth, makes the resources and modules of the hook's stack wait for `first`,
+ * including those added after the hook.
+ */
+export function holdBack(
+  hook: Construct,
+  first: readonly ITerraformDependable[],
+  holds: (element: Holdable) => boolean,
+): void {
+  const stack = TerraformStack.of(hook);
+  let needed: Set<IConstruct> | undefined;
+  Aspects.of(stack).add({
+    visit(element) {
+      if (!(element instanceof TerraformResource || element instanceof TerraformModule)) return;
+      needed ??= neededBy(hook, stack);
+      // A state is claimed from the start of its first deploy.
+      if (needed.has(element) || element.node.scope instanceof StateOwner) return;
+      if (!holds(element)) return;
+      element.dependsOn = [...(element.dependsOn ?? []), ...first.map(dependable)];
+    },
+  });
+}

@@ -1,0 +1,101 @@
+import { Token, type ITerraformDependable } from 'cdktf';
+import { Construct } from 'constructs';
+import type { CheckContext } from '../../config/kind';
+import { fieldName, UserError } from '../../config/problems';
+import type { TagTarget } from '../../config/shared-tags/target';
+import { Step } from '../core/step';
+import { holdBack, type Holdable } from './hold-back';
+
+export interface SharedTagsProps {
+  /** May refer to another resource. An edit removes the old ID's tags and writes the new one's. */
+  readonly infraID: string;
+  /** Whether a resource or module waits for the tags. By default all do. */
+  readonly holds?: (element: Holdable) => boolean;
+}
+
+export interface CheckInput<Access, Target> {
+  readonly access: Access;
+  readonly targets: readonly Target[];
+}
+
+export interface TagInput<Access, Target> {
+  readonly access: Access;
+  readonly target: Target;
+}
+
+interface TagPlan extends SharedTagsProps {
+  /** The folder in scripts/steps. */
+  readonly cloud: string;
+  /** How the steps reach the targets. It can change without a tag being removed. */
+  readonly access: object;
+  /** What, beside its key, tells a target from another of the same name. */
+  readonly namespace?: readonly string[];
+  /** All are checked. */
+  readonly targets: readonly TagTarget[];
+  /** Those that steps tag and untag, by a key that only changes with the target. */
+  readonly stepTargets: Readonly<Record<string, TagTarget>>;
+}
+
+/** For a key: respelling a name whose case the cloud ignores must not drop the target. */
+export function anyCase(name: string): string {
+  return Token.isUnresolved(name) ? name : name.toLowerCase();
+}
+
+/** Runs the checks of a cluster file for a caller that has no file. */
+export function refuseMistakes(check: (report: CheckContext['report']) => void): void {
+  const mistakes: string[] = [];
+  check((path, message, remedy) => mistakes.push(`${fieldName(path)}: ${message} ${remedy}`));
+  if (mistakes.length > 0) throw new UserError(mistakes.join('\n'));
+}
+
+/** A pre-synth hook: check every target, note how to undo each tag, then write the tags. */
+export abstract class SharedTags extends Construct {
+  /** Exist once every target has passed its check, and before any tag is written. */
+  readonly checked: readonly ITerraformDependable[];
+  private readonly writers: ITerraformDependable[] = [];
+
+  protected constructor(scope: Construct, id: string, plan: TagPlan) {
+    super(scope, id);
+    const { cloud, access, targets, stepTargets: forEach } = plan;
+    const all: CheckInput<object, TagTarget> = { access, targets };
+    const check = new Step(this, 'check', {
+      run: `${cloud}/check-tags`,
+      count: targets.length > 0 ? 1 : 0,
+      input: all,
+      triggers: all,
+    });
+
+    // After the check, so that a refused target is never untagged. Before the tag, so that a tag
+    // whose step failed after writing it is. The block stays when empty, or the last would be skipped.
+    const input: TagInput<object, string> = { access, target: '${each.value}' };
+    const untag = new Step(this, 'untag', {
+      run: `${cloud}/untag`,
+      when: 'destroy',
+      forEach,
+      input,
+      triggers: [plan.infraID, ...(plan.namespace ?? [])],
+      dependsOn: [check],
+    });
+    this.checked = [check, untag];
+
+    this.addWriter(
+      new Step(this, 'tag', {
+        run: `${cloud}/tag`,
+        forEach,
+        input,
+        triggers: { ...input, untag: `\${${untag.address}[each.key].id}` },
+        dependsOn: this.checked,
+      }),
+    );
+    if (targets.length > 0) holdBack(this, this.writers, plan.holds ?? (() => true));
+  }
+
+  /** Exist once every tag is written. */
+  get tagged(): readonly ITerraformDependable[] {
+    return this.writers;
+  }
+
+  protected addWriter(writer: ITerraformDependable): void {
+    this.writers.push(writer);
+  }
+}
