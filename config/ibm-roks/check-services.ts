@@ -1,0 +1,94 @@
+import type { IbmRoksConfig } from '.';
+import type { CheckContext } from '../kind';
+import { nearest } from '../suggest';
+import {
+  AUTOSCALER_ADDON,
+  AUTOSCALER_POOLS_KEY,
+  KNOWN_ADDONS,
+  KNOWN_AUTOSCALER_KEYS,
+} from './addons';
+import { flavorSize } from './pools';
+import { repeats } from './repeats';
+
+/** The key instances in the cluster's own account. Another account must authorize its own. */
+export function ownKeyInstances({ kms, workerPools }: IbmRoksConfig): string[] {
+  const keys = [kms, ...workerPools.map(({ bootVolumeKms }) => bootVolumeKms)];
+  return [...new Set(keys.flatMap((key) => (key && !key.accountId ? key.instanceId : [])))];
+}
+
+export function checkServices(config: IbmRoksConfig, context: CheckContext): void {
+  const { report } = context;
+  if (config.resourceGroup && config.resourceGroupId) {
+    report(['resourceGroup'], 'resourceGroupId is set too.', 'Keep one of the two.');
+  }
+
+  const { cos, name, crn } = config.registryStorage;
+  if ((cos === 'existing') !== Boolean(crn)) {
+    const remedy = 'Give cos: existing and crn together, or neither.';
+    report(['registryStorage', 'crn'], crn ? `cos is ${cos}.` : 'The CRN is missing.', remedy);
+  }
+  if (name && cos !== 'new') {
+    report(['registryStorage', 'name'], 'Only a new instance takes a name.', 'Remove it.');
+  }
+
+  if (config.kmsAuthorization !== 'none' && ownKeyInstances(config).length === 0) {
+    const remedy = "Remove it. A key in another account is authorized by that account's owner.";
+    report(['kmsAuthorization'], 'No key of this account is used.', remedy);
+  }
+
+  if (!config.securityGroups.keepManaged && config.securityGroups.workers.length === 0) {
+    const remedy = 'Remove it, or give securityGroups.workers.';
+    report(['securityGroups', 'keepManaged'], 'The workers would have no group.', remedy);
+  }
+
+  for (const [index, attributes] of config.contextRestriction?.contexts.entries() ?? []) {
+    if (Object.keys(attributes).length > 0) continue;
+    const remedy = 'Give networkZoneId, endpointType or both.';
+    report(['contextRestriction', 'contexts', index], 'This context is empty.', remedy);
+  }
+  checkAddons(config, context);
+  checkAutoscaler(config, context);
+}
+
+function checkAddons({ addons, workerPools }: IbmRoksConfig, { report }: CheckContext): void {
+  for (const [index, { name }] of repeats(addons, (addon) => addon.name)) {
+    report(['addons', index, 'name'], `${name} is listed twice.`, 'Keep one of the two.');
+  }
+  for (const [index, { name, version, parameters }] of addons.entries()) {
+    const meant = nearest(name, KNOWN_ADDONS);
+    if (meant && meant !== name) {
+      report(['addons', index, 'name'], `There is no add-on ${name}.`, `Did you mean "${meant}"?`);
+    }
+    if (!version && Object.keys(parameters).length > 0) {
+      const remedy = 'Give the version. See: ibmcloud oc cluster addon versions';
+      report(['addons', index, 'version'], 'Parameters belong to one version.', remedy);
+    }
+    const isLarge = ({ flavor }: { flavor: string }): boolean => {
+      const size = flavorSize(flavor);
+      return !size || (size.cores >= 8 && size.memoryGb >= 32);
+    };
+    const hasGpu = workerPools.some(({ flavor }) => flavor.startsWith('g'));
+    if (name === 'openshift-ai' && !(workerPools.every(isLarge) && hasGpu)) {
+      const remedy = 'Use 8x32 or larger in every pool, and a GPU flavor (gx…) in one.';
+      report(['addons', index, 'name'], 'The pools cannot run OpenShift AI.', remedy);
+    }
+  }
+}
+
+function checkAutoscaler({ autoscaler, addons }: IbmRoksConfig, { report }: CheckContext): void {
+  const keys = Object.keys(autoscaler);
+  if (keys.length > 0 && !addons.some(({ name }) => name === AUTOSCALER_ADDON)) {
+    report(['autoscaler'], 'No pool is autoscaled.', 'Remove it, or give a pool autoscaling.');
+  }
+  for (const key of keys) {
+    const path = ['autoscaler', key];
+    const meant = nearest(key, KNOWN_AUTOSCALER_KEYS);
+    if (key === AUTOSCALER_POOLS_KEY) {
+      report(path, 'This key is written from the pools.', 'Give each pool autoscaling instead.');
+    } else if (meant && meant !== key) {
+      report(path, 'The autoscaler has no such key.', `Did you mean "${meant}"?`);
+    } else if (!/^[\w.-]+$/.test(key)) {
+      report(path, 'This is no ConfigMap key.', 'Use letters, digits and the signs - _ .');
+    }
+  }
+}

@@ -1,0 +1,84 @@
+import { IN_PLACE, type FieldRule, type FieldTable } from '../fields';
+
+const NEW_CLUSTER = 'Restore it, or deploy a new cluster from another file and move the workloads.';
+const NEW_POOL =
+  'Give the pool a new name as well: the new workers are ready before the old ones go.';
+
+const frozen = (remedy: string): FieldRule => ({ change: 'frozen', remedy });
+const inPlace = (remedy: string): FieldRule => ({ change: 'in-place', remedy });
+const REBUILDS: FieldRule = { change: 'replacing', remedy: NEW_CLUSTER };
+
+export const fields = {
+  name: frozen(NEW_CLUSTER),
+  region: frozen(NEW_CLUSTER),
+  openshiftVersion: inPlace('Raise it by one minor version at a time. It cannot be lowered.'),
+  updateWorkers: IN_PLACE,
+  patchVersion: IN_PLACE,
+  deletionProtection: IN_PLACE,
+  resourceGroupId: REBUILDS,
+  resourceGroup: REBUILDS,
+
+  vpcId: REBUILDS,
+  createVpc: REBUILDS,
+  vpcName: IN_PLACE,
+  publicGateways: {
+    change: 'one-way',
+    remedy: 'The provider cannot detach them. Block the traffic with outboundTrafficProtection.',
+  },
+  subnets: inPlace('Zones can be added and removed. A pool keeps its subnet within a zone.'),
+  publicEndpoint: frozen(`To limit who can reach it, use contextRestriction. ${NEW_CLUSTER}`),
+  endpointType: IN_PLACE,
+  podSubnet: REBUILDS,
+  serviceSubnet: REBUILDS,
+  networkPlugin: REBUILDS,
+  outboundTrafficProtection: IN_PLACE,
+  securityGroups: IN_PLACE,
+  'securityGroups.workers': frozen('Restore it, and add pools with securityGroups of their own.'),
+  'securityGroups.keepManaged': frozen(NEW_CLUSTER),
+
+  workerPools: IN_PLACE,
+  'workerPools[].workersPerZone': inPlace(
+    'While the pool is autoscaled, edit min and max instead.',
+  ),
+  'workerPools[].flavor': frozen(NEW_POOL),
+  'workerPools[].operatingSystem': inPlace('Running workers follow updateWorkers or patchVersion.'),
+  'workerPools[].secondaryStorage': frozen(NEW_POOL),
+  'workerPools[].bootVolumeKms': frozen(NEW_POOL),
+  'workerPools[].securityGroups': frozen(NEW_POOL),
+  'workerPools[].entitlement': frozen(NEW_POOL),
+  taints: IN_PLACE,
+  entitlement: frozen('Restore it, and move to new pools with an entitlement of their own.'),
+  autoscaler: IN_PLACE,
+
+  registryStorage: IN_PLACE,
+  'registryStorage.cos': frozen(NEW_CLUSTER),
+  'registryStorage.crn': frozen(NEW_CLUSTER),
+  forceDeleteStorage: inPlace('Deploy the edit before a destroy, which reads it from the state.'),
+  kms: {
+    change: 'one-way',
+    remedy: 'Encryption cannot be switched off. Restore kms; it may name another key.',
+  },
+  kmsAuthorization: inPlace('Removing an authorization needs deletionProtection: false.'),
+  tags: IN_PLACE,
+  accessTags: IN_PLACE,
+
+  addons: inPlace('Removing a storage add-on needs deletionProtection: false.'),
+  'addons[].parameters': frozen(
+    "They are read only at installation. Edit the add-on's settings in the cluster, or remove the add-on, deploy, and add it again.",
+  ),
+  removeUnlistedAddons: IN_PLACE,
+  imageSecurityEnforcement: IN_PLACE,
+  console: IN_PLACE,
+  contextRestriction: IN_PLACE,
+  secretsManager: IN_PLACE,
+
+  readyWhen: inPlace('It matters only while the cluster is created.'),
+  verifyNetwork: IN_PLACE,
+  timeouts: IN_PLACE,
+} satisfies FieldTable;
+
+/** Rules that hold only for some values, and so have no row of their own. */
+export const SUBNET_OF_A_ZONE = frozen(`Restore the subnet of this zone. ${NEW_POOL}`);
+export const SIZE_WHILE_AUTOSCALED = frozen(
+  'The autoscaler sizes this pool: edit autoscaling.min and max, or remove autoscaling.',
+);

@@ -1,0 +1,74 @@
+import type { CheckContext, Kind } from '../kind';
+import { AUTOSCALER_ADDON } from './addons';
+import { checkNetwork } from './check-network';
+import { checkPools } from './check-pools';
+import { checkServices } from './check-services';
+import { fields } from './fields';
+import type { PoolFile, SubnetFile } from './pool-schema';
+import { schema, type IbmRoksFile } from './schema';
+
+export { refusedVersionChange } from './version';
+
+export interface Subnet extends SubnetFile {
+  /** The group in `subnets` that it comes from, unless the pool lists it itself. */
+  readonly group?: string;
+}
+
+export interface Pool extends Omit<PoolFile, 'subnets'> {
+  readonly subnets: readonly Subnet[];
+}
+
+export interface IbmRoksConfig extends Omit<IbmRoksFile, 'workerPools'> {
+  /** Sorted by name. */
+  readonly workerPools: readonly Pool[];
+}
+
+/** Sorts a list whose order has no meaning, so that reordering the file changes nothing. */
+function sortedBy<Item>(items: readonly Item[], key: (item: Item) => string): Item[] {
+  return items.toSorted((a, b) => (key(a) < key(b) ? -1 : 1));
+}
+
+const asSet = (items: readonly string[]): string[] => [...new Set(items)].sort();
+
+function resolvePool(pool: PoolFile, groups: IbmRoksFile['subnets']): Pool {
+  const { subnets } = pool;
+  const listed =
+    typeof subnets === 'string'
+      ? (new Map(Object.entries(groups)).get(subnets) ?? []).map((s) => ({ ...s, group: subnets }))
+      : subnets;
+  return {
+    ...pool,
+    subnets: sortedBy(listed, ({ zone }) => zone),
+    securityGroups: asSet(pool.securityGroups),
+  };
+}
+
+function resolve(file: IbmRoksFile, context: CheckContext): IbmRoksConfig {
+  const addons = [...file.addons];
+  const isAutoscaled = file.workerPools.some(({ autoscaling }) => autoscaling);
+  if (isAutoscaled && !addons.some(({ name }) => name === AUTOSCALER_ADDON)) {
+    addons.push({ name: AUTOSCALER_ADDON, parameters: {} });
+  }
+  const vpcName = file.vpcName ?? `${file.name.toLowerCase().replaceAll('.', '-')}-vpc`;
+  const config: IbmRoksConfig = {
+    ...file,
+    ...(file.createVpc && { vpcName, publicGateways: file.publicGateways ?? true }),
+    workerPools: file.workerPools.map((pool) => resolvePool(pool, file.subnets)),
+    addons,
+    securityGroups: { ...file.securityGroups, workers: asSet(file.securityGroups.workers) },
+    tags: asSet(file.tags),
+    accessTags: asSet(file.accessTags),
+  };
+
+  // The checks report by list position, so they run before the lists are sorted.
+  checkNetwork(file, config, context);
+  checkPools(config, context);
+  checkServices(config, context);
+  return {
+    ...config,
+    workerPools: sortedBy(config.workerPools, ({ name }) => name),
+    addons: sortedBy(addons, ({ name }) => name),
+  };
+}
+
+export const ibmRoks: Kind<IbmRoksFile, IbmRoksConfig> = { schema, fields, resolve };

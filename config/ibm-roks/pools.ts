@@ -1,0 +1,21 @@
+/** IBM Cloud gives this name to the pool that it creates with the cluster. */
+export const DEFAULT_POOL = 'default';
+
+/** IBM Cloud refuses whatever would leave a cluster with fewer workers. */
+export const FEWEST_WORKERS = 2;
+
+/** Marks the pools that this project made, and so may delete. Its value is the pool's name. */
+export const OWNER_LABEL = 'openshift-cdktf/pool';
+
+/** A pool's name as part of a Terraform address. */
+export const poolKey = (name: string): string => name.replaceAll('.', '_');
+
+export interface FlavorSize {
+  readonly cores: number;
+  readonly memoryGb: number;
+}
+
+export function flavorSize(flavor: string): FlavorSize | undefined {
+  const match = /^[a-z0-9-]+(?:\.[a-z0-9]+)*?\.(\d+)x(\d+)(?:\.[a-z0-9-]+)*$/.exec(flavor);
+  return match ? { cores: Number(match[1]), memoryGb: Number(match[2]) } : undefined;
+}

@@ -1,0 +1,41 @@
+export interface MinorVersion {
+  readonly major: number;
+  readonly minor: number;
+}
+
+/** Reads `4.20` or `4.20.3_1530_openshift`. Undefined for `default` and `latest`. */
+export function parseVersion(text: string): MinorVersion | undefined {
+  const match = /^(\d+)\.(\d+)/.exec(text);
+  return match ? { major: Number(match[1]), minor: Number(match[2]) } : undefined;
+}
+
+/** Negative if `a` is older than `b`. */
+export function compareVersions(a: MinorVersion, b: MinorVersion): number {
+  return a.major - b.major || a.minor - b.minor;
+}
+
+/** Whether `to` is more than one step ahead. IBM decides which minor leads to the next major. */
+export function skipsAVersion(from: MinorVersion, to: MinorVersion): boolean {
+  if (to.major === from.major) return to.minor > from.minor + 1;
+  return to.major > from.major && (to.major > from.major + 1 || to.minor > 0);
+}
+
+export const VERSION_REMEDIES = {
+  downgrade: 'A cluster cannot be downgraded. Give the version that it runs.',
+  skip: 'Upgrade by one minor version at a time, with a deploy for each.',
+  latest: '`latest` counts only at creation. To upgrade, give the next minor version by number.',
+};
+
+/**
+ * Why an edit of `openshiftVersion` is refused, as far as the two values tell. The plan applies
+ * the same rules to the version that the cluster runs.
+ */
+export function refusedVersionChange(before: string, after: string): string | undefined {
+  const refuse = (remedy: string): string =>
+    `openshiftVersion cannot change from ${before} to ${after}. ${remedy}`;
+  if (after === 'latest' && before !== 'latest') return refuse(VERSION_REMEDIES.latest);
+  const [from, to] = [parseVersion(before), parseVersion(after)];
+  if (!from || !to) return undefined;
+  if (compareVersions(to, from) < 0) return refuse(VERSION_REMEDIES.downgrade);
+  return skipsAVersion(from, to) ? refuse(VERSION_REMEDIES.skip) : undefined;
+}
