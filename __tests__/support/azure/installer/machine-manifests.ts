@@ -1,0 +1,163 @@
+import type { Cluster } from './cluster';
+import { poolOf } from './install-config';
+import { FIRST_MARKETPLACE_MINOR, marketplaceImage } from './stream';
+
+type Role = 'master' | 'worker';
+
+const NAMESPACE = 'openshift-machine-api';
+const API_VERSION = 'machine.openshift.io/v1beta1';
+
+function imageOf({ id, group, minor, config, catalog }: Cluster, role: Role) {
+  const { osImage, type, isArm } = poolOf(config, role);
+  const isGen2 = catalog.size(type)!.generations.includes('V2');
+  if (osImage) {
+    const { plan, ...image } = osImage;
+    return {
+      ...image,
+      resourceID: '',
+      type: plan === 'NoPurchasePlan' ? 'MarketplaceNoPlan' : 'MarketplaceWithPlan',
+    };
+  }
+  if (minor >= FIRST_MARKETPLACE_MINOR)
+    return {
+      ...marketplaceImage(minor, isArm ? 'arm' : isGen2 ? 'gen2' : 'gen1'),
+      resourceID: '',
+      type: 'MarketplaceNoPlan',
+    };
+  const resourceID = `/resourceGroups/${group}/providers/Microsoft.Compute/galleries/gallery_${id.replaceAll('-', '_')}/images/${id}${isGen2 ? '-gen2' : ''}/versions/latest`;
+  return { offer: '', publisher: '', resourceID, sku: '', version: '' };
+}
+
+function identityOf({ id, config }: Cluster, role: Role) {
+  const { identity } = poolOf(config, role);
+  if (identity?.type === 'None') return undefined;
+  const own = identity?.userAssignedIdentities?.[0];
+  return own
+    ? `/subscriptions/${own.subscription}/resourcegroups/${own.resourceGroup}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/${own.name}`
+    : `${id}-identity`;
+}
+
+function machineSpec(cluster: Cluster, role: Role, zone?: string) {
+  const { id, azure, credentials } = cluster;
+  const {
+    type,
+    osDisk,
+    encryptionAtHost,
+    settings = {},
+    ultraSSDCapability,
+  } = poolOf(cluster.config, role);
+  const set = osDisk.diskEncryptionSet;
+  const value = {
+    acceleratedNetworking: true,
+    apiVersion: API_VERSION,
+    credentialsSecret: { name: 'azure-cloud-credentials', namespace: NAMESPACE },
+    diagnostics: {},
+    image: imageOf(cluster, role),
+    internalLoadBalancer: role === 'master' ? `${id}-internal` : undefined,
+    kind: 'AzureMachineProviderSpec',
+    location: azure.region,
+    managedIdentity: identityOf(cluster, role),
+    metadata: { creationTimestamp: null },
+    networkResourceGroup: cluster.networkGroup,
+    osDisk: {
+      diskSettings: {},
+      diskSizeGB: osDisk.diskSizeGB,
+      managedDisk: {
+        diskEncryptionSet: set && {
+          id: `/subscriptions/${set.subscriptionId ?? credentials.subscriptionId}/resourceGroups/${set.resourceGroup}/providers/Microsoft.Compute/diskEncryptionSets/${set.name}`,
+        },
+        securityProfile: { diskEncryptionSet: {} },
+        storageAccountType: osDisk.diskType,
+      },
+      osType: 'Linux',
+    },
+    publicIP: false,
+    publicLoadBalancer: azure.outboundType === 'UserDefinedRouting' ? undefined : id,
+    resourceGroup: cluster.group,
+    securityProfile: { encryptionAtHost: encryptionAtHost || undefined, settings },
+    subnet: cluster.subnets[role],
+    ultraSSDCapability,
+    userDataSecret: { name: `${role}-user-data` },
+    vmSize: type,
+    vnet: cluster.vnet,
+    zone,
+  };
+  return { lifecycleHooks: {}, metadata: {}, providerSpec: { value } };
+}
+
+function zonesOf({ config, catalog, azure }: Cluster, role: Role) {
+  const { zones, type } = poolOf(config, role);
+  const found = zones?.length ? zones : catalog.zones(catalog.size(type)!, azure.region);
+  return found.length > 0 ? found : [''];
+}
+
+/** Machines, MachineSets and the ControlPlaneMachineSet, by file name. */
+export function machineManifests(cluster: Cluster) {
+  const { id, config, azure } = cluster;
+  const ofCluster = { 'machine.openshift.io/cluster-api-cluster': id };
+  const labels = (role: Role) => ({
+    ...ofCluster,
+    'machine.openshift.io/cluster-api-machine-role': role,
+    'machine.openshift.io/cluster-api-machine-type': role,
+  });
+  const metadata = (name: string, own: object) => ({
+    creationTimestamp: null,
+    labels: own,
+    name,
+    namespace: NAMESPACE,
+  });
+  const files: Record<string, object> = {};
+
+  const masterZones = zonesOf(cluster, 'master');
+  const masters = poolOf(config, 'master').replicas;
+  for (let index = 0; index < masters; index++) {
+    files[`99_openshift-cluster-api_master-machines-${index}.yaml`] = {
+      apiVersion: API_VERSION,
+      kind: 'Machine',
+      metadata: metadata(`${id}-master-${index}`, labels('master')),
+      spec: machineSpec(cluster, 'master', masterZones[index % masterZones.length] || undefined),
+      status: {},
+    };
+  }
+  files['99_openshift-machine-api_master-control-plane-machine-set.yaml'] = {
+    apiVersion: 'machine.openshift.io/v1',
+    kind: 'ControlPlaneMachineSet',
+    metadata: metadata('cluster', ofCluster),
+    spec: {
+      replicas: masters,
+      selector: { matchLabels: labels('master') },
+      state: 'Active',
+      strategy: {},
+      template: {
+        machineType: 'machines_v1beta1_machine_openshift_io',
+        machines_v1beta1_machine_openshift_io: {
+          failureDomains: { azure: masterZones.map((zone) => ({ zone })), platform: 'Azure' },
+          metadata: { labels: labels('master') },
+          spec: machineSpec(cluster, 'master'),
+        },
+      },
+    },
+    status: {},
+  };
+
+  const workers = poolOf(config, 'worker').replicas;
+  zonesOf(cluster, 'worker').forEach((zone, index, { length }) => {
+    const name = `${id}-worker-${azure.region}${zone}`;
+    const ofSet = { 'machine.openshift.io/cluster-api-machineset': name };
+    files[`99_openshift-cluster-api_worker-machineset-${index}.yaml`] = {
+      apiVersion: API_VERSION,
+      kind: 'MachineSet',
+      metadata: metadata(name, labels('worker')),
+      spec: {
+        replicas: Math.floor(workers / length) + (index < workers % length ? 1 : 0),
+        selector: { matchLabels: { ...ofCluster, ...ofSet } },
+        template: {
+          metadata: { labels: { ...labels('worker'), ...ofSet } },
+          spec: machineSpec(cluster, 'worker', zone || undefined),
+        },
+      },
+      status: { replicas: 0 },
+    };
+  });
+  return files;
+}
