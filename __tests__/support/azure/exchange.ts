@@ -157,7 +157,7 @@ export class Exchange {
         }
       });
       if (fault === 'hang') return;
-      if (fault === 'drop') return response.destroy();
+      if (fault === 'drop') return void response.destroy();
       const reply = result ?? errorReply(event, fault!);
       event.status = reply.status;
       const isRaw = typeof reply.body === 'string' || Buffer.isBuffer(reply.body);

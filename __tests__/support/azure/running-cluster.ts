@@ -143,15 +143,13 @@ export function addRunningCluster(cloud: Resources, options: RunningCluster) {
         ],
       },
     });
-    const dataDisks = disks
-      .slice(0, index === 0 ? 1 : 0)
-      .map(({ id }) => ({
-        lun: 0,
-        name: nameOf(id),
-        createOption: 'Attach',
-        deleteOption: 'Detach',
-        managedDisk: { id },
-      }));
+    const dataDisks = disks.slice(0, index === 0 ? 1 : 0).map(({ id }) => ({
+      lun: 0,
+      name: nameOf(id),
+      createOption: 'Attach',
+      deleteOption: 'Detach',
+      managedDisk: { id },
+    }));
     add(`${compute}/virtualMachines/${name}`, {
       location,
       tags,
