@@ -29,11 +29,15 @@ function addressOf(element: IConstruct): string | undefined {
   return element instanceof TerraformLocal ? `local.${element.friendlyUniqueId}` : undefined;
 }
 
-/** The hook's own elements and all that they refer to, such as the source of the infra ID. */
-function neededBy(hook: Construct, stack: TerraformStack): Set<IConstruct> {
-  const byAddress = new Map(stack.node.findAll().map((element) => [addressOf(element), element]));
+/** Two hooks in one stack must not wait for each other. */
+const hooks = new WeakSet<IConstruct>();
+
+/** The hooks' own elements and all that they refer to, such as the source of the infra ID. */
+function neededByHooks(stack: TerraformStack): Set<IConstruct> {
+  const all = stack.node.findAll();
+  const byAddress = new Map(all.map((element) => [addressOf(element), element]));
   const resolver = new DefaultTokenResolver(new StringConcat());
-  const needed = new Set(hook.node.findAll());
+  const needed = new Set(all.filter((one) => hooks.has(one)).flatMap(({ node }) => node.findAll()));
   for (const element of needed) {
     if (!(element instanceof TerraformElement)) continue;
     const text = JSON.stringify(
@@ -56,12 +60,13 @@ export function holdBack(
   first: readonly ITerraformDependable[],
   holds: (element: Holdable) => boolean,
 ): void {
+  hooks.add(hook);
   const stack = TerraformStack.of(hook);
   let needed: Set<IConstruct> | undefined;
   Aspects.of(stack).add({
     visit(element) {
       if (!(element instanceof TerraformResource || element instanceof TerraformModule)) return;
-      needed ??= neededBy(hook, stack);
+      needed ??= neededByHooks(stack);
       // A state is claimed from the start of its first deploy.
       if (needed.has(element) || element.node.scope instanceof StateOwner) return;
       if (!holds(element)) return;

@@ -1,0 +1,26 @@
+import { IN_PLACE, type FieldRule, type FieldTable } from '../fields';
+
+const IDENTITY: FieldRule = {
+  change: 'frozen',
+  remedy:
+    'That would be another cluster: give it a file of its own, or destroy this stack first, which only removes its tags.',
+};
+
+export const preInstallFields: FieldTable = {
+  infraID: IDENTITY,
+  clusterID: IN_PLACE,
+  subscriptionId: IDENTITY,
+  subnetZones: IN_PLACE,
+  'installConfig.baseDomain': IN_PLACE,
+  'installConfig.metadata': IN_PLACE,
+  'installConfig.featureSet': IN_PLACE,
+  'installConfig.featureGates': IN_PLACE,
+  'installConfig.controlPlane': IN_PLACE,
+  'installConfig.compute': IN_PLACE,
+  'installConfig.platform.aws': IN_PLACE,
+  'installConfig.platform.aws.region': IDENTITY,
+  'installConfig.platform.azure': IN_PLACE,
+  'installConfig.platform.azure.cloudName': IDENTITY,
+  'installConfig.platform.azure.region': IDENTITY,
+  'installConfig.platform.ibmcloud': IN_PLACE,
+};

@@ -1,0 +1,57 @@
+import { TerraformOutput } from 'cdktf';
+import type { Construct } from 'constructs';
+import { fieldValues } from '../config/fields';
+import { preInstall, type PreInstallConfig } from '../config/pre-install';
+import { manifestFiles } from '../config/pre-install/manifests';
+import { metadataJson } from '../config/pre-install/metadata';
+import { AzureSharedTags } from '../constructs/azure/shared-tags';
+import { Guard } from '../constructs/core/guard';
+import { literal } from '../constructs/core/literal';
+import { StateOwner } from '../constructs/core/state-owner';
+import type { Holdable } from '../constructs/hooks/hold-back';
+import type { SharedTags } from '../constructs/hooks/shared-tags';
+import { ClusterStack, type ClusterStackProps } from './cluster-stack';
+
+function addHook(stack: Construct, config: PreInstallConfig): SharedTags | undefined {
+  const holds = (element: Holdable): boolean => !(element instanceof Guard);
+  if (config.platform === 'ibmcloud') return undefined;
+  if (config.platform === 'azure') {
+    return new AzureSharedTags(stack, 'shared_tags', { ...config, holds });
+  }
+  const { AwsSharedTags } =
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- only AWS needs its bindings
+    require('../constructs/aws/shared-tags') as typeof import('../constructs/aws/shared-tags');
+  return new AwsSharedTags(stack, 'shared_tags', { ...config, holds });
+}
+
+/** Prepares a cluster whose infrastructure is built elsewhere. */
+export class PreInstallStack extends ClusterStack {
+  constructor(scope: Construct, id: string, props: ClusterStackProps<PreInstallConfig>) {
+    super(scope, id, props.backend);
+    const { config } = props;
+    const hook = addHook(this, literal(config));
+
+    // From the moment a tag may have been written, an edit must not lose track of it.
+    const after = hook?.checked ?? [];
+    const fields = fieldValues(preInstall.fields, config);
+    new Guard(this, 'guard', { fields, after, deletionProtection: true });
+    const cluster = `${config.infraID} on ${config.platform}`;
+    new StateOwner(this, 'owner', { kind: 'pre-install', cluster, after });
+
+    const metadata = metadataJson(config);
+    if (metadata) {
+      new TerraformOutput(this, 'metadata', {
+        description: 'metadata.json, for openshift-install destroy cluster',
+        value: literal(metadata),
+        // It lets the installer delete the resource group, so not if that was refused.
+        dependsOn: hook && [...hook.tagged],
+      });
+    }
+    if (config.platform === 'ibmcloud') {
+      new TerraformOutput(this, 'manifests', {
+        description: "Machines and MachineSets, by their paths in the installer's folder",
+        value: literal(manifestFiles(config)),
+      });
+    }
+  }
+}
