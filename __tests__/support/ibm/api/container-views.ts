@@ -1,0 +1,89 @@
+import type { Cloud } from '../cloud/cloud';
+import { endpointsOf } from '../cloud/clusters';
+import type { Cluster, Pool } from '../cloud/model';
+import { allLabels } from '../cloud/pools';
+
+const withBuild = (version: string) => `${version}_1550_openshift`;
+
+export function clusterView(cluster: Cluster) {
+  const endpoints = endpointsOf(cluster);
+  return {
+    id: cluster.id,
+    name: cluster.name,
+    crn: cluster.crn,
+    type: 'openshift',
+    provider: 'vpc-gen2',
+    region: cluster.region,
+    state: cluster.state,
+    createdDate: cluster.createdAt.toISOString().replace(/\.\d+Z$/, '+0000'),
+    resourceGroup: cluster.resourceGroupId,
+    vpcs: [cluster.vpcId],
+    masterKubeVersion: withBuild(cluster.version),
+    masterURL: endpoints.master,
+    podSubnet: cluster.podSubnet,
+    serviceSubnet: cluster.serviceSubnet,
+    networkPlugin: cluster.networkPlugin,
+    workerCount: cluster.pools.flatMap(({ workers }) => workers).length,
+    imageSecurityEnabled: cluster.imageSecurity,
+    virtualPrivateEndpointURL: endpoints.vpe,
+    serviceEndpoints: {
+      publicServiceEndpointEnabled: cluster.publicEndpoint,
+      publicServiceEndpointURL: endpoints.public,
+      privateServiceEndpointEnabled: true,
+      privateServiceEndpointURL: endpoints.private,
+    },
+    ingress: { hostname: cluster.ingressHostname },
+    features: { keyProtectEnabled: Boolean(cluster.kms) },
+    lifecycle: {
+      masterStatus: cluster.masterStatus,
+      masterState: cluster.masterStatus === 'Ready' ? 'deployed' : 'deploying',
+      masterHealth: cluster.masterStatus === 'Ready' ? 'normal' : '',
+    },
+  };
+}
+
+export function poolView(cluster: Cluster, pool: Pool) {
+  return {
+    id: pool.id,
+    poolName: pool.name,
+    flavor: pool.flavor,
+    vpcID: cluster.vpcId,
+    workerCount: pool.workersPerZone,
+    labels: allLabels(pool),
+    taints: Object.keys(pool.taints).length > 0 ? pool.taints : undefined,
+    autoscaleEnabled: pool.autoscaled,
+    operatingSystem: pool.operatingSystem,
+    lifecycle: { actualState: 'active', desiredState: 'active' },
+    zones: Object.entries(pool.zones).map(([id, subnet]) => ({
+      id,
+      workerCount: pool.workersPerZone,
+      subnets: [{ id: subnet, primary: true }],
+    })),
+  };
+}
+
+/** Counts as a poll. Logs `pool.healthy <name>` when the last of a pool's slow workers is normal. */
+export function pollWorkers(cloud: Cloud, cluster: Cluster, pool: Pool) {
+  const views = pool.workers.map((worker) => ({
+    id: worker.id,
+    poolID: pool.id,
+    poolName: pool.name,
+    flavor: pool.flavor,
+    location: worker.zone,
+    kubeVersion: { actual: withBuild(worker.version), target: withBuild(cluster.version) },
+    lifecycle: {
+      actualState: worker.state,
+      desiredState: 'deployed',
+      actualOperatingSystem: worker.operatingSystem,
+    },
+    health: {
+      state: worker.state === 'deployed' && worker.pendingPolls === 0 ? 'normal' : 'pending',
+    },
+  }));
+  const slow = pool.workers.filter(({ pendingPolls }) => pendingPolls > 0);
+  for (const worker of slow) worker.pendingPolls -= 1;
+  if (slow.length > 0 && slow.every(({ pendingPolls }) => pendingPolls === 0)) {
+    cloud.events.push(`pool.healthy ${pool.name}`);
+  }
+  return views;
+}

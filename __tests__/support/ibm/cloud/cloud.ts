@@ -1,0 +1,139 @@
+import * as catalogue from './catalogue';
+import { Faults } from './faults';
+import { ApiError, type Cluster, type Pool, type Stored } from './model';
+
+/** One IBM Cloud account in memory. Tests may read and edit all of it. */
+export class Cloud extends Faults {
+  /** Every change in order, such as `pool.create batch`, and each wait that ended. */
+  readonly events: string[] = [];
+  clusters: Cluster[] = [];
+  stored: Stored[] = [];
+  /** By CRN. */
+  readonly tags: Record<string, { user: string[]; access: string[] }> = {};
+  /** Only these can be attached. */
+  accessTags = ['env:prod', 'env:test', 'team:platform'];
+  apiKeys: { name: string; description: string; type?: 'user' | 'serviceid' }[] = [];
+  groups = [{ id: catalogue.GROUP_ID, name: 'Default', isDefault: true }];
+  versions = [...catalogue.VERSIONS];
+  defaultVersion = catalogue.DEFAULT_VERSION;
+  flavors = [...catalogue.FLAVORS];
+  addonReleases = structuredClone(catalogue.ADDONS);
+  /** The most items on a page of any list; small, so that a client must follow the links. */
+  pageSize = 2;
+  /** How many listings show a new worker's health as pending. The provider does not wait for it. */
+  pendingPolls = 0;
+  /** How many requests for the autoscaler's ConfigMap miss it after the add-on is installed. */
+  configMapMisses = 0;
+  /** Whether the network plug-in runs a pod on each worker. */
+  hasNetworkPods = true;
+  private lastId = 0;
+
+  constructor() {
+    super();
+    this.addNetwork(catalogue.VPC_ID, catalogue.SUBNETS);
+  }
+
+  /** A VPC that someone else made, with a gateway on each subnet. */
+  addNetwork(vpc: string, subnets: readonly { id: string; zone: string; cidr?: string }[]) {
+    if (!this.find('ibm_is_vpc', vpc)) this.store('ibm_is_vpc', vpc, { name: `vpc-${vpc}` });
+    for (const [index, { id, zone, cidr }] of subnets.entries()) {
+      this.store('ibm_is_subnet', id, {
+        name: `subnet-${id}`,
+        vpc,
+        zone,
+        ipv4_cidr_block: cidr ?? `10.240.${index}.0/24`,
+        available_ipv4_address_count: 251,
+        total_ipv4_address_count: 256,
+        public_gateway: `gateway-${zone}`,
+      });
+    }
+  }
+
+  newId(prefix = '', length = 20) {
+    this.lastId += 1;
+    return prefix + this.lastId.toString(16).padStart(length - prefix.length, '0');
+  }
+
+  crn(service: string, location: string, instance: string, rest = ':') {
+    return `crn:v1:bluemix:public:${service}:${location}:a/${catalogue.ACCOUNT_ID}:${instance}:${rest}`;
+  }
+
+  /** Makes a change unless a fault strikes first, and logs it. */
+  async change<Result>(event: string, act: () => Result) {
+    await this.attempt(event);
+    const result = act();
+    this.events.push(event);
+    return result;
+  }
+
+  findCluster(idOrName: string) {
+    return this.clusters.find(({ id, name }) => id === idOrName || name === idOrName);
+  }
+
+  /** Without an argument, the only cluster. */
+  cluster(idOrName?: string) {
+    const cluster = idOrName === undefined ? this.clusters[0] : this.findCluster(idOrName);
+    if (!cluster) throw new ApiError(404, 'G0004', 'The specified cluster could not be found.');
+    return cluster;
+  }
+
+  pool(idOrName: string, cluster = this.cluster()): Pool {
+    const pool = cluster.pools.find(({ id, name }) => id === idOrName || name === idOrName);
+    if (!pool) throw new ApiError(404, 'E0a07', 'The specified worker pool could not be found.');
+    return pool;
+  }
+
+  store(type: string, id: string, values: Record<string, unknown>) {
+    this.stored.push({ type, id, values: { created_at: new Date().toISOString(), ...values, id } });
+  }
+
+  find(type: string, id: string) {
+    return this.all(type).find((values) => values.id === id);
+  }
+
+  /** The attributes of everything of one Terraform type, such as `ibm_is_subnet`. */
+  all(type: string) {
+    return this.stored.filter((item) => item.type === type).map(({ values }) => values);
+  }
+
+  remove(type: string, id: string) {
+    this.stored = this.stored.filter((item) => item.type !== type || item.id !== id);
+  }
+
+  tagsOf(crn: string) {
+    return (this.tags[crn] ??= { user: [], access: [] });
+  }
+
+  async retag(crn: string, kind: 'user' | 'access', before: string[], after: string[]) {
+    const removed = before.filter((tag) => !after.includes(tag));
+    if (removed.length === 0 && after.every((tag) => before.includes(tag))) return;
+    await this.change(`tags.${kind} ${crn}`, () => {
+      const absent = kind === 'access' && after.find((tag) => !this.accessTags.includes(tag));
+      if (absent)
+        throw new ApiError(400, 'bad_request', `The access tag ${absent} does not exist.`);
+      const tags = this.tagsOf(crn);
+      tags[kind] = [...new Set([...tags[kind].filter((t) => !removed.includes(t)), ...after])];
+    });
+  }
+
+  /** Lets what is being built become ready, as it does whether or not anyone still waits. */
+  settle(cluster = this.cluster()) {
+    cluster.state = 'normal';
+    cluster.masterStatus = 'Ready';
+    cluster.ingressHostname = `${cluster.name}-0000.${cluster.region}.containers.appdomain.cloud`;
+    for (const pool of cluster.pools) this.settlePool(pool);
+  }
+
+  settlePool({ workers }: Pool) {
+    for (const worker of workers) if (worker.state === 'provisioning') worker.state = 'deployed';
+  }
+
+  /** What a destroy left behind: everything but the networks of `addNetwork`. */
+  leftovers() {
+    const made = this.stored.filter(({ id, values }) => !String(values.name).endsWith(`-${id}`));
+    return [
+      ...this.clusters.map(({ name }) => `cluster ${name}`),
+      ...made.map(({ type, id, values }) => `${type} ${values.name ?? id}`),
+    ];
+  }
+}

@@ -1,0 +1,77 @@
+export interface Worker {
+  id: string;
+  zone: string;
+  version: string;
+  operatingSystem: string;
+  state: 'provisioning' | 'deployed' | 'provision_failed';
+  /** How many more listings show its health as pending. */
+  pendingPolls: number;
+}
+
+export interface Pool {
+  id: string;
+  name: string;
+  flavor: string;
+  workersPerZone: number;
+  /** The subnet of each zone. */
+  zones: Record<string, string>;
+  labels: Record<string, string>;
+  /** `value:effect` by key, as the API has them. */
+  taints: Record<string, string>;
+  operatingSystem: string;
+  autoscaled: boolean;
+  entitlement?: string;
+  secondaryStorage?: string;
+  securityGroups: string[];
+  bootKey?: { instanceId: string; keyId: string; accountId?: string };
+  workers: Worker[];
+}
+
+export interface Addon {
+  version: string;
+  health: string;
+  options: Record<string, string>;
+}
+
+export interface Cluster {
+  id: string;
+  crn: string;
+  name: string;
+  region: string;
+  createdAt: Date;
+  resourceGroupId: string;
+  vpcId: string;
+  /** The master's, such as 4.20.8. Raise its patch level to give the workers something to follow. */
+  version: string;
+  state: string;
+  masterStatus: string;
+  ingressHostname: string;
+  publicEndpoint: boolean;
+  podSubnet: string;
+  serviceSubnet: string;
+  networkPlugin: string;
+  outboundProtection: boolean;
+  imageSecurity: boolean;
+  cosCrn?: string;
+  kms?: { instanceId: string; keyId: string; privateEndpoint: boolean; accountId?: string };
+  pools: Pool[];
+  addons: Record<string, Addon>;
+}
+
+/** Anything but a cluster, with the attribute names of its Terraform type. */
+export interface Stored {
+  readonly id: string;
+  readonly type: string;
+  readonly values: Record<string, unknown>;
+}
+
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    readonly code: string,
+    readonly description: string,
+  ) {
+    const body = JSON.stringify({ code, description });
+    super(`Request failed with status code: ${status}, ServerErrorResponse: ${body}`);
+  }
+}

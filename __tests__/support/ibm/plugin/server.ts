@@ -1,0 +1,71 @@
+import { Server, ServerCredentials, type handleUnaryCall } from '@grpc/grpc-js';
+import { once } from 'node:events';
+import { chmodSync, readFileSync } from 'node:fs';
+import { createServer, type AddressInfo, type Socket } from 'node:net';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { scratchFolder } from '../../scratch';
+import type { Cloud } from '../cloud/cloud';
+import { SERVICE, type Message } from './protocol';
+import { failure, providerCalls } from './provider';
+
+const VERSION = '2.5.0';
+
+function writeMirror() {
+  const platform = `${process.platform}_${process.arch === 'x64' ? 'amd64' : process.arch}`;
+  const paths = ['registry.terraform.io', 'registry.opentofu.org'].map(
+    (host) => `${host}/ibm-cloud/ibm/${VERSION}/${platform}/terraform-provider-ibm_v${VERSION}`,
+  );
+  // With NODE_EXTRA_CA_CERTS, Node would parse every root certificate at each start.
+  const program = `#!/usr/bin/env -S -u NODE_EXTRA_CA_CERTS node\n${readFileSync(join(__dirname, 'launcher.js'))}`;
+  const folder = scratchFolder(Object.fromEntries(paths.map((path) => [path, program])));
+  for (const path of paths) chmodSync(join(folder, path), 0o755);
+  return folder;
+}
+
+/** Serves one launcher, which lives as long as its socket. */
+function serve(cloud: Cloud, launcher: Socket, env: NodeJS.ProcessEnv) {
+  const calls = { ...providerCalls(cloud, env), Shutdown: () => (launcher.end(), {}) };
+  const handlers = Object.entries(calls).map(([name, answer]) => {
+    const handler: handleUnaryCall<Message, object> = async ({ request }, respond) => {
+      try {
+        respond(null, await answer(request));
+      } catch (error) {
+        respond(null, { diagnostics: failure(error) });
+      }
+    };
+    return [name, handler];
+  });
+
+  const server = new Server({ 'grpc.enable_channelz': 0 });
+  server.addService(SERVICE, Object.fromEntries(handlers));
+  launcher.on('close', () => server.forceShutdown());
+  server.bindAsync('127.0.0.1:0', ServerCredentials.createInsecure(), (error, port) => {
+    if (error) launcher.destroy(error);
+    else launcher.write(`1|5|tcp|127.0.0.1:${port}|grpc\n`);
+  });
+}
+
+/** Offers ibm-cloud/ibm to Terraform and OpenTofu, acting on `cloud`. */
+export async function startPlugin(cloud: Cloud) {
+  const launchers = new Set<Socket>();
+  const door = createServer((launcher) => {
+    launchers.add(launcher);
+    launcher.on('close', () => launchers.delete(launcher));
+    createInterface(launcher)
+      .on('error', () => launcher.destroy())
+      .once('line', (env) => serve(cloud, launcher, JSON.parse(env)));
+  });
+  await once(door.listen(0, '127.0.0.1'), 'listening');
+  return {
+    providerMirror: writeMirror(),
+    env: {
+      TF_DISABLE_PLUGIN_TLS: '1',
+      IBM_STAND_IN_PORT: String((door.address() as AddressInfo).port),
+    },
+    async stop() {
+      for (const launcher of launchers) launcher.destroy();
+      await once(door.close(), 'close');
+    },
+  };
+}
