@@ -5,7 +5,7 @@ import type { CheckContext } from './kind';
 import { KIND_NAMES, kindNamed, type Configs, type KindName } from './kinds';
 import { InputError, type Problem } from './problems';
 import { checkSource } from './source/check';
-import { problemAt, type SourceNode } from './source/tree';
+import { closestNode, problemAt, type SourceNode } from './source/tree';
 import { readYamlFile } from './source/yaml-file';
 
 export interface ClusterOf<Name extends KindName> {
@@ -43,12 +43,13 @@ export function checkCluster(root: SourceNode, projectDir = '.'): Cluster {
     throw new InputError(root.entries ? [...head.problems, ...state.problems] : head.problems);
 
   const problems = state.problems;
+  const inProject = (local: string): string => relative(projectDir, local).replaceAll(sep, '/');
   const context: CheckContext = {
     report: (path, message, remedy) => problems.push(problemAt(root, path, message, remedy)),
     projectPath: (written) =>
-      isAbsolute(written)
-        ? written
-        : relative(projectDir, besideFile(file, written)).replaceAll(sep, '/'),
+      isAbsolute(written) ? written : inProject(besideFile(file, written)),
+    localPath: (written) => besideFile(file, written),
+    fileOf: (path) => inProject(closestNode(root, path).file),
   };
 
   const stack = stackNameOf(file);

@@ -8,6 +8,10 @@ export interface CheckContext {
   report(path: Path, message: string, remedy: string): void;
   /** Turns a path written in the file into one relative to the project, with forward slashes. */
   projectPath(written: string): string;
+  /** Turns a path written in the file into one that can be opened now. */
+  localPath(written: string): string;
+  /** The file that holds a field, relative to the project. */
+  fileOf(path: Path): string;
 }
 
 /** One value of `kind`. The loader handles `kind`, `backend` and an `installConfig` path. */

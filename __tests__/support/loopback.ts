@@ -54,7 +54,9 @@ export async function startLoopback(handlers: Record<string, Handler>) {
   /** Hosts that were asked for and that no handler serves. */
   const refused: string[] = [];
 
-  const secure = createServer({ key, cert }, async (incoming, response) => {
+  // A handler may check a client certificate, as a cluster's API server does.
+  const tls = { key, cert, requestCert: true, rejectUnauthorized: false };
+  const secure = createServer(tls, async (incoming, response) => {
     try {
       const { method = 'GET', headers } = incoming;
       const url = new URL(`https://${headers.host}${incoming.url}`);

@@ -26,13 +26,12 @@ export function valueOf(node: SourceNode): unknown {
   return Object.fromEntries([...node.entries].map(([key, child]) => [key, valueOf(child)]));
 }
 
-/** A problem at `path`, or at the closest value above it that the file has. */
+/** The value at `path`, or else the closest one above it that the file has. */
+export function closestNode(root: SourceNode, path: Path): SourceNode {
+  return nodeAt(root, path) ?? closestNode(root, path.slice(0, -1));
+}
+
 export function problemAt(root: SourceNode, path: Path, message: string, remedy: string): Problem {
-  let node = root;
-  for (const step of path) {
-    const child = childOf(node, step);
-    if (!child) break;
-    node = child;
-  }
-  return { file: node.file, line: node.line, field: fieldName(path), message, remedy };
+  const { file, line } = closestNode(root, path);
+  return { file, line, field: fieldName(path), message, remedy };
 }

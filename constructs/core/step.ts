@@ -13,18 +13,23 @@ export interface StepProps<Input> extends TerraformDataProps {
    * applied, and skips it when its block is gone.
    */
   readonly when?: 'create' | 'destroy';
+  /** Switches that override the input, so that a destroy step obeys the file as it is now. */
+  readonly current?: Readonly<Record<string, boolean>>;
 }
 
 /** A TypeScript step that Terraform runs during a deploy, in the project's folder. */
 export class Step<Input> extends TerraformData {
   constructor(scope: Construct, id: string, props: StepProps<Input>) {
     super(scope, id, props);
+    const input = props.current
+      ? `merge(self.input, ${JSON.stringify(props.current)})`
+      : 'self.input';
     // No shell is involved, and Node finds the package wherever it is installed.
     const localExec = {
       interpreter: ['node', '-e', "require('openshift-cdktf/step')"],
       command: props.run,
       working_dir: fromStackFolder(this),
-      environment: { [STEP_INPUT_VARIABLE]: '${jsonencode(self.input)}' },
+      environment: { [STEP_INPUT_VARIABLE]: `\${jsonencode(${input})}` },
       quiet: true,
       when: props.when,
     };
