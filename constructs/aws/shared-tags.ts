@@ -23,7 +23,10 @@ export class AwsSharedTags extends SharedTags {
     const targets = awsTargets(props.installConfig, props.infraID);
     const keyed = targets
       .filter(({ type }) => type !== 'subnet')
-      .map((target) => [`${target.type} ${anyCase(target.name)}`, target] as const);
+      .map((target) => {
+        const name = target.type === 'hosted zone' ? target.name : anyCase(target.name);
+        return [`${target.type} ${name}`, target] as const;
+      });
     super(scope, id, {
       ...props,
       cloud: 'aws',

@@ -73,7 +73,8 @@ export function transport(signIn?: { credential: TokenCredential; scopes: string
       const request = createPipelineRequest({
         method,
         url,
-        timeout: REQUEST_TIMEOUT_MS,
+        // The timer of the `timeout` option outlives a failed request and keeps the process alive.
+        abortSignal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
         headers: createHttpHeaders({ 'content-type': 'application/json' }),
         body: body === undefined ? undefined : JSON.stringify(body),
       });

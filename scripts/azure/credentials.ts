@@ -8,6 +8,7 @@ import {
   ManagedIdentityCredential,
   type TokenCredential,
 } from '@azure/identity';
+import { asn1, pkcs12, pki } from 'node-forge';
 import { messageOf, UserError } from '../../config/problems';
 import { proxiedFetch } from '../support/http';
 
@@ -51,13 +52,25 @@ interface Principal {
   readonly options: { authorityHost: string; disableInstanceDiscovery: boolean };
 }
 
+/** The provider reads PKCS#12, and the Azure library only PEM, with the key's certificate first. */
+function pemOf(bundle: Buffer, password: string): string {
+  const parsed = pkcs12.pkcs12FromAsn1(asn1.fromDer(bundle.toString('binary')), password);
+  const bags = parsed.safeContents.flatMap(({ safeBags }) => safeBags);
+  const key = bags.find((bag) => bag.key)?.key;
+  const certificate = bags.find(
+    ({ cert }) => key && (cert?.publicKey as pki.rsa.PublicKey | undefined)?.n.equals(key.n),
+  )?.cert;
+  if (!key || !certificate) throw new Error('The bundle holds no RSA key with its certificate.');
+  return pki.certificateToPem(certificate) + pki.privateKeyToPem(key);
+}
+
 function withCertificate({ tenant, client, options }: Principal): TokenCredential | undefined {
   const inline = variable('ARM_CLIENT_CERTIFICATE');
   const bundle = inline
     ? Buffer.from(inline, 'base64')
     : fileNamedBy('ARM_CLIENT_CERTIFICATE_PATH');
   if (!bundle) return undefined;
-  const certificate = bundle.toString();
+  const certificate = pemOf(bundle, process.env.ARM_CLIENT_CERTIFICATE_PASSWORD ?? '');
   return new ClientCertificateCredential(tenant, client, { certificate }, options);
 }
 
