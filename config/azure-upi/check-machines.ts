@@ -1,0 +1,161 @@
+import type { CheckContext } from '../kind';
+import type { Path } from '../problems';
+import { AZURE } from './check-network';
+import type { MachineSettings } from './pool-schema';
+import {
+  architectureOf,
+  hasCapability,
+  imageSourceOf,
+  machinesOf,
+  poolOf,
+  type Architecture,
+  type Role,
+} from './pools';
+import type { AzureUpiFile } from './schema';
+
+type Report = CheckContext['report'];
+type ReportBelow = (path: Path, message: string, remedy: string) => void;
+
+const ROLES = ['master', 'worker'] as const;
+const POOL_PATHS: Record<Role, Path> = {
+  master: ['installConfig', 'controlPlane'],
+  worker: ['installConfig', 'compute', 0],
+};
+const LEAST_CPUS = { master: 4, worker: 2 };
+const LEAST_DISK_GB = 100;
+
+export function checkMachines(file: AzureUpiFile, report: Report): void {
+  const { installConfig } = file;
+  const architecture = architectureOf(installConfig);
+  for (const role of ROLES) {
+    checkPool(file, role, (path, ...problem) => report([...POOL_PATHS[role], ...path], ...problem));
+
+    // A mistake is reported where it was written: in the pool, or in the defaults of all pools.
+    const own = poolOf(installConfig, role).platform?.azure;
+    const defaults = installConfig.platform.azure.defaultMachinePlatform;
+    checkSettings(file, role, (path, ...problem) => {
+      const has = (layer?: MachineSettings): boolean =>
+        path.reduce<unknown>((value, key) => ({ ...(value as object) })[key as never], layer) !==
+        undefined;
+      const isInherited = !has(own) && defaults?.[String(path[0])] !== undefined;
+      const base = isInherited
+        ? [...AZURE, 'defaultMachinePlatform']
+        : [...POOL_PATHS[role], 'platform', 'azure'];
+      report([...base, ...path], ...problem);
+    });
+  }
+  const sizeProblems = {
+    bootstrap: sizeProblem(file.bootstrap.type, 'master', architecture),
+    infra: sizeProblem(file.infra?.type, 'worker', architecture),
+  };
+  for (const [key, problem] of Object.entries(sizeProblems)) {
+    if (problem) report([key, 'type'], ...problem);
+  }
+  if ((file.infra?.diskSizeGB || LEAST_DISK_GB) < LEAST_DISK_GB) {
+    report(['infra', 'diskSizeGB'], 'This is too small.', `Give at least ${LEAST_DISK_GB}.`);
+  }
+  checkImages(file, report);
+
+  const hasWorkers = poolOf(installConfig, 'worker').replicas > 0 || file.infra;
+  if (hasWorkers && !hasCapability(installConfig, 'MachineAPI')) {
+    const remedy = 'Add MachineAPI to additionalEnabledCapabilities.';
+    report(['installConfig', 'capabilities'], 'Nothing would create the workers.', remedy);
+  }
+}
+
+function checkPool({ installConfig }: AzureUpiFile, role: Role, report: ReportBelow): void {
+  const pool = poolOf(installConfig, role);
+  if (pool.name && pool.name !== role)
+    report(['name'], 'This pool has a fixed name.', `Write ${role}.`);
+  if (role === 'master' && pool.replicas !== 3) {
+    report(['replicas'], 'The control plane has three machines.', 'Give 3, or leave it out.');
+  }
+  const architecture = architectureOf(installConfig);
+  if (pool.architecture && pool.architecture !== architecture) {
+    report(
+      ['architecture'],
+      `The control plane is ${architecture}, and a cluster on Azure installs with one architecture.`,
+      'Give both pools the same.',
+    );
+  }
+  if (role === 'master' && pool.diskSetup) {
+    report(['diskSetup'], 'Masters have one disk.', 'Remove it.');
+  }
+}
+
+/** Reads the size's name, such as D8ps_v5: family, CPUs and feature letters. */
+function sizeProblem(
+  size: string | undefined,
+  role: Role,
+  architecture: Architecture,
+): [message: string, remedy: string] | undefined {
+  const [, family = '', cpus, features = ''] =
+    /^Standard_([A-Z]+)(\d+)(?:-\d+)?([a-z]*)/.exec(size ?? '') ?? [];
+  if (!cpus) return undefined;
+  if (features.includes('p') !== (architecture === 'arm64')) {
+    const remedy = 'Match size and controlPlane.architecture: arm64 sizes have a "p", as D8ps_v5.';
+    return [`${size} does not run ${architecture}.`, remedy];
+  }
+  // In these old families the number is a rank.
+  const isRank = /^(DS|GS?)$/.test(family) || (family === 'D' && !/_v[3-9]/.test(size ?? ''));
+  if (isRank || Number(cpus) >= LEAST_CPUS[role]) return undefined;
+  return [`${size} is too small.`, `Choose a size with ${LEAST_CPUS[role]} or more CPUs.`];
+}
+
+function checkSettings({ installConfig }: AzureUpiFile, role: Role, report: ReportBelow): void {
+  const machines = machinesOf(installConfig, role);
+  const { type, osDisk, osImage, settings, bootDiagnostics } = machines;
+  const problem = sizeProblem(type, role, architectureOf(installConfig));
+  if (problem) report(['type'], ...problem);
+  else if (osDisk.diskType === 'Premium_LRS' && /^Standard_[A-Z]\d+[a-rt-z]*(_v\d)?$/.test(type)) {
+    report(['type'], `${type} takes no premium disk.`, 'Choose a size with an "s", as D8s_v3.');
+  }
+  if (osDisk.diskSizeGB < LEAST_DISK_GB) {
+    report(['osDisk', 'diskSizeGB'], 'This is too small.', `Give at least ${LEAST_DISK_GB}.`);
+  }
+  for (const part of osImage ? (['publisher', 'offer', 'sku', 'version'] as const) : []) {
+    if (!osImage?.[part])
+      report(['osImage', part], 'Missing.', 'Give all four parts of the image.');
+  }
+  if (bootDiagnostics?.type === 'UserManaged' && !bootDiagnostics.storageAccountName) {
+    report(['bootDiagnostics', 'storageAccountName'], 'Missing.', 'Name the account for the logs.');
+  }
+
+  const isConfidential = settings?.securityType === 'ConfidentialVM';
+  const block = isConfidential ? 'confidentialVM' : 'trustedLaunch';
+  if (settings && !settings[block]) {
+    report(['settings', block], 'Missing.', 'Add it, with its uefiSettings.');
+  }
+  if (isConfidential !== Boolean(osDisk.securityProfile?.securityEncryptionType)) {
+    report(
+      ['osDisk', 'securityProfile'],
+      'securityEncryptionType and securityType: ConfidentialVM need each other.',
+      'Give both or neither.',
+    );
+  }
+
+  if (role !== 'master') return;
+  if (osDisk.diskType === 'Standard_LRS') {
+    report(['osDisk', 'diskType'], 'This is too slow for etcd.', 'Give masters Premium_LRS.');
+  }
+  for (const key of ['dataDisks', 'capacityReservationGroupID'].filter((name) => machines[name])) {
+    report([key], 'Masters cannot have this.', 'Set it on the compute pool only.');
+  }
+}
+
+function checkImages(file: AzureUpiFile, report: Report): void {
+  const onGallery = ROLES.filter((role) => imageSourceOf(file, role) === 'gallery');
+  if (file.vhdUrl && onGallery.length === 0) {
+    report(['vhdUrl'], 'Every pool has an osImage, so this is not used.', 'Remove one of them.');
+  }
+  const types = onGallery.flatMap(
+    (role) => machinesOf(file.installConfig, role).settings?.securityType ?? [],
+  );
+  if (new Set(types).size > 1) {
+    report(
+      [...POOL_PATHS.worker, 'platform', 'azure', 'settings'],
+      'The pools share an image, which supports one security type.',
+      'Give both the same securityType, or one an osImage.',
+    );
+  }
+}

@@ -1,0 +1,79 @@
+import { IN_PLACE, type FieldRule, type FieldTable } from '../fields';
+
+const frozen = (remedy: string): FieldRule => ({ change: 'frozen', remedy });
+const inCluster = (how: string): FieldRule =>
+  frozen(`It was used to install. Restore it, and change it in the cluster: ${how}`);
+
+const NEW_CLUSTER = frozen(
+  'Restore it. To change it, destroy the cluster and deploy again, or deploy another from a new file.',
+);
+const MACHINE_SETS = inCluster('oc -n openshift-machine-api edit machineset <name>');
+const PULL_SECRET = inCluster('oc -n openshift-config set data secret/pull-secret');
+const MIRRORS = inCluster('oc edit imagedigestmirrorset');
+const BOOTSTRAP = frozen('Restore it: the bootstrap machine has done its work and is gone.');
+const MASTER_SIZE = frozen(
+  'Restore it, and resize the masters in Azure one at a time: Terraform leaves their sizes alone. See docs/azure-upi-changes.md.',
+);
+
+export const fields: FieldTable = {
+  openshiftVersion: inCluster('oc adm upgrade --to <version>'),
+  infraID: NEW_CLUSTER,
+  subscriptionId: NEW_CLUSTER,
+  pullSecretFile: PULL_SECRET,
+  installer: IN_PLACE,
+  vhdUrl: MACHINE_SETS,
+  extraManifests: inCluster('oc apply -f <manifest>'),
+  credentialManifests: inCluster("oc apply -f <the component's secret>"),
+  infra: MACHINE_SETS,
+  'bootstrap.type': BOOTSTRAP,
+  'bootstrap.sshSourceRanges': BOOTSTRAP,
+  bootstrap: BOOTSTRAP,
+  subnetSecurityGroup: { change: 'in-place', remedy: 'Open the ports before you detach it.' },
+  internalApiAddress: NEW_CLUSTER,
+  tags: IN_PLACE,
+  rebuildMasters: IN_PLACE,
+  deletionProtection: IN_PLACE,
+  deleteVolumes: IN_PLACE,
+
+  installConfig: frozen(
+    "Only the installer reads it. Restore it, and change the cluster's own setting, if it has one: oc api-resources --api-group=config.openshift.io",
+  ),
+  'installConfig.baseDomain': NEW_CLUSTER,
+  'installConfig.metadata': NEW_CLUSTER,
+  'installConfig.publish': NEW_CLUSTER,
+  'installConfig.fips': NEW_CLUSTER,
+  'installConfig.credentialsMode': inCluster('oc edit cloudcredential cluster'),
+  'installConfig.pullSecret': PULL_SECRET,
+  'installConfig.sshKey': inCluster('oc edit machineconfig 99-master-ssh 99-worker-ssh'),
+  'installConfig.proxy': inCluster('oc edit proxy cluster'),
+  'installConfig.additionalTrustBundle': inCluster(
+    'oc -n openshift-config edit configmap user-ca-bundle',
+  ),
+  'installConfig.imageDigestSources': MIRRORS,
+  'installConfig.imageContentSources': MIRRORS,
+  'installConfig.capabilities': inCluster('oc edit clusterversion version'),
+  'installConfig.networking': NEW_CLUSTER,
+  'installConfig.networking.clusterNetwork': inCluster('oc edit network.config cluster'),
+  'installConfig.controlPlane': NEW_CLUSTER,
+  'installConfig.controlPlane.platform.azure.type': MASTER_SIZE,
+  'installConfig.controlPlane.platform.azure.osDisk.diskSizeGB': MASTER_SIZE,
+  'installConfig.compute[]': MACHINE_SETS,
+  'installConfig.compute': MACHINE_SETS,
+  'installConfig.compute[].replicas': inCluster(
+    'oc -n openshift-machine-api scale machineset <name> --replicas <count>',
+  ),
+  'installConfig.platform': NEW_CLUSTER,
+  'installConfig.platform.azure.region': NEW_CLUSTER,
+  'installConfig.platform.azure.defaultMachinePlatform': MACHINE_SETS,
+  'installConfig.platform.azure.userTags': frozen(
+    'OpenShift cannot change them after the install. Restore them, and use the top-level `tags`.',
+  ),
+};
+
+/** Only the install needs these, so they may be taken out of the file afterwards. */
+export const REMOVABLE_FIELDS: readonly string[] = [
+  'installConfig.pullSecret',
+  'pullSecretFile',
+  'credentialManifests',
+  'bootstrap.sshSourceRanges',
+];

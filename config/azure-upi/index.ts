@@ -1,0 +1,84 @@
+import { canonicalJson } from '../fields';
+import type { CheckContext, Kind } from '../kind';
+import { UserError } from '../problems';
+import { checkMachines } from './check-machines';
+import { checkNames, checkTags } from './check-names';
+import { checkNetwork } from './check-network';
+import { fields } from './fields';
+import { readManifestFolder } from './manifest-folder';
+import { architectureOf, minorOf, poolOf } from './pools';
+import { azureUpiSchema, type AzureUpiConfig, type AzureUpiFile } from './schema';
+import { digest, withhold } from './withheld';
+
+export type { AzureUpiConfig } from './schema';
+
+const FIRST_SEPARATE_FIPS_MINOR = 16;
+
+function checkInstallerInputs(file: AzureUpiFile, report: CheckContext['report']): void {
+  const { installConfig, installer } = file;
+  if (file.pullSecretFile && installConfig.pullSecret) {
+    report(['pullSecretFile'], 'installConfig has a pullSecret too.', 'Remove one of them.');
+  }
+  if (installer.path && installer.mirror) {
+    report(['installer', 'mirror'], 'With a path nothing is downloaded.', 'Remove one of them.');
+  }
+  if (file.credentialManifests && installConfig.credentialsMode !== 'Manual') {
+    const remedy = 'Set credentialsMode: Manual in installConfig, or remove it.';
+    report(['credentialManifests'], 'Only Manual mode uses these.', remedy);
+  }
+  const needsOwnBinary = minorOf(file.openshiftVersion) >= FIRST_SEPARATE_FIPS_MINOR;
+  if (installConfig.fips && needsOwnBinary && !installer.path) {
+    const remedy = 'Name openshift-install-fips, and deploy from a RHEL host in FIPS mode.';
+    report(['installer', 'path'], 'The ordinary installer refuses fips: true.', remedy);
+  }
+}
+
+function digestOfManifests(written: string, context: CheckContext): string | undefined {
+  try {
+    return digest(canonicalJson(readManifestFolder(context.localPath(written))));
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    const remedy = 'Name a folder, relative to this file, that directly holds valid manifests.';
+    context.report(['extraManifests'], error.message, remedy);
+    return undefined;
+  }
+}
+
+function resolve(file: AzureUpiFile, context: CheckContext): AzureUpiConfig {
+  // A mistake in defaultMachinePlatform is found once for each pool.
+  const reported = new Set<string>();
+  const report: CheckContext['report'] = (...problem) => {
+    const key = JSON.stringify(problem);
+    if (!reported.has(key)) context.report(...problem);
+    reported.add(key);
+  };
+  for (const check of [checkNames, checkTags, checkNetwork, checkMachines, checkInstallerInputs]) {
+    check(file, report);
+  }
+
+  const path = (written?: string): string | undefined => written && context.projectPath(written);
+  const { installConfig, extraManifests } = file;
+  const architecture = architectureOf(installConfig);
+  const { pullSecret, additionalTrustBundle, proxy } = installConfig;
+  const isWithheld = pullSecret || additionalTrustBundle || proxy;
+  return {
+    ...file,
+    installConfig: withhold({
+      ...installConfig,
+      controlPlane: { ...installConfig.controlPlane, name: 'master', architecture },
+      compute: [{ ...poolOf(installConfig, 'worker'), name: 'worker', architecture }],
+    }),
+    installConfigFile: isWithheld ? context.fileOf(['installConfig', 'baseDomain']) : undefined,
+    pullSecretFile: path(file.pullSecretFile),
+    credentialManifests: path(file.credentialManifests),
+    installer: { ...file.installer, path: path(file.installer.path) },
+    extraManifests: extraManifests && digestOfManifests(extraManifests, context),
+    extraManifestsFolder: path(extraManifests),
+  };
+}
+
+export const azureUpi: Kind<AzureUpiFile, AzureUpiConfig> = {
+  schema: azureUpiSchema,
+  fields,
+  resolve,
+};

@@ -1,0 +1,90 @@
+import { fromByteArray, parseCIDR } from 'ipaddr.js';
+import { isIpv6, prefixLength } from '../cidr';
+import type { InstallConfig } from './install-config-schema';
+import type { Platform } from './platform-schema';
+import { machinesOf } from './pools';
+import type { AzureUpiFile } from './schema';
+
+export interface ExistingNetwork {
+  readonly group: string;
+  readonly name: string;
+  readonly controlPlaneSubnet: string;
+  readonly computeSubnets: readonly string[];
+}
+
+export interface PlannedSubnet {
+  /** Follows the infra ID in its name, such as `worker-subnet`. */
+  readonly suffix: string;
+  readonly role: 'master' | 'worker';
+  /** IPv4, then IPv6 if there is one. */
+  readonly ranges: readonly string[];
+  /** Present if it has a NAT gateway. */
+  readonly natGateway?: { readonly zone?: string };
+}
+
+export function subnetNames(azure: Platform, role: 'control-plane' | 'node'): string[] {
+  const single = role === 'node' ? azure.computeSubnet : azure.controlPlaneSubnet;
+  const listed = (azure.subnets ?? []).filter((subnet) => subnet.role === role);
+  return [...(single ? [single] : []), ...listed.map(({ name }) => name)];
+}
+
+export function existingNetwork(azure: Platform): ExistingNetwork | undefined {
+  if (!azure.virtualNetwork) return undefined;
+  return {
+    group: azure.networkResourceGroupName ?? '',
+    name: azure.virtualNetwork,
+    controlPlaneSubnet: subnetNames(azure, 'control-plane')[0] ?? '',
+    computeSubnets: subnetNames(azure, 'node'),
+  };
+}
+
+export function machineRanges({ networking }: InstallConfig): string[] {
+  return networking.machineNetwork.map(({ cidr }) => cidr);
+}
+
+export function usesNatGateway({ outboundType }: Platform): boolean {
+  return /^nat/i.test(outboundType);
+}
+
+/** The part at `index` of those with the given prefix length. */
+function partOf(range: string, length: number, index: number): string {
+  const bytes = parseCIDR(range)[0].toByteArray();
+  const start = bytes.reduce((sum, byte) => (sum << 8n) + BigInt(byte), 0n);
+  const first = start + (BigInt(index) << BigInt(bytes.length * 8 - length));
+  const parts = bytes.map((_, at) => Number((first >> BigInt(8 * (bytes.length - 1 - at))) & 255n));
+  return `${fromByteArray(parts).toString()}/${length}`;
+}
+
+/** The subnets of a network that is created: eighths of the first range, or more of a small one. */
+export function plannedSubnets({
+  installConfig,
+  infra,
+}: Pick<AzureUpiFile, 'installConfig' | 'infra'>): PlannedSubnet[] {
+  const { azure } = installConfig.platform;
+  const { zones } = machinesOf(installConfig, 'worker');
+  const used = new Set([...(zones.length > 0 ? zones : ['1', '2', '3']), ...(infra?.zones ?? [])]);
+  const gateways =
+    azure.outboundType === 'NATGatewayMultiZone'
+      ? [...used]
+          .filter(Boolean)
+          .sort()
+          .map((zone) => ({ zone }))
+      : [usesNatGateway(azure) ? {} : undefined];
+  const subnets = [
+    { suffix: 'master-subnet', role: 'master' as const },
+    ...gateways.map((natGateway, index) => ({
+      suffix: index === 0 ? 'worker-subnet' : `worker-subnet-${index + 1}`,
+      role: 'worker' as const,
+      natGateway,
+    })),
+  ];
+
+  const ranges = machineRanges(installConfig);
+  const [v4 = '', v6] = [ranges.find((range) => !isIpv6(range)), ranges.find(isIpv6)];
+  const bits = prefixLength(v4) <= 21 ? 3 : Math.ceil(Math.log2(subnets.length));
+  const length = Math.min(prefixLength(v4) + bits, 32);
+  return subnets.map((subnet, index) => ({
+    ...subnet,
+    ranges: [partOf(v4, length, index), ...(v6 ? [partOf(v6, 64, index)] : [])],
+  }));
+}

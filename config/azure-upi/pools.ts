@@ -1,0 +1,95 @@
+import { inherit } from '../install-config/inherit';
+import type { InstallConfig } from './install-config-schema';
+import type { MachineSettings } from './pool-schema';
+import type { AzureUpiFile } from './schema';
+
+export type Architecture = 'amd64' | 'arm64';
+export type Role = 'master' | 'worker';
+
+export interface MarketplaceImage {
+  readonly publisher: string;
+  readonly offer: string;
+  readonly sku: string;
+  readonly version: string;
+}
+
+/** `release` is the marketplace image that the installer's stream names. */
+export type ImageSource = 'gallery' | 'release' | 'osImage';
+
+/** A pool's machines, with `defaultMachinePlatform` and the installer's defaults filled in. */
+export type Machines = MachineSettings & {
+  readonly type: string;
+  /** Empty leaves the choice to the installer. */
+  readonly zones: readonly string[];
+  readonly osDisk: { readonly diskSizeGB: number; readonly diskType: string };
+};
+
+const DEFAULTS = {
+  master: { amd64: 'Standard_D8s_v3', arm64: 'Standard_D8ps_v5', diskSizeGB: 1024 },
+  worker: { amd64: 'Standard_D4s_v3', arm64: 'Standard_D4ps_v5', diskSizeGB: 128 },
+};
+
+const FIRST_MARKETPLACE_MINOR = 21;
+
+export function minorOf(version: string): number {
+  return Number(version.split('.')[1]);
+}
+
+export function architectureOf({ controlPlane }: InstallConfig): Architecture {
+  return controlPlane.architecture ?? 'amd64';
+}
+
+export function poolOf(config: InstallConfig, role: Role): InstallConfig['controlPlane'] {
+  return role === 'master' ? config.controlPlane : (config.compute[0] ?? { replicas: 3 });
+}
+
+export function machinesOf(config: InstallConfig, role: Role): Machines {
+  const { diskSizeGB, ...sizes } = DEFAULTS[role];
+  const layers = [
+    config.platform.azure.defaultMachinePlatform,
+    poolOf(config, role).platform?.azure,
+  ];
+  const merged = inherit<MachineSettings>(
+    { type: sizes[architectureOf(config)], osDisk: { diskSizeGB, diskType: 'Premium_LRS' } },
+    ...layers,
+  );
+  // The installer takes each of these whole from one layer.
+  const last = <Value>(pick: (layer: MachineSettings) => Value): Value | undefined =>
+    layers.map((layer) => layer && pick(layer)).findLast(Boolean);
+  return {
+    ...merged,
+    zones: (merged.zones ?? []).filter(Boolean),
+    settings: last(({ settings }) => settings),
+    identity: last(({ identity }) => identity),
+    osImage: last(({ osImage }) =>
+      Object.values(osImage ?? {}).some(Boolean) ? osImage : undefined,
+    ),
+    osDisk: {
+      ...merged.osDisk,
+      diskEncryptionSet: last(({ osDisk }) => osDisk?.diskEncryptionSet),
+      securityProfile: last(({ osDisk }) => osDisk?.securityProfile),
+    },
+  } as Machines;
+}
+
+export function imageSourceOf(
+  file: Pick<AzureUpiFile, 'installConfig' | 'openshiftVersion' | 'vhdUrl'>,
+  role: Role,
+): ImageSource {
+  const { osImage, settings } = machinesOf(file.installConfig, role);
+  if (osImage) return 'osImage';
+  // As in the installer, a security type needs an image definition that declares support for it.
+  const isOld = minorOf(file.openshiftVersion) < FIRST_MARKETPLACE_MINOR;
+  return isOld || file.vhdUrl || settings ? 'gallery' : 'release';
+}
+
+/** Whether an optional component is installed. */
+export function hasCapability(
+  config: InstallConfig,
+  name: 'MachineAPI' | 'ImageRegistry',
+): boolean {
+  const { baselineCapabilitySet = '', additionalEnabledCapabilities = [] } =
+    config.capabilities ?? {};
+  const lacking = name === 'ImageRegistry' ? /^(None|v4\.1[123])$/ : /^None$/;
+  return !lacking.test(baselineCapabilitySet) || additionalEnabledCapabilities.includes(name);
+}

@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import { ipv4Cidr } from '../cidr';
+import { installConfigSchema } from './install-config-schema';
+import { diskSizeGB, localPath, machineSize, publicAddress, subscriptionId, zones } from './values';
+
+export const MASTERS = ['master-0', 'master-1', 'master-2'] as const;
+
+const tagKey = z
+  .string()
+  .regex(/^[^<>%&\\?/]{1,128}$/, 'Use up to 128 characters, and none of <>%&\\?/.')
+  .refine(
+    (key) => !/^(kubernetes\.io|k8s-azure|openshift-cdktf|microsoft|azure|windows)/i.test(key),
+    'This key is reserved. Choose another.',
+  );
+
+export const azureUpiSchema = z.strictObject({
+  openshiftVersion: z
+    .string()
+    .regex(
+      /^4\.(1[2-9]|[2-9]\d)\.\d+(-(ec|rc)\.\d+)?$/,
+      'Give a full release from 4.12 on, such as 4.20.2.',
+    )
+    .describe('The release to install. Later upgrades happen in the cluster.'),
+  installConfig: installConfigSchema.describe(
+    'Inline, or the path of an install-config.yaml. Keys that are not listed go to the installer.',
+  ),
+  infraID: z
+    .string()
+    .regex(
+      /^(?!.*--)[a-z][a-z0-9-]{1,25}[a-z0-9]$/,
+      'Give 3 to 27 lower-case letters, digits and single hyphens, a letter first: demo-x7k2p.',
+    )
+    .optional()
+    .describe('Starts every Azure name. Otherwise drawn once and kept in the state.'),
+  subscriptionId: subscriptionId.optional().describe('Otherwise ARM_SUBSCRIPTION_ID.'),
+  pullSecretFile: localPath.optional().describe('Read at deploy. Otherwise OPENSHIFT_PULL_SECRET.'),
+  installer: z
+    .strictObject({
+      path: localPath.optional().describe('An openshift-install binary, instead of a download.'),
+      mirror: publicAddress
+        .optional()
+        .describe('Stands in for https://mirror.openshift.com/pub/openshift-v4.'),
+    })
+    .prefault({})
+    .describe('Where the installer comes from.'),
+  vhdUrl: publicAddress
+    .optional()
+    .describe("Your copy of the release's RHCOS VHD. A SAS for it goes in RHCOS_VHD_SAS."),
+  extraManifests: localPath.optional().describe('A folder of manifests to install with.'),
+  credentialManifests: localPath
+    .optional()
+    .describe("For Manual mode: ccoctl's output folder, with manifests/ and tls/. Read at deploy."),
+  infra: z
+    .strictObject({
+      replicas: z
+        .int()
+        .min(2, 'Give at least 2: the router runs twice, on separate nodes.')
+        .max(100)
+        .default(3)
+        .describe('How many machines.'),
+      type: machineSize.describe("The VM size. Defaults to the workers'."),
+      zones: zones.describe("Defaults to the workers'."),
+      diskSizeGB: diskSizeGB.describe("Defaults to the workers'."),
+    })
+    .optional()
+    .describe('Nodes that run only the router, the registry and monitoring.'),
+  bootstrap: z
+    .strictObject({
+      type: machineSize.describe("The VM size. Defaults to the control plane's."),
+      sshSourceRanges: z
+        .array(ipv4Cidr)
+        .optional()
+        .describe('Who may reach it by SSH from outside the network. Otherwise nobody.'),
+    })
+    .prefault({})
+    .describe('The machine that starts the control plane and is then removed.'),
+  subnetSecurityGroup: z
+    .enum(['keep', 'attach'])
+    .default('keep')
+    .describe("Whether existing subnets keep their own security group or get the cluster's."),
+  internalApiAddress: z
+    .ipv4('Give an address such as 10.0.0.100.')
+    .optional()
+    .describe('A fixed address for api-int, so that its record can be made before the deploy.'),
+  tags: z
+    .record(tagKey, z.string().max(256))
+    .default({})
+    .describe("Tags for Terraform's resources, in any cloud. Unlike userTags they can change."),
+  rebuildMasters: z
+    .array(z.enum(MASTERS))
+    .default([])
+    .describe('Masters that a deploy may create again after they were lost.'),
+  deletionProtection: z.boolean().default(true).describe('Refuses a destroy.'),
+  deleteVolumes: z
+    .boolean()
+    .default(false)
+    .describe("Lets a destroy delete persistent volumes, with users' data."),
+});
+
+export type AzureUpiFile = z.output<typeof azureUpiSchema>;
+
+/** Holds no secret: see `withhold`. Paths are relative to the project. */
+export interface AzureUpiConfig extends AzureUpiFile {
+  /** The file from which a deploy reads the values that `installConfig` only has digests of. */
+  readonly installConfigFile?: string;
+  /** `extraManifests` itself is the digest of this folder's contents. */
+  readonly extraManifestsFolder?: string;
+}

@@ -1,0 +1,52 @@
+import { z } from 'zod';
+
+/** The installer writes "" for a setting that is left out. */
+export function optionalText(pattern: RegExp, remedy: string): z.ZodOptional<z.ZodString> {
+  return z
+    .string()
+    .refine((text) => text === '' || pattern.test(text), remedy)
+    .optional();
+}
+
+/** A setting of the installer that cannot be honoured here. */
+export function refused(remedy: string): z.ZodOptional<z.ZodNever> {
+  return z.never({ error: remedy }).optional();
+}
+
+const GROUP = /^[-\p{L}\p{N}_.()]{0,89}[-\p{L}\p{N}_()]$/u;
+const GROUP_REMEDY = 'Give a name of up to 90 letters, digits and "-_.()", not ending in a dot.';
+export const groupName = z.string().regex(GROUP, GROUP_REMEDY);
+export const optionalGroupName = optionalText(GROUP, GROUP_REMEDY);
+
+const NAME = /^[A-Za-z0-9]([\w.-]{0,78}\w)?$/;
+const NAME_REMEDY = 'Give the name, not the ID: up to 80 letters, digits and "-_.".';
+export const resourceName = z.string().regex(NAME, NAME_REMEDY);
+export const optionalResourceName = optionalText(NAME, NAME_REMEDY);
+
+export const subscriptionId = z.guid("Give the subscription's ID, a UUID.");
+
+export const machineSize = optionalText(
+  /^Standard_\w[\w-]*$/i,
+  'Give a size such as Standard_D8s_v3.',
+);
+
+export const zones = z
+  .array(z.enum(['1', '2', '3', '']))
+  .refine((list) => new Set(list).size === list.length, 'Name each zone once.')
+  .optional();
+
+export const diskSizeGB = z.int().min(0).max(4095).optional();
+
+export const toggle = z.enum(['Enabled', 'Disabled']);
+
+export const localPath = z
+  .string()
+  .regex(/^[^~{]/, 'Give a path relative to this file. "~" is not expanded.');
+
+/** An address that may be written into the synthesized output and the state. */
+export const publicAddress = z
+  .url({ protocol: /^https$/, error: 'Give an https address.' })
+  .refine((url) => !/[@?]/.test(url), {
+    params: { message: 'This address may hold credentials.' },
+    message: 'Leave out the user name, password and query.',
+  });
