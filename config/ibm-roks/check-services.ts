@@ -46,8 +46,20 @@ export function checkServices(config: IbmRoksConfig, context: CheckContext): voi
     const remedy = 'Give networkZoneId, endpointType or both.';
     report(['contextRestriction', 'contexts', index], 'This context is empty.', remedy);
   }
+  checkAdoption(config, context);
   checkAddons(config, context);
   checkAutoscaler(config, context);
+}
+
+function checkAdoption(config: IbmRoksConfig, { report }: CheckContext): void {
+  const remedy = 'Remove this line, or all of adopt if it has been deployed.';
+  for (const name of Object.keys(config.adopt?.workerPools ?? {})) {
+    if (config.workerPools.some((pool) => pool.name === name)) continue;
+    report(['adopt', 'workerPools', name], `workerPools has no pool ${name}.`, remedy);
+  }
+  if (config.adopt?.cosInstanceCrn && config.registryStorage.cos !== 'new') {
+    report(['adopt', 'cosInstanceCrn'], 'registryStorage.cos is not new.', remedy);
+  }
 }
 
 function checkAddons({ addons, workerPools }: IbmRoksConfig, { report }: CheckContext): void {

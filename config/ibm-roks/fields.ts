@@ -4,9 +4,11 @@ const NEW_CLUSTER = 'Restore it, or deploy a new cluster from another file and m
 const NEW_POOL =
   'Give the pool a new name as well: the new workers are ready before the old ones go.';
 
-const frozen = (remedy: string): FieldRule => ({ change: 'frozen', remedy });
+type Explained = Required<FieldRule>;
+
+const frozen = (remedy: string): Explained => ({ change: 'frozen', remedy });
 const inPlace = (remedy: string): FieldRule => ({ change: 'in-place', remedy });
-const REBUILDS: FieldRule = { change: 'replacing', remedy: NEW_CLUSTER };
+const REBUILDS: Explained = { change: 'replacing', remedy: NEW_CLUSTER };
 
 export const fields = {
   name: frozen(NEW_CLUSTER),
@@ -75,6 +77,7 @@ export const fields = {
   readyWhen: inPlace('It matters only while the cluster is created.'),
   verifyNetwork: IN_PLACE,
   timeouts: IN_PLACE,
+  adopt: IN_PLACE,
 } satisfies FieldTable;
 
 /** Rules that hold only for some values, and so have no row of their own. */

@@ -208,6 +208,16 @@ export const schema = z.strictObject({
     })
     .prefault({})
     .describe('How long a deploy waits.'),
+  adopt: z
+    .strictObject({
+      clusterId: cloudId.describe('The ID of the running cluster.'),
+      workerPools: z.record(z.string(), cloudId).default({}).describe('Pool IDs by name.'),
+      cosInstanceCrn: crnOf('cloud-object-storage')
+        .optional()
+        .describe('The instance to manage as `registryStorage.cos: new`.'),
+    })
+    .optional()
+    .describe('Written by `import`: takes over a running cluster. Remove it after one deploy.'),
 });
 
 export type IbmRoksFile = z.output<typeof schema>;

@@ -1,0 +1,50 @@
+import type { ITerraformDependable } from 'cdktf';
+import { Construct } from 'constructs';
+import { Step } from '../core/step';
+import type { PoolSpec } from './pool-spec';
+import type { RunningCluster } from './running-cluster';
+import type { AutoscalerInput, ClusterTarget } from './step-inputs';
+
+export interface AutoscalerProps {
+  readonly cluster: RunningCluster;
+  readonly pools: readonly PoolSpec[];
+  /** Keys of the ConfigMap other than the list of pools. */
+  readonly settings: Readonly<Record<string, string>>;
+  /** A new version of the add-on may bring a new ConfigMap, which is then written again. */
+  readonly addonVersion?: string;
+  /** Must include the add-on. */
+  readonly after: readonly ITerraformDependable[];
+}
+
+/** The autoscaler's ConfigMap. Needed even without autoscaled pools, to release former ones. */
+export class Autoscaler extends Construct {
+  readonly done: readonly ITerraformDependable[];
+
+  constructor(scope: Construct, id: string, props: AutoscalerProps) {
+    super(scope, id);
+    const { settings, after } = props;
+    const { target } = props.cluster;
+    const pools = props.pools.flatMap(({ name, autoscaling }) =>
+      autoscaling ? { name, minSize: autoscaling.min, maxSize: autoscaling.max } : [],
+    );
+    const count = Number(pools.length > 0 || Object.keys(settings).length > 0);
+
+    // IBM Cloud wants the pools released while the add-on still runs.
+    const cleanup = new Step<ClusterTarget>(this, 'cleanup', {
+      run: 'ibm/release-autoscaler',
+      when: 'destroy',
+      count,
+      input: target,
+      triggers: target.clusterId,
+      dependsOn: after,
+    });
+    const configured = new Step<AutoscalerInput>(this, 'config', {
+      run: 'ibm/configure-autoscaler',
+      count,
+      input: { ...target, pools, settings },
+      triggers: [target.clusterId, pools, settings, props.addonVersion ?? ''],
+      dependsOn: [cleanup, ...after],
+    });
+    this.done = [cleanup, configured];
+  }
+}

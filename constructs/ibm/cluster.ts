@@ -1,0 +1,116 @@
+import type { ITerraformDependable, TerraformResourceLifecycle } from 'cdktf';
+import type { Construct } from 'constructs';
+import { ContainerVpcCluster } from '../../.gen/providers/ibm/container-vpc-cluster';
+import { fields } from '../../config/ibm-roks/fields';
+import { DEFAULT_POOL, FEWEST_WORKERS } from '../../config/ibm-roks/pools';
+import { holds, type Held } from './expressions';
+import { FIXED_POOL_ATTRIBUTES, poolArguments, poolLabels, type PoolSpec } from './pool-spec';
+import type { EnableKmsInput } from './step-inputs';
+import type { OpenShiftVersion } from './version';
+
+export interface RoksClusterProps {
+  readonly name: string;
+  readonly resourceGroupId: string;
+  readonly vpcId: string;
+  readonly version: OpenShiftVersion;
+  /** Shapes the pool named `default`, without which IBM Cloud creates no cluster. */
+  readonly firstPool: PoolSpec;
+  /** Left out, the registry has no storage. */
+  readonly cosCrn?: string;
+  readonly kms?: EnableKmsInput['kms'];
+  readonly publicEndpoint: boolean;
+  readonly outboundTrafficProtection: boolean;
+  readonly podSubnet?: string;
+  readonly serviceSubnet?: string;
+  readonly networkPlugin?: string;
+  readonly securityGroups: { readonly workers: readonly string[]; readonly keepManaged: boolean };
+  readonly imageSecurityEnforcement: boolean;
+  readonly forceDeleteStorage: boolean;
+  readonly tags: readonly string[];
+  readonly readyWhen: string;
+  readonly timeouts: { readonly create: string; readonly update: string; readonly delete: string };
+  readonly deletionProtection: boolean;
+  readonly after: readonly ITerraformDependable[];
+}
+
+/** The cluster itself. Its first pool is edited through a `WorkerPool`, like any other. */
+export class RoksCluster extends ContainerVpcCluster {
+  constructor(scope: Construct, id: string, props: RoksClusterProps) {
+    const { firstPool, kms, securityGroups, timeouts } = props;
+    const { workers, keepManaged } = securityGroups;
+    super(scope, id, {
+      ...poolArguments(firstPool),
+      workerCount: Math.max(
+        firstPool.workersPerZone,
+        Math.ceil(FEWEST_WORKERS / firstPool.zones.length),
+      ),
+      workerLabels: poolLabels({ ...firstPool, name: DEFAULT_POOL }),
+      name: props.name,
+      resourceGroupId: props.resourceGroupId,
+      vpcId: props.vpcId,
+      kubeVersion: props.version.kubeVersion,
+      cosInstanceCrn: props.cosCrn,
+      kmsConfig: kms && {
+        instanceId: kms.instanceId,
+        crkId: kms.keyId,
+        accountId: kms.accountId,
+        privateEndpoint: kms.privateEndpoint,
+        waitForApply: true,
+      },
+      disablePublicServiceEndpoint: !props.publicEndpoint,
+      disableOutboundTrafficProtection: !props.outboundTrafficProtection,
+      podSubnet: props.podSubnet,
+      serviceSubnet: props.serviceSubnet,
+      networkPlugin: props.networkPlugin,
+      securityGroups:
+        workers.length > 0 ? [...(keepManaged ? ['cluster'] : []), ...workers] : undefined,
+      imageSecurityEnforcement: props.imageSecurityEnforcement,
+      forceDeleteStorage: props.forceDeleteStorage,
+      tags: [...props.tags],
+      waitTill: props.readyWhen,
+      timeouts: { create: timeouts.create, update: timeouts.update, delete: timeouts.delete },
+      dependsOn: [...props.after, ...props.version.checks],
+      lifecycle: lifecycleOf(props),
+    });
+  }
+}
+
+function lifecycleOf(props: RoksClusterProps): TerraformResourceLifecycle {
+  const { version, deletionProtection } = props;
+  const held: Held[] = [
+    { attribute: 'name', field: 'name', value: props.name, remedy: fields.name.remedy },
+    {
+      attribute: 'disable_public_service_endpoint',
+      field: 'publicEndpoint',
+      value: String(!props.publicEndpoint),
+      remedy: fields.publicEndpoint.remedy,
+    },
+  ];
+  // prevent_destroy alone would stop these edits too, but without naming the field.
+  const replacing = [
+    ['resource_group_id', 'resourceGroupId'],
+    ['vpc_id', 'vpcId'],
+    ['pod_subnet', 'podSubnet'],
+    ['service_subnet', 'serviceSubnet'],
+    ['network_plugin', 'networkPlugin'],
+  ] as const;
+  for (const [attribute, field] of deletionProtection ? replacing : []) {
+    const value = props[field];
+    const remedy = `${fields[field].remedy} deletionProtection: false allows a rebuild.`;
+    if (value) held.push({ attribute, field, value, remedy });
+  }
+
+  return {
+    preventDestroy: deletionProtection,
+    ignoreChanges: [
+      ...held.map(({ attribute }) => attribute),
+      ...FIXED_POOL_ATTRIBUTES,
+      ...['zones', 'taints', 'worker_count', 'worker_labels', 'operating_system'],
+      // `Switches` sends later keys.
+      'kms_config',
+      ...(version.isExplicit ? [] : ['kube_version']),
+    ],
+    precondition: version.isExplicit ? undefined : [...version.preconditions],
+    postcondition: held.map(holds),
+  };
+}

@@ -1,0 +1,38 @@
+import { Construct } from 'constructs';
+import { ResourceInstance } from '../../.gen/providers/ibm/resource-instance';
+import { addressOf } from './expressions';
+
+export interface RegistryStorageProps {
+  /** False leaves an empty block, which keeps protecting an instance that was created before. */
+  readonly create: boolean;
+  readonly name: string;
+  readonly resourceGroupId: string;
+  readonly tags: readonly string[];
+  readonly deletionProtection: boolean;
+}
+
+/** The Cloud Object Storage instance in which IBM Cloud keeps the internal registry's images. */
+export class RegistryStorage extends Construct {
+  readonly address: string;
+  /** Undefined unless the instance is created. */
+  readonly crn?: string;
+
+  constructor(scope: Construct, id: string, props: RegistryStorageProps) {
+    super(scope, id);
+    const instance = new ResourceInstance(this, 'cos', {
+      count: Number(props.create),
+      name: props.name,
+      service: 'cloud-object-storage',
+      plan: 'standard',
+      location: 'global',
+      resourceGroupId: props.resourceGroupId,
+      tags: [...props.tags],
+      // An edit of the group is left for the cluster to refuse, which can name the field.
+      lifecycle: props.deletionProtection
+        ? { preventDestroy: true, ignoreChanges: ['resource_group_id'] }
+        : undefined,
+    });
+    this.address = `${addressOf(instance)}[0]`;
+    if (props.create) this.crn = `\${${this.address}.id}`;
+  }
+}

@@ -1,0 +1,44 @@
+import { Fn, type ITerraformDependable } from 'cdktf';
+import { Construct } from 'constructs';
+import { ContainerIngressInstance } from '../../.gen/providers/ibm/container-ingress-instance';
+import { IamAuthorizationPolicy } from '../../.gen/providers/ibm/iam-authorization-policy';
+import { awaitAuthorization, KUBERNETES_SERVICE } from './authorizations';
+import type { RunningCluster } from './running-cluster';
+
+export interface IngressSecretsProps {
+  readonly cluster: RunningCluster;
+  readonly crn: string;
+  /** Left out, the secrets go to the instance's default group. */
+  readonly secretGroupId?: string;
+  readonly createAuthorization: boolean;
+  readonly after: readonly ITerraformDependable[];
+}
+
+/** Keeps the cluster's ingress certificates in a Secrets Manager instance. */
+export class IngressSecrets extends Construct {
+  readonly instance: ContainerIngressInstance;
+
+  constructor(scope: Construct, id: string, props: IngressSecretsProps) {
+    super(scope, id);
+    const { cluster, crn } = props;
+    const dependsOn = [...props.after];
+    if (props.createAuthorization) {
+      const policy = new IamAuthorizationPolicy(this, 'authorization', {
+        sourceServiceName: KUBERNETES_SERVICE,
+        sourceResourceInstanceId: cluster.resource.id,
+        targetServiceName: 'secrets-manager',
+        targetResourceInstanceId: Fn.element(Fn.split(':', crn), 7) as string,
+        roles: ['Manager'],
+      });
+      dependsOn.push(awaitAuthorization(this, policy.id));
+    }
+    this.instance = new ContainerIngressInstance(this, 'instance', {
+      cluster: cluster.resource.name,
+      instanceCrn: crn,
+      isDefault: true,
+      secretGroupId: props.secretGroupId,
+      dependsOn,
+      lifecycle: { replaceTriggeredBy: [cluster.idExpression] },
+    });
+  }
+}

@@ -1,0 +1,82 @@
+import { Construct } from 'constructs';
+import { IsPublicGateway } from '../../.gen/providers/ibm/is-public-gateway';
+import { IsSubnet } from '../../.gen/providers/ibm/is-subnet';
+import { IsVpc } from '../../.gen/providers/ibm/is-vpc';
+import { IsVpcAddressPrefix } from '../../.gen/providers/ibm/is-vpc-address-prefix';
+import { addressOf } from './expressions';
+
+export interface NewSubnet {
+  readonly name: string;
+  readonly zone: string;
+  readonly cidr: string;
+}
+
+export interface VpcProps {
+  /** False leaves empty blocks, which keep protecting a VPC that was created before. */
+  readonly create: boolean;
+  readonly name: string;
+  readonly resourceGroupId: string;
+  /** The keys become part of the addresses. */
+  readonly subnets: Readonly<Record<string, NewSubnet>>;
+  readonly publicGateways: boolean;
+  readonly tags: readonly string[];
+  readonly accessTags: readonly string[];
+  readonly deletionProtection: boolean;
+}
+
+/** A VPC with exactly the given subnets, and a public gateway in each of their zones. */
+export class Vpc extends Construct {
+  readonly id: string;
+  private readonly subnets: IsSubnet;
+
+  constructor(scope: Construct, id: string, props: VpcProps) {
+    super(scope, id);
+    const subnets = props.create ? props.subnets : {};
+    const shared = {
+      resourceGroup: props.resourceGroupId,
+      tags: [...props.tags],
+      accessTags: [...props.accessTags],
+      // An edit of the group is left for the cluster to refuse, which can name the field.
+      lifecycle: props.deletionProtection
+        ? { preventDestroy: true, ignoreChanges: ['resource_group'] }
+        : undefined,
+    };
+    const vpc = new IsVpc(this, 'vpc', {
+      ...shared,
+      count: Number(props.create),
+      name: props.name,
+      addressPrefixManagement: 'manual',
+    });
+    this.id = `\${${addressOf(vpc)}[0].id}`;
+
+    const placed = { vpc: this.id, name: '${each.value.name}', zone: '${each.value.zone}' };
+    const prefixes = new IsVpcAddressPrefix(this, 'prefixes', {
+      ...placed,
+      cidr: '${each.value.cidr}',
+    });
+    prefixes.addOverride('for_each', subnets);
+
+    const zones = props.publicGateways ? Object.values(subnets).map(({ zone }) => zone) : [];
+    const gateways = new IsPublicGateway(this, 'gateways', { ...shared, ...placed });
+    gateways.addOverride(
+      'for_each',
+      Object.fromEntries(
+        zones.map((zone) => [zone, { zone, name: `${props.name}-${zone.slice(-1)}` }]),
+      ),
+    );
+
+    this.subnets = new IsSubnet(this, 'subnets', {
+      ...shared,
+      ...placed,
+      ipv4CidrBlock: `\${${addressOf(prefixes)}[each.key].cidr}`,
+      publicGateway: props.publicGateways
+        ? `\${${addressOf(gateways)}[each.value.zone].id}`
+        : undefined,
+    });
+    this.subnets.addOverride('for_each', subnets);
+  }
+
+  subnetId(key: string): string {
+    return `\${${addressOf(this.subnets)}["${key}"].id}`;
+  }
+}

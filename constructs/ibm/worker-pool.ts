@@ -1,0 +1,66 @@
+import type { ITerraformDependable } from 'cdktf';
+import type { Construct } from 'constructs';
+import { ContainerVpcWorkerPool } from '../../.gen/providers/ibm/container-vpc-worker-pool';
+import { fields } from '../../config/ibm-roks/fields';
+import { DEFAULT_POOL } from '../../config/ibm-roks/pools';
+import { condition, holds } from './expressions';
+import {
+  FIXED_POOL_ATTRIBUTES,
+  poolArguments,
+  poolLabels,
+  unlessEmpty,
+  type PoolSpec,
+} from './pool-spec';
+import type { RunningCluster } from './running-cluster';
+
+export interface WorkerPoolProps {
+  readonly cluster: RunningCluster;
+  readonly spec: PoolSpec;
+  readonly after: readonly ITerraformDependable[];
+}
+
+/**
+ * One pool. Terraform only ever forgets it: it would delete a pool before its successor is ready,
+ * and fail on the last one during a destroy. `PoolCleanup`, or the cluster's deletion, removes it.
+ */
+export class WorkerPool extends ContainerVpcWorkerPool {
+  readonly spec: PoolSpec;
+
+  constructor(scope: Construct, id: string, { cluster, spec, after }: WorkerPoolProps) {
+    const isDefault = spec.name === DEFAULT_POOL;
+    const stillExists = condition(
+      `contains(${cluster.poolNamesExpression}, "${DEFAULT_POOL}")`,
+      `workerPools[${DEFAULT_POOL}] was retired, and comes only with a new cluster. Give this pool another name.`,
+    );
+    const flavor = holds({
+      attribute: 'flavor',
+      field: `workerPools[${spec.name}].flavor`,
+      value: spec.flavor,
+      remedy: fields['workerPools[].flavor'].remedy,
+    });
+    super(scope, id, {
+      ...poolArguments(spec),
+      cluster: cluster.resource.id,
+      resourceGroupId: cluster.resource.resourceGroupId,
+      vpcId: cluster.resource.vpcId,
+      workerPoolName: spec.name,
+      // The provider ignores this for as long as IBM Cloud reports the pool as autoscaled.
+      workerCount: spec.workersPerZone,
+      labels: poolLabels(spec),
+      securityGroups: unlessEmpty(spec.securityGroups),
+      importOnCreate: isDefault || undefined,
+      orphanOnDelete: true,
+      timeouts: {
+        create: cluster.target.timeouts.workers,
+        delete: cluster.target.timeouts.workers,
+      },
+      dependsOn: unlessEmpty(after),
+      lifecycle: {
+        ignoreChanges: [...FIXED_POOL_ATTRIBUTES],
+        precondition: isDefault ? [stillExists] : undefined,
+        postcondition: [flavor],
+      },
+    });
+    this.spec = spec;
+  }
+}

@@ -1,0 +1,59 @@
+import { Construct } from 'constructs';
+import { fieldValues, type FieldValue } from '../../config/fields';
+import type { IbmRoksConfig, Pool } from '../../config/ibm-roks';
+import { fields, SIZE_WHILE_AUTOSCALED, SUBNET_OF_A_ZONE } from '../../config/ibm-roks/fields';
+import { Guard } from '../../constructs/core/guard';
+import type { Addons } from '../../constructs/ibm/addons';
+import type { RoksCluster } from '../../constructs/ibm/cluster';
+import type { WorkerPool } from '../../constructs/ibm/worker-pool';
+
+export interface GuardsProps {
+  /** Not escaped. */
+  readonly config: IbmRoksConfig;
+  readonly cluster: RoksCluster;
+  readonly pools: readonly WorkerPool[];
+  readonly addons: Addons;
+}
+
+/** One guard per part, so that each part is guarded from when it exists, whatever else failed. */
+export class Guards extends Construct {
+  constructor(scope: Construct, id: string, { config, cluster, pools, addons }: GuardsProps) {
+    super(scope, id);
+    const { deletionProtection } = config;
+    const values = fieldValues(fields, config);
+    const below = (prefix: string): FieldValue[] =>
+      values.filter(({ path }) => path.startsWith(prefix));
+
+    const shared = { deletionProtection, lifetime: cluster.id };
+    const ofCluster = values.filter(({ path }) => !path.includes('['));
+    new Guard(this, 'cluster', { ...shared, fields: ofCluster, after: [cluster] });
+    new Guard(this, 'addons', { ...shared, fields: below('addons['), after: addons.resources });
+    for (const pool of pools) {
+      const path = `workerPools[${pool.spec.name}]`;
+      const extra = config.workerPools
+        .filter(({ name }) => name === pool.spec.name)
+        .flatMap((written) => conditionalRules(path, written));
+      new Guard(this, `pool_${pool.node.id}`, {
+        deletionProtection,
+        fields: [...below(path), ...extra],
+        after: [pool],
+        lifetime: pool.id,
+      });
+    }
+  }
+}
+
+function conditionalRules(path: string, pool: Pool): FieldValue[] {
+  // The provider would add the zone's new subnet and then remove the zone, with all its workers.
+  const subnets = pool.subnets.map(({ zone, id, group }) => ({
+    path: `${path}.subnets[${zone}]`,
+    rule: SUBNET_OF_A_ZONE,
+    value: id ?? group,
+  }));
+  const size = {
+    path: `${path}.workersPerZone`,
+    rule: SIZE_WHILE_AUTOSCALED,
+    value: pool.workersPerZone,
+  };
+  return pool.autoscaling ? [...subnets, size] : subnets;
+}

@@ -1,0 +1,83 @@
+import type { ITerraformDependable } from 'cdktf';
+import type { Construct } from 'constructs';
+import { DataIbmResourceGroup } from '../../.gen/providers/ibm/data-ibm-resource-group';
+import type { IbmRoksConfig } from '../../config/ibm-roks';
+import { subnetName } from '../../config/ibm-roks/check-network';
+import { ownKeyInstances } from '../../config/ibm-roks/check-services';
+import { Step } from '../../constructs/core/step';
+import { KmsAuthorization } from '../../constructs/ibm/authorizations';
+import type { PoolSpec } from '../../constructs/ibm/pool-spec';
+import { RegistryStorage } from '../../constructs/ibm/registry-storage';
+import type { AccountTarget } from '../../constructs/ibm/step-inputs';
+import { Vpc, type NewSubnet } from '../../constructs/ibm/vpc';
+
+/** What a cluster needs before it is created. Created and existing parts look alike. */
+export interface Surroundings {
+  readonly resourceGroupId: string;
+  readonly vpcId: string;
+  readonly storage: RegistryStorage;
+  readonly cosCrn?: string;
+  readonly pools: readonly PoolSpec[];
+  readonly prepared: readonly ITerraformDependable[];
+}
+
+export function addSurroundings(scope: Construct, config: IbmRoksConfig): Surroundings {
+  const { region, resourceGroup, registryStorage, kmsAuthorization } = config;
+  const resourceGroupId =
+    config.resourceGroupId ??
+    new DataIbmResourceGroup(
+      scope,
+      'resource_group',
+      resourceGroup ? { name: resourceGroup } : { isDefault: true },
+    ).id;
+
+  const { vpcName = 'unused', tags, accessTags, deletionProtection } = config;
+  const shared = { resourceGroupId, tags, deletionProtection };
+  const subnets: Record<string, NewSubnet> = {};
+  for (const [group, members] of Object.entries(config.subnets)) {
+    for (const { zone, cidr } of members) {
+      if (cidr)
+        subnets[`${group}/${zone}`] = { name: subnetName(vpcName, group, zone), zone, cidr };
+    }
+  }
+  const vpc = new Vpc(scope, 'network', {
+    ...shared,
+    create: config.createVpc,
+    name: vpcName,
+    subnets,
+    publicGateways: config.publicGateways ?? false,
+    accessTags,
+  });
+  const storage = new RegistryStorage(scope, 'registry', {
+    ...shared,
+    create: registryStorage.cos === 'new',
+    name: registryStorage.name ?? `${config.name}_cos`,
+  });
+  const authorization = new KmsAuthorization(scope, 'kms', {
+    service: kmsAuthorization === 'hyper-protect' ? 'hs-crypto' : 'kms',
+    instanceIds: kmsAuthorization === 'none' ? [] : ownKeyInstances(config),
+    deletionProtection,
+  });
+  const apiKey = new Step<AccountTarget>(scope, 'api_key', {
+    run: 'ibm/ensure-api-key',
+    input: { region, resourceGroupId },
+    triggers: [region, resourceGroupId],
+  });
+
+  return {
+    resourceGroupId,
+    vpcId: config.vpcId ?? vpc.id,
+    storage,
+    cosCrn: storage.crn ?? registryStorage.crn,
+    pools: config.workerPools.map(({ subnets: own, ...pool }) => ({
+      ...pool,
+      zones: own.map(({ zone, id, group }) => ({
+        name: zone,
+        subnetId: id ?? vpc.subnetId(`${group}/${zone}`),
+      })),
+      taints: [...config.taints, ...pool.taints],
+      entitlement: pool.entitlement ?? config.entitlement,
+    })),
+    prepared: [apiKey, ...authorization.done],
+  };
+}
