@@ -5,6 +5,11 @@ export function addressOf(element: TerraformResource | TerraformDataSource): str
   return `${element.terraformResourceType}.${element.friendlyUniqueId}`;
 }
 
+/** A cluster's version without the patch level, which IBM raises by itself. */
+export function minorVersionOf(cluster: TerraformResource): string {
+  return `\${regex("^[0-9]+[.][0-9]+", ${addressOf(cluster)}.kube_version)}`;
+}
+
 export interface Condition {
   readonly condition: string;
   readonly errorMessage: string;
@@ -27,10 +32,8 @@ export interface Held {
  * also holds for a resource that was adopted with another value than the file's.
  */
 export function holds({ attribute, field, value, remedy }: Held): Condition {
-  // A reference goes into the expression as it is; anything else is a name, an ID or a range.
-  const template = `"${value}"`;
   return condition(
-    `tostring(self.${attribute}) == ${template}`,
+    `tostring(self.${attribute}) == "${value}"`,
     `${field} cannot change: ${attribute} is \${self.${attribute}}, not ${value}. ${remedy}`,
   );
 }

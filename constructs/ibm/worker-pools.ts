@@ -2,7 +2,7 @@ import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { poolKey } from '../../config/ibm-roks/pools';
 import { Step } from '../core/step';
-import { addressOf } from './expressions';
+import { minorVersionOf } from './expressions';
 import type { PoolSpec } from './pool-spec';
 import type { RunningCluster } from './running-cluster';
 import type { PoolsInput, SetTaintsInput, SettlePoolsInput } from './step-inputs';
@@ -76,7 +76,7 @@ export class WorkerPools extends Construct {
         }),
       );
     };
-    const minor = `\${regex("^[0-9]+[.][0-9]+", ${addressOf(resource)}.kube_version)}`;
+    const minor = minorVersionOf(resource);
     for (const pool of props.updateWorkers ? this.pools : []) {
       update(`update_${pool.node.id}`, [pool], [minor, pool.spec.operatingSystem]);
     }

@@ -1,7 +1,8 @@
-import { TerraformOutput, type ITerraformDependable, type TerraformStack } from 'cdktf';
+import { dependable, TerraformOutput, type ITerraformDependable, type TerraformStack } from 'cdktf';
 import type { ContainerIngressInstance } from '../../.gen/providers/ibm/container-ingress-instance';
 import type { IbmRoksConfig } from '../../config/ibm-roks';
 import type { RoksCluster } from '../../constructs/ibm/cluster';
+import { minorVersionOf } from '../../constructs/ibm/expressions';
 import { gatewayNames } from '../../constructs/ibm/step-inputs';
 import type { WorkerPool } from '../../constructs/ibm/worker-pool';
 
@@ -30,7 +31,7 @@ export function addOutputs(stack: TerraformStack, sources: OutputSources): void 
   const values: Record<string, unknown> = {
     ...identity,
     workerpools: Object.fromEntries(pools),
-    ocp_version: cluster.kubeVersion,
+    ocp_version: `${minorVersionOf(cluster)}_openshift`,
     operating_system: sources.firstOperatingSystem,
     cos_crn: sources.cosCrn,
     vpc_id: cluster.vpcId,
@@ -59,7 +60,8 @@ export function addOutputs(stack: TerraformStack, sources: OutputSources): void 
   };
   for (const [name, value] of Object.entries(values)) {
     if (value === undefined) continue;
-    const dependsOn = name in identity ? [...sources.ready] : undefined;
-    new TerraformOutput(stack, name, { value, dependsOn });
+    const output = new TerraformOutput(stack, name, { value });
+    // An output's own dependsOn is written as a template, which Terraform refuses.
+    if (name in identity) output.addOverride('depends_on', sources.ready.map(dependable));
   }
 }
