@@ -1,6 +1,6 @@
 import { installAddon, listAddons, removeAddon, upgradeAddon } from '../cloud/addons';
 import type { Cloud } from '../cloud/cloud';
-import { enableKms } from '../cloud/clusters';
+import { enableKms, protectOutbound } from '../cloud/clusters';
 import { ApiError } from '../cloud/model';
 import { deletePool, editPool, replaceWorker, resizePool } from '../cloud/pools';
 import type { Masters } from '../kube/masters';
@@ -59,6 +59,12 @@ export function containersApi(cloud: Cloud, masters: Masters) {
     'GET /v2/getCluster': ({ query }) => clusterView(clusterOf(query.cluster)),
     'GET /v2/vpc/getCluster': ({ query }) => clusterView(clusterOf(query.cluster)),
     'POST /v2/enableKMS': ({ json }) => enableKms(cloud, clusterOf(json().cluster), json()),
+    async 'POST /network/v2/outbound-traffic-protection'({ json }) {
+      const switches = ['disable-outbound-protection', 'enable-outbound-protection'];
+      const position = switches.indexOf(json().operation ?? '');
+      if (position < 0) throw new ApiError(400, 'E0004', 'The operation is not valid.');
+      await protectOutbound(cloud, clusterOf(json().cluster), position === 1);
+    },
     'GET /v2/getRBACStatus': () => ({ synchronized: true, error: false }),
     'POST /v2/applyRBACAndGetKubeconfig': ({ json }) =>
       masters.kubeconfigZip(clusterOf(json().cluster), json()),

@@ -112,6 +112,12 @@ export function enableKms(cloud: Cloud, cluster: Cluster, request: Record<string
   });
 }
 
+export function protectOutbound(cloud: Cloud, cluster: Cluster, enabled: boolean) {
+  return cloud.change(`cluster.outboundProtection ${cluster.name} ${enabled}`, () => {
+    cluster.outboundProtection = enabled;
+  });
+}
+
 export function deleteCluster(cloud: Cloud, cluster: Cluster, withStorage: boolean) {
   return cloud.change(`cluster.delete ${cluster.name}${withStorage ? ' and storage' : ''}`, () => {
     cloud.clusters = cloud.clusters.filter((other) => other !== cluster);

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { createServer as createHttps } from 'node:https';
 import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import pRetry from 'p-retry';
+import { setTimeout } from 'node:timers/promises';
 import { generate } from 'selfsigned';
 import { Agent, request } from 'undici';
 import { scratchFolder } from '../../scratch';
@@ -118,14 +118,12 @@ export async function startKubeApiserver(cloud: Cloud) {
     return { status: response.statusCode, text: await response.body.text() };
   };
   const hasEnded = (child: ChildProcess) => child.exitCode !== null || child.signalCode !== null;
-  const untilServed = (path: string) =>
-    pRetry(
-      async () => {
-        if (children.some(hasEnded)) throw new pRetry.AbortError(`A server ended:\n${log}`);
-        if ((await api('GET', path)).status !== 200) throw new Error(`No ${path}:\n${log}`);
-      },
-      { retries: 600, minTimeout: 250, factor: 1 },
-    );
+  async function untilServed(path: string) {
+    while ((await api('GET', path).catch(() => undefined))?.status !== 200) {
+      if (children.some(hasEnded)) throw new Error(`A server ended:\n${log}`);
+      await setTimeout(250);
+    }
+  }
   async function stop() {
     await dispatcher.destroy();
     kubelet.close().closeAllConnections();

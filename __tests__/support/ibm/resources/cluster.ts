@@ -4,6 +4,7 @@ import {
   deleteCluster,
   enableKms,
   endpointsOf,
+  protectOutbound,
   upgradeMaster,
 } from '../cloud/clusters';
 import type { Cluster } from '../cloud/model';
@@ -94,10 +95,7 @@ async function update(data: ResourceData, context: Context) {
   const [kms] = data.list<Record<string, string>>('kms_config');
   if (kms && data.changed('kms_config')) await enableKms(cloud, cluster, kms);
   if (data.changed('disable_outbound_traffic_protection')) {
-    const enabled = !data.flag('disable_outbound_traffic_protection');
-    await cloud.change(`cluster.outboundProtection ${cluster.name} ${enabled}`, () => {
-      cluster.outboundProtection = enabled;
-    });
+    await protectOutbound(cloud, cluster, !data.flag('disable_outbound_traffic_protection'));
   }
   const patches = ['patch_version', 'retry_patch_version'];
   if (!isNew && data.changed('kube_version', 'update_all_workers', ...patches)) {
