@@ -1,6 +1,7 @@
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { z } from 'zod';
 import { backendSchema, defaultBackend, type Backend } from './backend';
+import { stackNameOf } from './cluster-names';
 import type { CheckContext } from './kind';
 import { KIND_NAMES, kindNamed, type Configs, type KindName } from './kinds';
 import { InputError, type Problem } from './problems';
@@ -20,12 +21,6 @@ export interface ClusterOf<Name extends KindName> {
 
 /** A checked cluster file. */
 export type Cluster = { [Name in KindName]: ClusterOf<Name> }[KindName];
-
-export const CLUSTER_FILE = /\.ya?ml$/i;
-
-export function stackNameOf(file: string): string {
-  return basename(file).replace(CLUSTER_FILE, '');
-}
 
 const kindSchema = z.looseObject({ kind: z.enum(KIND_NAMES) });
 const withBackend = z.looseObject({ backend: backendSchema.optional() });

@@ -1,7 +1,6 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { stateLocation } from './backend';
-import { CLUSTER_FILE, loadClusterFile, stackNameOf, type Cluster } from './cluster-file';
+import { loadClusterFile, type Cluster } from './cluster-file';
+import { clusterFiles, stackNameOf } from './cluster-names';
 import { InputError, UserError, type Problem } from './problems';
 import { suggest } from './suggest';
 
@@ -15,17 +14,6 @@ export interface Selection {
 
 // cdktf reads stack names as glob patterns and uses them as folder names.
 const STACK_NAME = /^[A-Za-z0-9][\w.-]{0,99}$/;
-
-export function clusterFiles(folder: string): string[] {
-  if (!existsSync(folder) || !statSync(folder).isDirectory()) {
-    throw new UserError(`There is no folder ${folder}. Create it, or set CLUSTERS_DIR.`);
-  }
-  // Editors and macOS leave hidden copies beside the real files.
-  return readdirSync(folder)
-    .filter((name) => CLUSTER_FILE.test(name) && !name.startsWith('.'))
-    .sort()
-    .map((name) => join(folder, name));
-}
 
 /** Reads and checks a folder of cluster files. Throws an `InputError` with all their mistakes. */
 export function loadClusters({ folder, stacks, projectDir }: Selection): Cluster[] {

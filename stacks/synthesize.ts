@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Cluster } from '../config/cluster-file';
 import { fieldValues } from '../config/fields';
 import { kindNamed } from '../config/kinds';
-import { PROJECT_DIR } from '../constructs/core/project';
+import { PROJECT_DIR } from '../constructs/core/context';
 import { addCluster } from './kinds';
 import { FIELDS_FILE, PROJECT_LOCK_FILE, STACK_LOCK_FILE, type FieldsFile } from './output-files';
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fieldValues, type FieldTable } from '../../config/fields';
 import { Guard } from '../../constructs/core/guard';
 import { literal } from '../../constructs/core/literal';
-import { PROJECT_DIR } from '../../constructs/core/project';
+import { PROJECT_DIR } from '../../constructs/core/context';
 import { StateOwner } from '../../constructs/core/state-owner';
 import { TerraformData } from '../../constructs/core/terraform-data';
 import { ClusterStack } from '../../stacks/cluster-stack';

@@ -1,9 +1,7 @@
 import { App, TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
 import { join, relative, sep } from 'node:path';
-
-/** The context key for the folder that holds cdktf.json. Defaults to the working directory. */
-export const PROJECT_DIR = 'openshift-cdktf:projectDir';
+import { PROJECT_DIR } from './context';
 
 /** The way from the folder in which Terraform runs to a path in the project. */
 export function fromStackFolder(scope: Construct, projectPath = '.'): string {

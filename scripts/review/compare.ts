@@ -1,0 +1,146 @@
+import { canonicalJson } from '../../config/fields';
+import { editsBetween } from './field-edits';
+import { findingsOf, type Finding } from './findings';
+import { Forecast, type Action, type Edit } from './forecast';
+import { diagramOf } from './mermaid';
+import type { Side } from './sides';
+import { parseStack, type StackOutput } from './stack-output';
+import { topologyOf } from './topology';
+
+export type Verdict = 'none' | 'in place' | 'new' | 'removed' | Finding['verdict'];
+
+export interface ResourceChange {
+  readonly address: string;
+  readonly action: Exclude<Action, 'none'>;
+  /** The deploy step that it runs. */
+  readonly step?: string;
+  readonly edits: readonly Edit[];
+}
+
+export interface StackReview {
+  readonly stack: string;
+  readonly verdict: Verdict;
+  readonly renamedFrom?: string;
+  readonly backend?: Edit;
+  readonly findings: readonly Finding[];
+  readonly newlyOpen: readonly string[];
+  readonly tagged: readonly string[];
+  readonly untagged: readonly string[];
+  readonly workers: readonly Edit[];
+  readonly fields: readonly Edit[];
+  readonly resources: readonly ResourceChange[];
+  /** Outputs and provider settings. */
+  readonly settings: readonly Edit[];
+  /** Mermaid source. */
+  readonly diagram?: string;
+}
+
+export interface Review {
+  readonly notes: readonly string[];
+  readonly unchanged: readonly string[];
+  readonly stacks: readonly StackReview[];
+}
+
+const GRAVEST_FIRST = ['refused', 'destroy', 'replace'] as const;
+
+export function compare(base: Side, head: Side): Review {
+  const unchanged = [...head.stacks]
+    .filter(([name, { terraform, fields }]) => {
+      const old = base.stacks.get(name);
+      return old?.terraform === terraform && old.fields === fields;
+    })
+    .map(([name]) => name);
+  const same = new Set(unchanged);
+  const parsed = ({ stacks }: Side): StackOutput[] =>
+    [...stacks].filter(([name]) => !same.has(name)).map(([name, files]) => parseStack(name, files));
+
+  const unmatched = new Map(parsed(base).map((stack) => [stack.name, stack]));
+  const stacks = parsed(head).map((now) => {
+    const renamed = (old: StackOutput): boolean =>
+      !head.stacks.has(old.name) && isSameCluster(old, now);
+    const old = unmatched.get(now.name) ?? [...unmatched.values()].find(renamed);
+    if (old) unmatched.delete(old.name);
+    return compareStack(old, now);
+  });
+  const removed = [...unmatched.keys()].map((stack): StackReview => ({
+    ...NO_CHANGES,
+    stack,
+    verdict: 'removed',
+  }));
+  return { notes: [...base.notes, ...head.notes], unchanged, stacks: [...removed, ...stacks] };
+}
+
+const NO_CHANGES = {
+  findings: [],
+  newlyOpen: [],
+  tagged: [],
+  untagged: [],
+  workers: [],
+  fields: [],
+  resources: [],
+  settings: [],
+};
+
+function isSameCluster(a: StackOutput, b: StackOutput): boolean {
+  const [one, other] = [a, b].map(
+    ({ json }) => (json.locals?.owner_current as { cluster?: string } | undefined)?.cluster,
+  );
+  return (one !== undefined && one === other) || backendOf(a) === backendOf(b);
+}
+
+const backendOf = ({ json }: StackOutput): string => canonicalJson(json.terraform?.backend);
+
+function compareStack(old: StackOutput | undefined, now: StackOutput): StackReview {
+  const base = old ?? { name: now.name, json: {} };
+  const forecast = new Forecast(base.json, now.json);
+  const fields = old ? editsBetween(old.fields ?? {}, now.fields ?? {}) : [];
+  const isRenamed = base.name !== now.name;
+  // The record of a state's first stack accepts a new name for the same cluster.
+  const findings = findingsOf(base, forecast, fields).filter(
+    ({ subject }) => !(isRenamed && subject === 'terraform_data.owner_stack'),
+  );
+  const resources = forecast
+    .changes()
+    .flatMap(({ action, instance, edits }) =>
+      action === 'none'
+        ? []
+        : { address: instance.address, action, step: instance.step?.command, edits },
+    );
+  const outputs = old
+    ? forecast
+        .outputEdits()
+        .flatMap(({ name, before, after }) => editsBetween(before, after, `output.${name}`))
+    : [];
+  const providers = ({ json }: StackOutput): object => ({
+    provider: json.provider,
+    versions: json.terraform?.required_providers,
+  });
+
+  const [was, is] = [topologyOf(base), topologyOf(now)];
+  const onlyIn = (a: readonly string[], b: readonly string[]): string[] =>
+    a.filter((item) => !b.includes(item));
+  const isQuiet = resources.length === 0 && outputs.length === 0;
+  const gravest = GRAVEST_FIRST.find((verdict) =>
+    findings.some((found) => found.verdict === verdict),
+  );
+  const backend = {
+    name: 'backend',
+    before: base.json.terraform?.backend,
+    after: now.json.terraform?.backend,
+  };
+  return {
+    stack: now.name,
+    verdict: old ? (gravest ?? (isQuiet ? 'none' : 'in place')) : 'new',
+    renamedFrom: isRenamed ? base.name : undefined,
+    backend: old && backendOf(old) !== backendOf(now) ? backend : undefined,
+    findings,
+    newlyOpen: onlyIn(is.open, was.open),
+    tagged: onlyIn(is.tags, was.tags),
+    untagged: onlyIn(was.tags, is.tags),
+    workers: editsBetween(was.workers, is.workers),
+    fields,
+    resources,
+    settings: old ? [...outputs, ...editsBetween(providers(old), providers(now))] : [],
+    diagram: diagramOf(is),
+  };
+}

@@ -1,0 +1,78 @@
+import { isMapping, mapValues } from '../../config/mapping';
+import type { Block, TerraformJson } from './stack-output';
+
+export interface Lifecycle {
+  readonly prevent_destroy?: boolean;
+  readonly ignore_changes?: readonly string[] | 'all';
+  readonly replace_triggered_by?: readonly string[];
+  readonly postcondition?: readonly { condition: string; error_message: string }[];
+}
+
+/** One instance of a resource block, with `each` filled in. */
+export interface Instance {
+  readonly address: string;
+  /** The address without the instance's key. */
+  readonly block: string;
+  readonly type: string;
+  readonly attributes: Block;
+  readonly lifecycle: Lifecycle;
+  /** The value of `each.value`. */
+  readonly each?: unknown;
+  /** What it runs, such as `aws/untag`, and when. */
+  readonly step?: { readonly command: string; readonly when?: string };
+}
+
+const EACH = /each\.(?:key|value(?:\.(\w+))?)/g;
+
+function fillEach(value: unknown, key: string, each: unknown): unknown {
+  if (Array.isArray(value)) return value.map((item) => fillEach(item, key, each));
+  if (isMapping(value)) return mapValues(value, (inner) => fillEach(inner, key, each));
+  if (typeof value !== 'string' || !value.includes('${')) return value;
+  const lookUp = (reference: string, field?: string): unknown =>
+    reference === 'each.key' ? key : field && isMapping(each) ? each[field] : each;
+  const [, whole, field] = /^\$\{(each\.(?:key|value(?:\.(\w+))?))\}$/.exec(value) ?? [];
+  if (whole) return lookUp(whole, field);
+  return value.replace(EACH, (reference, inner?: string) =>
+    JSON.stringify(lookUp(reference, inner) ?? null),
+  );
+}
+
+function expand(type: string, name: string, body: Block): Instance[] {
+  const { '//': _, count, for_each, depends_on, lifecycle = {}, provisioner, ...attributes } = body;
+  const block = `${type}.${name}`;
+  const step = (provisioner as { 'local-exec'?: Instance['step'] }[] | undefined)?.[0]?.[
+    'local-exec'
+  ];
+  const shared = { block, type, step, attributes, lifecycle: lifecycle as Lifecycle };
+  if (isMapping(for_each)) {
+    return Object.entries(for_each).map(([key, each]) => ({
+      ...shared,
+      address: `${block}[${JSON.stringify(key)}]`,
+      attributes: fillEach(attributes, key, each) as Block,
+      each,
+    }));
+  }
+  if (typeof count === 'number') {
+    return Array.from({ length: count }, (_, index) => ({
+      ...shared,
+      address: `${block}[${index}]`,
+    }));
+  }
+  // Only Terraform knows these instances, so any edit of the expression may lose some.
+  return [{ ...shared, address: block, attributes: { ...attributes, count, for_each } }];
+}
+
+export function instancesIn(json: TerraformJson): Instance[] {
+  return Object.entries(json.resource ?? {}).flatMap(([type, blocks]) =>
+    Object.entries(blocks).flatMap(([name, body]) => expand(type, name, body)),
+  );
+}
+
+/** The address that an instance has after the `moved` blocks of `json`. */
+export function movedAddress(address: string, json: TerraformJson): string {
+  return (json.moved ?? []).reduce(
+    (now, { from, to }) =>
+      now === from || now.startsWith(`${from}[`) ? to + now.slice(from.length) : now,
+    address,
+  );
+}

@@ -1,0 +1,159 @@
+import type { ResourceChange, Review, StackReview, Verdict } from './compare';
+import type { Finding } from './findings';
+import type { Edit } from './forecast';
+
+/** GitHub takes 65,536 characters. The rest is left for whoever posts the comment. */
+export const COMMENT_LIMIT = 60_000;
+const LONGEST_TEXT = 300;
+
+const DISCLAIMER =
+  'This is not a plan. It compares two syntheses, assumes that the base is fully deployed, and cannot see the cloud. Run `cdktf diff` before you deploy.';
+
+const COUNTED: Record<Verdict, string> = {
+  destroy: 'with a destroy',
+  replace: 'with a replacement',
+  refused: 'refused',
+  removed: 'removed',
+  new: 'new',
+  'in place': 'changed in place',
+  none: 'edited without effect',
+};
+
+/** A code span, inside which GitHub renders nothing and mentions nobody. */
+function code(text: string): string {
+  const visible = text.replace(
+    /[\p{C}\u2028\u2029]/gu,
+    (sign) => `\\u{${sign.codePointAt(0)?.toString(16)}}`,
+  );
+  const short = visible.length > LONGEST_TEXT ? `${visible.slice(0, LONGEST_TEXT)}…` : visible;
+  const longestRun = Math.max(0, ...(short.match(/`+/g) ?? []).map((run) => run.length));
+  const [fence, gap] = ['`'.repeat(longestRun + 1), longestRun > 0 ? ' ' : ''];
+  return `${fence}${gap}${short}${gap}${fence}`;
+}
+
+function value(shown: unknown): string {
+  if (shown === undefined || shown === null) return 'unset';
+  return code(typeof shown === 'string' && shown ? shown : JSON.stringify(shown));
+}
+
+function edit({ name, before, after }: Edit): string {
+  const [old, now] = [value(before), value(after)];
+  if (JSON.stringify(before) === JSON.stringify(after)) return `${code(name)} follows ${now}`;
+  return `${code(name)}: ${old} → ${now}`;
+}
+
+function findingLine(stack: string, { verdict, subject, fields, edits, remedy }: Finding): string {
+  const some = fields.slice(0, 5).map(code).join(', ') + (fields.length > 5 ? ', …' : '');
+  const cause = fields.includes(subject)
+    ? ''
+    : `, because of ${some || 'a change to the constructs'}`;
+  const details = [...edits.slice(0, 5).map(edit), ...(remedy ? [code(remedy)] : [])];
+  const head = `- **${verdict.toUpperCase()}** ${code(stack)}: ${code(subject)}${cause}`;
+  return [head, ...details.map((line) => `  - ${line}`)].join('\n');
+}
+
+function stateLines({ stack, verdict, renamedFrom, backend }: StackReview): string[] {
+  const lines: string[] = [];
+  if (verdict === 'removed') {
+    lines.push(
+      `- **REMOVED** ${code(stack)}: its file is gone. What it deployed stays, unmanaged: destroy it first.`,
+    );
+  }
+  if (renamedFrom) lines.push(`- **RENAMED** ${code(renamedFrom)} → ${code(stack)}`);
+  if (backend) {
+    lines.push(
+      `- **STATE MOVES** ${code(stack)} ${edit(backend)}. Move the state first, or a deploy starts from nothing.`,
+    );
+  }
+  return lines;
+}
+
+function resourceLines({ address, action, step, edits }: ResourceChange): string[] {
+  const verb = step && action === 'replace' ? 'run again' : action;
+  const isBookkeeping = address.startsWith('terraform_data.');
+  return [
+    `- ${verb} ${code(address)}`,
+    ...(isBookkeeping ? [] : edits.map((one) => `  - ${edit(one)}`)),
+  ];
+}
+
+function fold({ stack, verdict, fields, settings, resources }: StackReview): string {
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? [`${title}:`, lines.join('\n')] : [];
+  return [
+    `<details><summary>${resources.length} resource changes in ${stack.replace(/[^\w.-]/g, '_')} (${verdict})</summary>`,
+    ...section(
+      'Fields',
+      fields.map((one) => `- ${edit(one)}`),
+    ),
+    ...section('Resources', resources.flatMap(resourceLines)),
+    ...section(
+      'Outputs and providers',
+      settings.map((one) => `- ${edit(one)}`),
+    ),
+    '</details>\n',
+  ].join('\n\n');
+}
+
+/** Each section's entries, the most urgent first. */
+function sections(stacks: readonly StackReview[]): [title: string, entries: string[]][] {
+  const listed = (lines: (stack: StackReview) => string[]): string[] =>
+    stacks.flatMap((one) => lines(one).map((line) => `- ${code(one.stack)}: ${line}`));
+  const findings = (['destroy', 'replace', 'refused'] as const).flatMap((verdict) =>
+    stacks.flatMap((one) =>
+      one.findings
+        .filter((found) => found.verdict === verdict)
+        .map((found) => findingLine(one.stack, found)),
+    ),
+  );
+  return [
+    ['⛔ Destroyed, replaced or refused', findings],
+    ['⚠️ Files and state', stacks.flatMap(stateLines)],
+    ['⚠️ Newly open to the internet', listed(({ newlyOpen }) => newlyOpen.map(code))],
+    [
+      'Shared resources',
+      listed((one) => [
+        ...one.untagged.map((tag) => `untag ${code(tag)}`),
+        ...one.tagged.map((tag) => `tag ${code(tag)}`),
+      ]),
+    ],
+    [
+      'Workers',
+      listed(({ workers }) =>
+        workers.map(({ before = 0, after = 0, name }) => edit({ name, before, after })),
+      ),
+    ],
+    ['All changes', stacks.filter(({ verdict }) => verdict !== 'removed').map(fold)],
+    [
+      'Pictures',
+      stacks.flatMap(({ stack, diagram }) =>
+        diagram ? `${code(stack)}\n\n\`\`\`mermaid\n${diagram}\n\`\`\`\n` : [],
+      ),
+    ],
+  ];
+}
+
+export function markdownOf({ stacks, unchanged, notes }: Review): string {
+  const counts = Object.entries(COUNTED).flatMap(([verdict, words]) => {
+    const count = stacks.filter((one) => one.verdict === verdict).length;
+    return count > 0 ? `**${count} ${words}**` : [];
+  });
+  const summary = `Clusters: ${[...counts, `${unchanged.length} unchanged`].join(', ')}.`;
+  let text = `${['## Cluster review', summary, DISCLAIMER, ...notes].join('\n\n')}\n`;
+
+  const filled = sections(stacks).filter(([, entries]) => entries.length > 0);
+  let room = COMMENT_LIMIT - Buffer.byteLength(text) - 150 * filled.length;
+  for (const [title, entries] of filled) {
+    const shown = entries.filter((entry) => {
+      const size = Buffer.byteLength(entry) + 1;
+      const fits = size <= room;
+      if (fits) room -= size;
+      return fits;
+    });
+    const cut = entries.length - shown.length;
+    const rest =
+      cut > 0 ? [`\n**${cut} more do not fit here.** Use \`--format json\` or \`STACKS\`.`] : [];
+    text += `\n### ${title}\n\n${[...shown, ...rest].join('\n').trimEnd()}\n`;
+  }
+  return text;
+}

@@ -1,0 +1,39 @@
+/** A thing in a cluster's picture. One with parts is drawn as a frame around them. */
+export interface Box {
+  /** Needed only to be the end of a link. */
+  readonly id?: string;
+  readonly label: string;
+  readonly parts?: readonly Box[];
+}
+
+/** What a stack builds, as far as a reviewer cares. */
+export interface Topology {
+  readonly boxes: readonly Box[];
+  readonly links: readonly (readonly [from: string, to: string, label?: string])[];
+  /** The size of each pool, in words. */
+  readonly workers: Readonly<Record<string, string>>;
+  /** What the internet can reach. */
+  readonly open: readonly string[];
+}
+
+export const INTERNET: Box = { id: 'internet', label: 'Internet' };
+
+/** One frame for each distinct label, around the parts that have it. */
+export function framed<Item>(
+  items: readonly Item[],
+  label: (item: Item) => string,
+  parts: (inside: Item[]) => Box[],
+): Box[] {
+  return [...new Set(items.map(label))]
+    .sort()
+    .map((name) => ({ label: name, parts: parts(items.filter((item) => label(item) === name)) }));
+}
+
+export function attributesOf<Attributes>(
+  instances: readonly { type: string; attributes: object }[],
+  type: string,
+): Attributes[] {
+  return instances
+    .filter((one) => one.type === type)
+    .map(({ attributes }) => attributes as Attributes);
+}
