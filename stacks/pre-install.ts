@@ -1,4 +1,4 @@
-import { dependable, TerraformOutput } from 'cdktf';
+import { TerraformOutput } from 'cdktf';
 import type { Construct } from 'constructs';
 import { fieldValues } from '../config/fields';
 import { preInstall, type PreInstallConfig } from '../config/pre-install';
@@ -40,12 +40,10 @@ export class PreInstallStack extends ClusterStack {
 
     const metadata = metadataJson(config);
     if (metadata) {
-      const output = new TerraformOutput(this, 'metadata', {
+      new TerraformOutput(this, 'metadata', {
         description: 'metadata.json, for openshift-install destroy cluster',
         value: literal(metadata),
       });
-      // It lets the installer delete the resource group, so not if that was refused.
-      output.addOverride('depends_on', hook?.tagged.map(dependable));
     }
     if (config.platform === 'ibmcloud') {
       new TerraformOutput(this, 'manifests', {

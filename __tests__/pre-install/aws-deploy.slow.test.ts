@@ -80,6 +80,13 @@ describeWithTools('two clusters that share resources on AWS', () => {
     expect(await project.freshClone().plan('demo')).toMatchObject({ code: 0, changes: [] });
   });
 
+  it('does not overwrite a value that someone has changed since', async () => {
+    await subnet.tag({ [AWS_KEY]: 'owned' });
+    expect((await project.apply('demo')).output).toContain(`${subnet.name} now has`);
+    expect(aws.writes()).toEqual([]);
+    await subnet.tag({ [AWS_KEY]: 'shared' });
+  });
+
   it('untags only what is dropped when the list, its form, the role and endpoints change', async () => {
     write(
       {

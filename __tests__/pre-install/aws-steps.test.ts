@@ -71,6 +71,12 @@ describeWithTools('the AWS tag steps', () => {
     expect(output).toMatch(/role\/dns: [^-]*Grant the permission sts:AssumeRole/);
   });
 
+  it("do not find another account's zone without the role", async () => {
+    const { name } = await aws.account('us-east-1', '210987654321').zone();
+    const { output } = await stepsFor({ hostedZone: name })('tag');
+    expect(output).toContain(`The hosted zone ${name} does not exist`);
+  });
+
   it('outlast throttling and a concurrent change', async () => {
     const role = await aws.account().role('busy');
     aws.intercept('GetRole', { status: 400, code: 'Throttling' }, 2);

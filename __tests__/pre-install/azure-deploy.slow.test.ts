@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { App, LocalBackend, TerraformStack } from 'cdktf';
 import { AzureSharedTags } from '../../constructs/azure/shared-tags';
-import { PROJECT_DIR } from '../../constructs/core/project';
+import { PROJECT_DIR } from '../../constructs/core/context';
 import { TerraformData } from '../../constructs/core/terraform-data';
 import { startAzure, type Azure } from '../support/azure';
 import { Project, succeeds } from '../support/project';
@@ -40,12 +40,11 @@ describeWithTools('shared tags on Azure', () => {
     expect(azure.loopback.requests).toEqual([]);
   });
 
-  it('after a failed check has written nothing, gives no metadata and removes nothing', async () => {
+  it('stays correctable after a failed check, and then removes nothing', async () => {
     azure.addGroup('used', { tags: { openshift_region: 'centralus' } });
     azure.addVnet('used', 'payroll');
     write({ ...SHARED, resourceGroupName: 'used' }, { infraID: 'typo-x7k2p' });
     expect((await project.apply('demo')).output).toContain('(payroll)');
-    expect(project.outputs('demo')).toEqual({});
     write({ ...SHARED, resourceGroupName: 'used' });
     expect((await project.plan('demo')).code).toBe(2);
     await succeeds(project.destroy('demo'));
@@ -125,7 +124,7 @@ describeWithTools('shared tags on Azure', () => {
   it('works on a plain stack whose infra ID is not known until apply, and may change', async () => {
     const id = azure.addGroup('plain', { tags: BEFORE });
     const own = new Project({}, [azure]);
-    let prefix = 'first';
+    let [prefix, createBeforeDestroy] = ['first', false];
     own.synth = () => {
       const outdir = join(own.folder, 'cdktf.out');
       mkdirSync(outdir, { recursive: true });
@@ -136,7 +135,7 @@ describeWithTools('shared tags on Azure', () => {
         infraID: `${prefix}-${new TerraformData(stack, 'suffix').id}`,
         installConfig: { platform: { azure: { region: 'centralus', resourceGroupName: 'plain' } } },
       });
-      new TerraformData(stack, 'machine');
+      new TerraformData(stack, 'machine', { lifecycle: { createBeforeDestroy } });
       app.synth();
     };
     const owners = () => Object.keys(tagsOf(id)!).filter((key) => key.startsWith('kubernetes'));
@@ -152,6 +151,12 @@ describeWithTools('shared tags on Azure', () => {
     prefix = 'second';
     await succeeds(own.apply('own'));
     expect(owners()).toEqual([expect.stringContaining('.second-')]);
+
+    // With this, Terraform would replace the cleanup without running it.
+    createBeforeDestroy = true;
+    await succeeds(own.apply('own'));
+    prefix = 'third';
+    expect((await own.apply('own')).output).toContain('are tagged for second-');
     await succeeds(own.destroy('own'));
     expect(tagsOf(id)).toEqual(BEFORE);
   });

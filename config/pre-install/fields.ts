@@ -9,7 +9,10 @@ const IDENTITY: FieldRule = {
 export const preInstallFields: FieldTable = {
   infraID: IDENTITY,
   clusterID: IN_PLACE,
-  subscriptionId: IDENTITY,
+  subscriptionId: {
+    change: 'frozen',
+    remedy: 'The tags are in that subscription. Destroy this stack first, which only removes them.',
+  },
   subnetZones: IN_PLACE,
   'installConfig.baseDomain': IN_PLACE,
   'installConfig.metadata': IN_PLACE,

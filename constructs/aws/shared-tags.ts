@@ -46,6 +46,17 @@ export class AwsSharedTags extends SharedTags {
       key: '${one(keys(each.value.tags))}',
       value: '${one(values(each.value.tags))}',
       dependsOn: [...this.checked],
+      // The provider would put back a value that someone changed after the check.
+      lifecycle: {
+        ignoreChanges: ['value'],
+        postcondition: [
+          {
+            condition: '${self.value == one(values(each.value.tags))}',
+            errorMessage:
+              'The subnet ${each.key} now has ${self.key}=${self.value}. Remove that tag and deploy again.',
+          },
+        ],
+      },
     });
     subnetTag.addOverride('for_each', Object.fromEntries(subnets.map((s) => [s.name, s])));
     this.addWriter(subnetTag);

@@ -32,12 +32,14 @@ function addressOf(element: IConstruct): string | undefined {
 /** Two hooks in one stack must not wait for each other. */
 const hooks = new WeakSet<IConstruct>();
 
+const isInHook = ({ node }: IConstruct): boolean => node.scopes.some((scope) => hooks.has(scope));
+
 /** The hooks' own elements and all that they refer to, such as the source of the infra ID. */
 function neededByHooks(stack: TerraformStack): Set<IConstruct> {
   const all = stack.node.findAll();
   const byAddress = new Map(all.map((element) => [addressOf(element), element]));
   const resolver = new DefaultTokenResolver(new StringConcat());
-  const needed = new Set(all.filter((one) => hooks.has(one)).flatMap(({ node }) => node.findAll()));
+  const needed = new Set(all.filter(isInHook));
   for (const element of needed) {
     if (!(element instanceof TerraformElement)) continue;
     const text = JSON.stringify(
@@ -53,7 +55,7 @@ function neededByHooks(stack: TerraformStack): Set<IConstruct> {
 
 /**
  * Just before synth, makes the resources and modules of the hook's stack wait for `first`,
- * including those added after the hook.
+ * including those added after the hook. `holds` is asked once about each that can wait.
  */
 export function holdBack(
   hook: Construct,
@@ -68,8 +70,8 @@ export function holdBack(
       if (!(element instanceof TerraformResource || element instanceof TerraformModule)) return;
       needed ??= neededByHooks(stack);
       // A state is claimed from the start of its first deploy.
-      if (needed.has(element) || element.node.scope instanceof StateOwner) return;
-      if (!holds(element)) return;
+      if (element.node.scope instanceof StateOwner) return;
+      if (needed.has(element) || isInHook(element) || !holds(element)) return;
       element.dependsOn = [...(element.dependsOn ?? []), ...first.map(dependable)];
     },
   });

@@ -1,13 +1,14 @@
-import { Token, type ITerraformDependable } from 'cdktf';
+import { TerraformLocal, TerraformModule, Token, type ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import type { CheckContext } from '../../config/kind';
 import { fieldName, UserError } from '../../config/problems';
 import type { TagTarget } from '../../config/shared-tags/target';
 import { Step } from '../core/step';
+import { TerraformData } from '../core/terraform-data';
 import { holdBack, type Holdable } from './hold-back';
 
 export interface SharedTagsProps {
-  /** May refer to another resource. An edit removes the old ID's tags and writes the new one's. */
+  /** May refer to another resource. An edit moves the tags to the new ID, or else is refused. */
   readonly infraID: string;
   /** Whether a resource or module waits for the tags. By default all do. */
   readonly holds?: (element: Holdable) => boolean;
@@ -48,6 +49,14 @@ export function refuseMistakes(check: (report: CheckContext['report']) => void):
   if (mistakes.length > 0) throw new UserError(mistakes.join('\n'));
 }
 
+/** What a module holds is not known at synth. */
+function mayCreateFirst(element: Holdable): boolean {
+  return (
+    element instanceof TerraformModule ||
+    JSON.stringify(element.toTerraform()).includes('"create_before_destroy":true')
+  );
+}
+
 /** A pre-synth hook: check every target, note how to undo each tag, then write the tags. */
 export abstract class SharedTags extends Construct {
   /** Exist once every target has passed its check, and before any tag is written. */
@@ -68,12 +77,13 @@ export abstract class SharedTags extends Construct {
     // After the check, so that a refused target is never untagged. Before the tag, so that a tag
     // whose step failed after writing it is. The block stays when empty, or the last would be skipped.
     const input: TagInput<object, string> = { access, target: '${each.value}' };
+    const identity = [plan.infraID, ...(plan.namespace ?? [])];
     const untag = new Step(this, 'untag', {
       run: `${cloud}/untag`,
       when: 'destroy',
       forEach,
       input,
-      triggers: [plan.infraID, ...(plan.namespace ?? [])],
+      triggers: identity,
       dependsOn: [check],
     });
     this.checked = [check, untag];
@@ -87,7 +97,36 @@ export abstract class SharedTags extends Construct {
         dependsOn: this.checked,
       }),
     );
-    if (targets.length > 0) holdBack(this, this.writers, plan.holds ?? (() => true));
+    if (targets.length === 0) return;
+    holdBack(this, this.writers, (element) => {
+      const waits = plan.holds?.(element) ?? true;
+      if (waits && mayCreateFirst(element)) this.freeze(identity.join(' ').trim(), check, untag);
+      return waits;
+    });
+  }
+
+  /**
+   * `create_before_destroy` spreads to all that a resource waits for, and Terraform then replaces
+   * the cleanup without running it. The edit that would replace it is refused instead.
+   */
+  private freeze(identity: string, check: TerraformData, untag: TerraformData): void {
+    if (this.node.tryFindChild('identity')) return;
+    const current = new TerraformLocal(this, 'current', identity);
+    const record = new TerraformData(this, 'identity', {
+      input: identity,
+      dependsOn: [check],
+      lifecycle: {
+        ignoreChanges: ['input'],
+        postcondition: [
+          {
+            condition: `\${self.input == local.${current.friendlyUniqueId}}`,
+            errorMessage:
+              'The shared resources are tagged for ${self.input}, and a new infra ID or subscription would leave those tags behind. Restore it, and destroy the stack first.',
+          },
+        ],
+      },
+    });
+    untag.dependsOn?.push(record.address);
   }
 
   /** Exist once every tag is written. */

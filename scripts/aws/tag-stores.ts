@@ -94,10 +94,12 @@ function zoneStore(access: AwsAccess, ResourceId: string, subject: string): TagS
       route53.changeTagsForResource({ ...zone, ...edit }),
     );
   return {
-    read: () =>
-      call('route53:ListTagsForResource', subject, async () => {
+    async read() {
+      await call('route53:GetHostedZone', subject, () => route53.getHostedZone({ Id: ResourceId }));
+      return call('route53:ListTagsForResource', subject, async () => {
         return (await route53.listTagsForResource(zone)).ResourceTagSet?.Tags;
-      }),
+      });
+    },
     add: (tags) => change({ AddTags: toList(tags) }),
     remove: (RemoveTagKeys) => change({ RemoveTagKeys }),
   };

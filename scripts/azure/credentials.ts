@@ -12,12 +12,12 @@ import { asn1, pkcs12, pki } from 'node-forge';
 import { messageOf, UserError } from '../../config/problems';
 import { proxiedFetch } from '../support/http';
 
-function variable(...names: string[]): string | undefined {
+export function variable(...names: string[]): string | undefined {
   return names.map((name) => process.env[name]?.trim()).find(Boolean);
 }
 
 /** The spellings of true that the provider accepts. */
-function isOn(name: string, otherwise = false): boolean {
+export function isOn(name: string, otherwise = false): boolean {
   const value = variable(name);
   return value === undefined ? otherwise : /^(1|t|true)$/i.test(value);
 }
@@ -31,7 +31,7 @@ function fileNamedBy(name: string): Buffer | undefined {
   }
 }
 
-function variableOrFile(name: string): string | undefined {
+export function variableOrFile(name: string): string | undefined {
   return variable(name) ?? fileNamedBy(`${name}_FILE_PATH`)?.toString().trim();
 }
 

@@ -78,4 +78,10 @@ export function run(stack: string, { out }: { out: string }): void {
     if (!(error instanceof Error && 'syscall' in error)) throw error;
     throw new UserError(`Cannot write to ${out}: ${error.message}`);
   }
+  const group = config.installConfig.platform.azure?.resourceGroupName;
+  if (group) {
+    console.log(
+      `With this file, openshift-install destroy cluster deletes all of the group ${group}. Deploying ${stack} checks that it holds nothing else.`,
+    );
+  }
 }

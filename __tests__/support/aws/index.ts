@@ -46,7 +46,8 @@ export async function startAws() {
   const handler: Handler = async ({ method, url, headers, body }, response) => {
     const [, accessKey = '', signedFor = '', service = ''] =
       /Credential=(\w+)\/\d+\/([\w-]+)\/(\w+)/.exec(headers.authorization ?? '') ?? [];
-    const route53Action = method === 'GET' ? 'ListTagsForResource' : 'ChangeTagsForResource';
+    const route53Read = url.pathname.includes('/tags/') ? 'ListTagsForResource' : 'GetHostedZone';
+    const route53Action = method === 'GET' ? route53Read : 'ChangeTagsForResource';
     const action = new URLSearchParams(body.toString()).get('Action') ?? route53Action;
     events.push({ host: url.hostname, action, signedFor, accessKey, body: body.toString() });
 

@@ -5,6 +5,7 @@ import { optionalText } from '../text';
 const NAME = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
 const NAME_REMEDY = 'Give the name: lower-case letters, digits and hyphens.';
 const PROFILE = /^[a-z0-9]+-[a-z0-9-]+$/;
+const VOLUME_PROFILES = ['general-purpose', '5iops-tier', '10iops-tier', 'custom', 'sdp'] as const;
 
 const groupName = optionalText(/^[\w .-]{1,64}$/, "Give the resource group's name.");
 const subnets = z.array(z.string().regex(NAME, NAME_REMEDY)).optional();
@@ -15,10 +16,10 @@ const bootVolume = passThrough({
     /^crn(:[^:\s]*){9}$/,
     "Give the key's CRN, which starts with crn: and has ten parts.",
   ).describe('The CRN of a Key Protect or Hyper Protect root key.'),
-  profile: optionalText(
-    /^(general-purpose|5iops-tier|10iops-tier|custom|sdp)$/,
-    'Use one of: general-purpose, 5iops-tier, 10iops-tier, custom, sdp.',
-  ).describe('The block storage profile.'),
+  profile: z
+    .enum([...VOLUME_PROFILES, ''], `Use one of: ${VOLUME_PROFILES.join(', ')}.`)
+    .optional()
+    .describe('The block storage profile.'),
   sizeGiB: amount.describe('Up to 250, or 32000 with `sdp`.'),
   iops: amount.describe('Only with the profiles `custom` and `sdp`.'),
   bandwidth: amount.describe('In Mbit/s. Only with the profile `sdp`.'),
