@@ -114,6 +114,14 @@ export class Arm {
       const state = catalog.features.has(nameOf(path)) ? 'Registered' : 'NotRegistered';
       return ok({ id: path, properties: { state } });
     }
+    const plan = /\/publishers\/(.+)\/offers\/(.+)\/plans\/(.+)\/agreements\/current$/.exec(path);
+    if (plan)
+      return ok({ properties: { accepted: catalog.acceptedTerms.has(plan.slice(1).join(':')) } });
+    if (rest.endsWith('/providers/microsoft.authorization/permissions')) {
+      const scope = parentOf(`${path}/any`);
+      if (!same(scope, SUBSCRIPTION)) this.cloud.get(scope);
+      return ok({ value: catalog.permissions });
+    }
     if (!/\/roleDefinitions(\/|$)/i.test(path)) return undefined;
     const roles = catalog.roleDefinitions();
     const byId = roles.find(({ name }) => name === nameOf(path));

@@ -116,6 +116,10 @@ export class Catalog {
   readonly limits: Record<string, number> = { cores: 350 };
   readonly unregistered = new Set<string>();
   readonly features = new Set(['EncryptionAtHost']);
+  /** Marketplace plans, as `publisher:offer:sku`. */
+  readonly acceptedTerms = new Set<string>();
+  /** What the caller is told that it may do. Not enforced: tests refuse requests with `intercept`. */
+  permissions = [{ actions: ['*'], notActions: [] as string[] }];
 
   constructor(
     private readonly world: World,

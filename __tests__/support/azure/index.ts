@@ -104,6 +104,10 @@ export async function startAzure(options: AzureOptions = {}) {
     get: (id: string) => resources.find(fullId(id)),
     put: (id: string, body: Body) => resources.put(fullId(id), body),
     remove: (id: string) => resources.remove(fullId(id)),
+    /** Such as `Failed`, which Azure keeps after a create that went wrong. */
+    setProvisioningState(id: string, state: string) {
+      store.get(fullId(id))!.properties.provisioningState = state;
+    },
     list: (type: string) => store.all(type).map(({ id }) => resources.get(id)),
     /** Everything in the subscription but for what lives inside its parent, such as subnets. */
     ids: () =>

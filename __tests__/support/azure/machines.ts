@@ -23,6 +23,8 @@ export class Machines {
   readonly bootstrapped = new Set<string>();
   /** Stands for Azure's provisioning timeout and for those of the installer's waits. */
   timeoutMs = 120_000;
+  /** Machines with a matching ID fail to start, without the wait. */
+  doomed?: RegExp;
   private readonly power = new Map<unknown, string>();
 
   constructor(private readonly cloud: Resources) {}
@@ -89,14 +91,17 @@ export class Machines {
     const report = (state: string) => {
       if (this.exists(machine)) this.cloud.store.get(id)!.properties.provisioningState = state;
     };
+    const isDoomed = this.doomed?.test(id);
     report('Creating');
     return async () => {
       let problem: string | undefined;
       const attempt = () => !(problem = this.boot(machine, customData.toString()));
-      const hasBooted = await this.until(
-        () => this.exists(machine) && attempt(),
-        () => this.exists(machine),
-      );
+      const hasBooted =
+        !isDoomed &&
+        (await this.until(
+          () => this.exists(machine) && attempt(),
+          () => this.exists(machine),
+        ));
       report(hasBooted ? 'Succeeded' : 'Failed');
       if (!hasBooted)
         throw new Refusal(

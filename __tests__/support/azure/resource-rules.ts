@@ -137,6 +137,15 @@ export const BEFORE_WRITE: Record<string, Rule> = {
     );
   },
 
+  'microsoft.storage/storageaccounts/blobservices/containers'({ properties }) {
+    if (
+      Object.entries(properties.metadata ?? {})
+        .flat()
+        .join('').length > 8192
+    )
+      throw new Refusal(400, 'MetadataTooLarge', 'The metadata exceeds the maximum of 8 KB.');
+  },
+
   'microsoft.compute/galleries/images/versions'({ name, properties }, { blobs }, before) {
     if (!/^\d+\.\d+\.\d+$/.test(name) || name.split('.').some((part) => Number(part) >= 2 ** 31))
       throw new Refusal(
