@@ -1,6 +1,8 @@
 import { TerraformElement, TerraformStack } from 'cdktf';
 import type { Construct, Node } from 'constructs';
 import { defaultBackend, type Backend } from '../config/backend';
+import { STEP_RECEIPT } from '../constructs/core/step-contract';
+import { addStepReceipt } from '../constructs/core/step-receipt';
 import { StateBackend } from './state-backend';
 
 export interface ClusterStackProps<Config> {
@@ -19,6 +21,11 @@ export class ClusterStack extends TerraformStack {
     super(scope, id);
     new StateBackend(this, backend);
     this.addOverride('terraform.required_version', TERRAFORM_VERSION);
+  }
+
+  override prepareStack(): void {
+    if (!this.node.tryFindChild(STEP_RECEIPT)) addStepReceipt(this);
+    super.prepareStack();
   }
 
   /** The bindings pin the exact release that they were generated from. */

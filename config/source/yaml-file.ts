@@ -25,12 +25,20 @@ const SYNTAX_REMEDIES: Partial<Record<YAMLError['code'], string>> = {
   RESOURCE_EXHAUSTION: `Nest values at most ${MAX_DEPTH} levels deep.`,
 };
 
+/** Names what copying from a web page or a chat brings along. */
+function pasteRemedy(line = ''): string {
+  if (line.includes('\u00a0'))
+    return 'Replace the non-breaking spaces in this line with ordinary ones.';
+  return 'Check the indentation and the quotes around this line.';
+}
+
 /** Reads the one YAML document of a file, with aliases and merge keys expanded. */
 export function readYamlFile(file: string): SourceNode {
   return parseYaml(file, readTextFile(file));
 }
 
 export function parseYaml(file: string, text: string): SourceNode {
+  if (text.startsWith('```')) refuseFile(file, 'This is a Markdown fence.', 'Remove both fences.');
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   // Pretty errors quote the line, which may hold a pull secret. Duplicate keys are found while
@@ -42,6 +50,7 @@ export function parseYaml(file: string, text: string): SourceNode {
     ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED'),
   ]);
   if (errors.length > 0) {
+    const lines = text.split('\n');
     const firstPerLine = new Map(errors.toReversed().map((error) => [lineAt(error.pos[0]), error]));
     throw new InputError(
       [...firstPerLine].map(([line, { code, message }]) => ({
@@ -49,7 +58,7 @@ export function parseYaml(file: string, text: string): SourceNode {
         line,
         field: '',
         message: `Not valid YAML: ${message.replace(/:? ["'].{12,}|: .{12,}/s, '')}.`,
-        remedy: SYNTAX_REMEDIES[code] ?? 'Check the indentation and the quotes around this line.',
+        remedy: SYNTAX_REMEDIES[code] ?? pasteRemedy(lines[line - 1]),
       })),
     );
   }

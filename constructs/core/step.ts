@@ -19,8 +19,11 @@ export interface StepProps<Input> extends TerraformDataProps {
 
 /** A TypeScript step that Terraform runs during a deploy, in the project's folder. */
 export class Step<Input> extends TerraformData {
+  readonly when: 'create' | 'destroy';
+
   constructor(scope: Construct, id: string, props: StepProps<Input>) {
     super(scope, id, props);
+    this.when = props.when ?? 'create';
     const input = props.current
       ? `merge(self.input, ${JSON.stringify(props.current)})`
       : 'self.input';

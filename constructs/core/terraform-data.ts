@@ -38,6 +38,11 @@ export class TerraformData extends TerraformResource {
     return this.getStringAttribute('id');
   }
 
+  /** An expression for the list of its instances' IDs. */
+  get idsExpression(): string {
+    return this.props.forEach ? `values(${this.address})[*].id` : `${this.address}[*].id`;
+  }
+
   /** The address in Terraform's plans and state, without an instance key. */
   get address(): string {
     return `terraform_data.${this.friendlyUniqueId}`;

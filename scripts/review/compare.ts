@@ -1,4 +1,5 @@
 import { canonicalJson } from '../../config/fields';
+import { STEP_RECEIPT } from '../../constructs/core/step-contract';
 import { editsBetween } from './field-edits';
 import { findingsOf, type Finding } from './findings';
 import { Forecast, type Action, type Edit } from './forecast';
@@ -95,14 +96,11 @@ function compareStack(old: StackOutput | undefined, now: StackOutput): StackRevi
   const forecast = new Forecast(base.json, now.json);
   const fields = old ? editsBetween(old.fields ?? {}, now.fields ?? {}) : [];
   const isRenamed = base.name !== now.name;
-  // The record of a state's first stack accepts a new name for the same cluster.
-  const findings = findingsOf(base, forecast, fields).filter(
-    ({ subject }) => !(isRenamed && subject === 'terraform_data.owner_stack'),
-  );
+  const findings = findingsOf(base, forecast, fields);
   const resources = forecast
     .changes()
     .flatMap(({ action, instance, edits }) =>
-      action === 'none'
+      action === 'none' || instance.block === `terraform_data.${STEP_RECEIPT}`
         ? []
         : { address: instance.address, action, step: instance.step?.command, edits },
     );

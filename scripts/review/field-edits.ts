@@ -16,7 +16,7 @@ function wordsOf(value: unknown): string[] {
   return typeof value === 'object' && value ? Object.values(value).flatMap(wordsOf) : [];
 }
 
-/** The edited fields that leave a trace in a changed resource, or else all edited fields. */
+/** The edited fields that leave a trace in a changed resource. */
 export function causesOf({ instance, edits }: InstanceChange, fields: readonly Edit[]): string[] {
   const traces = JSON.stringify([instance.address, edits.length > 0 ? edits : instance.attributes]);
   const item = ({ name }: Edit): string | undefined => /\[(.+?)\]/.exec(name)?.[1];
@@ -36,5 +36,5 @@ export function causesOf({ instance, edits }: InstanceChange, fields: readonly E
     const [was, is] = [new Set(wordsOf(before)), new Set(wordsOf(after))];
     return [...was, ...is].some((word) => was.has(word) !== is.has(word) && traces.includes(word));
   });
-  return (traced.length > 0 ? traced : fields).map(({ name }) => name);
+  return traced.map(({ name }) => name);
 }

@@ -20,12 +20,18 @@ function isOfValue({ instance }: InstanceChange): boolean {
   return instance.type !== 'terraform_data' || instance.step?.command.endsWith('/untag') === true;
 }
 
+/** Whether each of a condition's comparisons, of an attribute or of one key in it, now fails. */
+function breaks({ name, before, after }: Edit, condition: string): boolean {
+  const compared = [...condition.matchAll(new RegExp(`self\\.${name}(?:\\.(\\w+))?\\)? ==`, 'g'))];
+  const differs = (key?: string): boolean =>
+    !key || !isMapping(before) || !isMapping(after) || before[key] !== after[key];
+  return compared.length > 0 && compared.every(([, key]) => differs(key));
+}
+
 /** The guards compare a value that `ignore_changes` keeps with the one that is wanted now. */
 function heldValues({ instance, ignored }: InstanceChange): (Finding & { isGuard: boolean })[] {
   return ignored.flatMap((edit) => {
-    const held = instance.lifecycle.postcondition?.find(({ condition }) =>
-      new RegExp(`self\\.${edit.name}\\b[\\w.)]* ==`).test(condition),
-    );
+    const held = instance.lifecycle.postcondition?.find(({ condition }) => breaks(edit, condition));
     if (!held) return [];
     const { field, remedy } = isMapping(instance.each)
       ? instance.each
@@ -115,5 +121,11 @@ export function findingsOf(
     }
     return isOfValue(change) ? { ...finding, verdict: action } : [];
   });
-  return [...refusals, ...losses];
+  // A loss in which no field shows follows from one in which a field does.
+  const traced = [...new Set(losses.flatMap((loss) => loss.fields))];
+  const fallback = traced.length > 0 ? traced : names;
+  return [
+    ...refusals,
+    ...losses.map((loss) => (loss.fields.length > 0 ? loss : { ...loss, fields: fallback })),
+  ];
 }

@@ -1,5 +1,9 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { messageOf, UserError } from '../../config/problems';
+import { STEP_RECEIPT } from '../../constructs/core/step-contract';
 import { instancesOf, type Terraform, type TerraformInstance } from './terraform';
+import { unfinishedSteps } from './unfinished-steps';
 
 /** What a kind knows about its cloud. */
 export interface Recovery {
@@ -10,12 +14,15 @@ export interface Recovery {
     planned: TerraformInstance,
     state: readonly TerraformInstance[],
   ): Promise<string | undefined>;
+  /** Whether the cloud kept a located resource although its creation failed. It is then made anew. */
+  isBroken?(importId: string): Promise<boolean>;
 }
 
 /** Brings the state in line with the cloud, which it never changes. Returns the number of repairs. */
 export async function recoverState(terraform: Terraform, recovery: Recovery): Promise<number> {
   try {
-    return (await untaint(terraform, recovery)) + (await adopt(terraform, recovery));
+    const steps = await repeatSteps(terraform);
+    return steps + (await untaint(terraform, recovery)) + (await adopt(terraform, recovery));
   } catch (error) {
     const message = messageOf(error);
     if (!message.includes('Error acquiring the state lock')) throw error;
@@ -24,6 +31,20 @@ export async function recoverState(terraform: Terraform, recovery: Recovery): Pr
       `${message}\n\nA deploy is still running, or a killed one left its lock behind. Make sure that the holder named above has stopped, then run this and recover again:\n  terraform -chdir=${terraform.folder} force-unlock ${id}`,
     );
   }
+}
+
+async function repeatSteps(terraform: Terraform): Promise<number> {
+  const text = readFileSync(join(terraform.folder, 'cdk.tf.json'), 'utf8');
+  const { resource } = JSON.parse(text) as {
+    resource: { terraform_data: Record<string, { input: string }> };
+  };
+  const receipt = resource.terraform_data[STEP_RECEIPT]?.input ?? '';
+  const steps = unfinishedSteps(instancesOf(await terraform.state()), receipt);
+  for (const { address } of steps) {
+    await terraform.run('taint', address);
+    console.log(`Will run again: ${address}`);
+  }
+  return steps.length;
 }
 
 async function untaint(terraform: Terraform, recovery: Recovery): Promise<number> {
@@ -55,6 +76,7 @@ async function adopt(terraform: Terraform, recovery: Recovery): Promise<number> 
       const id = ids[index];
       if (!id) continue;
       await terraform.run('import', '-input=false', address, id);
+      if (await recovery.isBroken?.(id)) await terraform.run('taint', address);
       console.log(`Adopted ${address}`);
       adopted.add(address);
     }

@@ -15,6 +15,8 @@ export interface TerraformInstance {
   /** In a plan, values that are not yet known are missing. */
   readonly values: Record<string, unknown>;
   readonly tainted?: boolean;
+  /** In a state, the blocks that it waited for. */
+  readonly dependencies?: readonly string[];
 }
 
 export interface PlannedChange extends TerraformInstance {
@@ -33,6 +35,7 @@ export interface StateFile {
       index_key?: string | number;
       status?: string;
       deposed?: string;
+      dependencies?: string[];
       attributes: Record<string, unknown>;
     }[];
   }[];
@@ -51,12 +54,13 @@ export function instancesOf(state: StateFile): TerraformInstance[] {
     .flatMap(({ module, type, name, instances }) =>
       instances
         .filter(({ deposed }) => !deposed)
-        .map(({ index_key: index, status, attributes }) => ({
+        .map(({ index_key: index, status, attributes, dependencies }) => ({
           address: `${module ? `${module}.` : ''}${type}.${name}${index === undefined ? '' : `[${JSON.stringify(index)}]`}`,
           type,
           name,
           index,
           values: attributes,
+          dependencies,
           tainted: status === 'tainted',
         })),
     );

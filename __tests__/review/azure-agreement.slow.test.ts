@@ -1,0 +1,48 @@
+import { PULL_SECRET, startAzure } from '../support/azure';
+import { Project } from '../support/project';
+import { clusterFile } from '../support/synth';
+import { describeWithTools } from '../support/tools';
+import { agreesWithTerraform } from './agreement';
+import { edited } from './reviewing';
+
+describeWithTools('an installed cluster in an existing network', () => {
+  let azure: Awaited<ReturnType<typeof startAzure>>;
+  afterAll(() => azure.stop());
+
+  agreesWithTerraform(async () => {
+    azure = await startAzure();
+    azure.addDnsZone('dns-rg', 'example.com');
+    azure.addVnet('net-rg', 'vnet', { subnets: { cp: '10.0.0.0/24', apps: '10.0.1.0/24' } });
+    const project = new Project({}, [azure]);
+    project.env.OPENSHIFT_PULL_SECRET = PULL_SECRET;
+    const file = edited(clusterFile('clusters/azure-upi.yaml'), (f) => {
+      f.subnetSecurityGroup = 'attach';
+      Object.assign(f.installConfig.platform.azure, {
+        networkResourceGroupName: 'net-rg',
+        virtualNetwork: 'vnet',
+        controlPlaneSubnet: 'cp',
+        computeSubnet: 'apps',
+      });
+    });
+    return { project, file };
+  }, [
+    ['deletion protection', 'none', (f) => (f.deletionProtection = false)],
+    ['allowing the deletion of volumes', 'none', (f) => (f.deleteVolumes = true)],
+    ['tags', 'in place', (f) => (f.tags = { team: 'web' })],
+    [
+      "the installer's mirror",
+      'in place',
+      (f) => (f.installer = { mirror: 'https://mirror.example.com/ocp' }),
+    ],
+    ['detaching the security group', 'destroy', (f) => (f.subnetSecurityGroup = 'keep')],
+    ['the version', 'refused', (f) => (f.openshiftVersion = '4.20.3')],
+    ['the worker count', 'refused', (f) => (f.installConfig.compute[0].replicas = 5)],
+    [
+      "the masters' zones",
+      'refused',
+      (f) => f.installConfig.controlPlane.platform.azure.zones.pop(),
+    ],
+    ['going private', 'refused', (f) => (f.installConfig.publish = 'Internal')],
+    ['opening SSH', 'refused', (f) => (f.bootstrap = { sshSourceRanges: ['203.0.113.0/24'] })],
+  ]);
+});

@@ -1,0 +1,152 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { cpSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Review } from '../../scripts/review/compare';
+import { scratchFolder, writeFiles } from '../support/scratch';
+import { clusterFile } from '../support/synth';
+import { describeWithTools, REPOSITORY, toolPath } from '../support/tools';
+import { edited } from './reviewing';
+
+const SOURCES = [
+  'bin',
+  '.gen',
+  'config',
+  'constructs',
+  'stacks',
+  'scripts',
+  'main.ts',
+  'cdktf.json',
+  'package.json',
+  'tsconfig.json',
+  '.gitignore',
+];
+const roks = clusterFile('examples/ibm-existing-vpc.yaml');
+const upi = clusterFile('clusters/azure-upi.yaml');
+
+// The project is a folder inside its repository.
+const top = scratchFolder({
+  'my infra/clusters/roks.yaml': roks,
+  'my infra/clusters/upi.yaml': upi,
+});
+const project = join(top, 'my infra');
+const git = (...args: string[]) =>
+  execFileSync('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], {
+    cwd: project,
+    encoding: 'utf8',
+  });
+
+function command(args: string[], env = {}) {
+  return spawnSync(process.execPath, ['bin/openshift-cdktf.js', ...args], {
+    cwd: project,
+    encoding: 'utf8',
+    env: { PATH: process.env.PATH, ...env },
+  });
+}
+
+function review(base: string, env = {}) {
+  const { status, stdout, stderr } = command(
+    ['review', '--base', base, '--format', 'json', '--fail-on', 'destroy'],
+    env,
+  );
+  expect(stderr).toBe('');
+  const { stacks, unchanged }: Review = JSON.parse(stdout);
+  return {
+    status,
+    unchanged,
+    stacks,
+    verdicts: Object.fromEntries(stacks.map(({ stack, verdict }) => [stack, verdict])),
+  };
+}
+
+beforeAll(() => {
+  for (const name of SOURCES)
+    cpSync(join(REPOSITORY, name), join(project, name), { recursive: true });
+  symlinkSync(join(REPOSITORY, 'node_modules'), join(top, 'node_modules'));
+  git('init', '--quiet', top);
+  git('add', '.');
+  git('commit', '--quiet', '-m', 'Base');
+});
+afterEach(() => {
+  git('checkout', '--quiet', '.');
+  git('clean', '--quiet', '-fdx');
+});
+
+test('an ordinary edit exits 0 and leaves the working tree and the index alone', () => {
+  writeFiles(project, { 'clusters/roks.yaml': { ...roks, tags: ['env:prod'] } });
+  const before = git('status', '--porcelain', '--ignored');
+  expect(review('HEAD')).toMatchObject({
+    status: 0,
+    unchanged: ['upi'],
+    verdicts: { roks: 'in place' },
+  });
+  expect(git('status', '--porcelain', '--ignored')).toBe(before);
+});
+
+test('a destroy fails the run only when asked to, also against an output folder', () => {
+  expect(command(['synth']).status).toBe(0);
+  writeFiles(project, { 'clusters/roks.yaml': edited(roks, (f) => f.workerPools.pop()) });
+  expect(review('cdktf.out')).toMatchObject({
+    status: 2,
+    unchanged: ['upi'],
+    verdicts: { roks: 'destroy' },
+  });
+  expect(command(['review', '--base', 'cdktf.out'])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('**DESTROY**'),
+  });
+});
+
+test('an edit to a construct counts', () => {
+  const path = 'constructs/azure/network.ts';
+  writeFiles(project, {
+    [path]: readFileSync(join(project, path), 'utf8').replace('}-nsg`', '}-firewall`'),
+  });
+  const { status, stacks } = review('HEAD');
+  expect(status).toBe(2);
+  expect(stacks[0]?.findings).toContainEqual(
+    expect.objectContaining({
+      verdict: 'replace',
+      subject: 'azurerm_network_security_group.network_nsg',
+      fields: [],
+    }),
+  );
+});
+
+test('STACKS narrows both sides, also to a file that only one has', () => {
+  writeFiles(project, {
+    'clusters/added.yaml': { ...roks, name: 'added' },
+    'clusters/upi.yaml': '[',
+  });
+  const { unchanged, verdicts } = review('HEAD', { STACKS: 'added,roks' });
+  expect([unchanged, verdicts]).toEqual([['roks'], { added: 'new' }]);
+});
+
+test.each([
+  ['nowhere', {}, /neither a git ref nor a folder/],
+  ['clusters', {}, /not the whole output of a synth/],
+  ['HEAD', { STACKS: 'rox' }, /rox, which neither side has/],
+])('--base %s with %j is refused', (base, env, message) => {
+  expect(command(['review', '--base', base], env)).toMatchObject({
+    status: 1,
+    stdout: '',
+    stderr: expect.stringMatching(message),
+  });
+});
+
+describeWithTools('the workflows', () => {
+  test('pass actionlint', () => {
+    const files = ['review', 'review-comment'].map((name) => `.github/workflows/${name}.yml`);
+    expect(
+      spawnSync(toolPath('main', 'bin/actionlint'), files, { cwd: REPOSITORY, encoding: 'utf8' }),
+    ).toMatchObject({ status: 0, stdout: '' });
+  });
+
+  test("never give write access to a pull request's code", () => {
+    const [runs, posts] = ['review', 'review-comment'].map((name) =>
+      clusterFile(`.github/workflows/${name}.yml`),
+    );
+    expect(runs).toMatchObject({ on: 'pull_request', permissions: { contents: 'read' } });
+    expect(JSON.stringify([runs, posts])).not.toContain('secrets.');
+    expect(JSON.stringify(posts)).not.toMatch(/actions\/checkout|"run":/);
+  });
+});

@@ -1,0 +1,26 @@
+import { join } from 'node:path';
+import { compare } from '../../scripts/review/compare';
+import { readOutput } from '../../scripts/review/stack-output';
+import { scratchFolder, type Files } from '../support/scratch';
+import { clusterFile, synthFolder } from '../support/synth';
+
+export type ClusterFile = ReturnType<typeof clusterFile>;
+export type Change = (file: ClusterFile) => unknown;
+
+export function edited(file: ClusterFile, change: Change) {
+  const copy = JSON.parse(JSON.stringify(file));
+  change(copy);
+  return copy;
+}
+
+/** The output for cluster files by stack name. */
+export function sideOf(clusters: Files) {
+  const files = Object.entries(clusters).map(([stack, file]) => [`clusters/${stack}.yaml`, file]);
+  const folder = scratchFolder(Object.fromEntries(files));
+  synthFolder(folder);
+  return { stacks: readOutput(join(folder, 'cdktf.out')), notes: [] };
+}
+
+export function reviewOf(file: ClusterFile, change: Change) {
+  return compare(sideOf({ demo: file }), sideOf({ demo: edited(file, change) }));
+}
