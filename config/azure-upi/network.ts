@@ -2,7 +2,7 @@ import { fromByteArray, parseCIDR } from 'ipaddr.js';
 import { isIpv6, prefixLength } from '../cidr';
 import type { InstallConfig } from './install-config-schema';
 import type { Platform } from './platform-schema';
-import { machinesOf } from './pools';
+import { machinesOf, poolOf } from './pools';
 import type { AzureUpiFile } from './schema';
 
 export interface ExistingNetwork {
@@ -87,4 +87,23 @@ export function plannedSubnets({
     ...subnet,
     ranges: [partOf(v4, length, index), ...(v6 ? [partOf(v6, 64, index)] : [])],
   }));
+}
+
+export interface OpenPort {
+  readonly subnet: string;
+  readonly port: number;
+  readonly from: 'Internet' | 'VirtualNetwork';
+}
+
+/** What the security groups of existing subnets must let in, besides all traffic between nodes. */
+export function portsToOpen(config: InstallConfig, network: ExistingNetwork): OpenPort[] {
+  const from = config.publish === 'External' ? 'Internet' : 'VirtualNetwork';
+  const { controlPlaneSubnet, computeSubnets } = network;
+  const isCompact = poolOf(config, 'worker').replicas === 0;
+  const routers = isCompact ? [controlPlaneSubnet] : computeSubnets;
+  return [
+    { subnet: controlPlaneSubnet, port: 6443, from },
+    { subnet: controlPlaneSubnet, port: 22623, from: 'VirtualNetwork' },
+    ...routers.flatMap((subnet) => [80, 443].map((port): OpenPort => ({ subnet, port, from }))),
+  ];
 }

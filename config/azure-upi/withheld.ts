@@ -26,8 +26,19 @@ export function withhold(config: InstallConfig): InstallConfig {
   };
 }
 
+export type Withheld = Pick<InstallConfig, 'pullSecret' | 'additionalTrustBundle' | 'proxy'>;
+
 /** Puts back what `withhold` took, from the install-config as it is written. */
-export function restore(config: InstallConfig, written: Partial<InstallConfig>): InstallConfig {
+export function restore<Config extends Withheld>(config: Config, written: Withheld): Config {
   const { pullSecret, additionalTrustBundle, proxy } = written;
-  return { ...config, pullSecret, additionalTrustBundle, proxy };
+  return {
+    ...config,
+    pullSecret: config.pullSecret && pullSecret,
+    additionalTrustBundle: config.additionalTrustBundle && additionalTrustBundle,
+    proxy: config.proxy && {
+      ...config.proxy,
+      httpProxy: config.proxy.httpProxy && proxy?.httpProxy,
+      httpsProxy: config.proxy.httpsProxy && proxy?.httpsProxy,
+    },
+  };
 }

@@ -1,0 +1,114 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'yaml';
+import { filesIn, PULL_SECRET, startAzure, type Azure, type AzureOptions } from '../support/azure';
+import { Project, succeeds } from '../support/project';
+import type { Files } from '../support/scratch';
+import { clusterFile } from '../support/synth';
+import { REPOSITORY } from '../support/tools';
+
+export const STACK = 'azure-upi';
+export const FILE = `clusters/${STACK}.yaml`;
+export const VM = 'Microsoft.Compute/virtualMachines';
+
+export type ClusterFile = ReturnType<typeof clusterFile>;
+
+export const example = (name: string): ClusterFile => clusterFile(`examples/azure-${name}.yaml`);
+
+/** The files that examples refer to. */
+export const EXAMPLE_FILES: Files = {
+  'clusters/azure-manifests/team-namespace.yaml': readFileSync(
+    join(REPOSITORY, 'examples/azure-manifests/team-namespace.yaml'),
+  ),
+};
+
+const running: Azure[] = [];
+afterAll(() => Promise.all(running.map((azure) => azure.stop())));
+
+/** A subscription with the DNS zone that the examples use. It stops after the test file. */
+export async function subscription(options?: AzureOptions) {
+  const azure = await startAzure(options);
+  running.push(azure);
+  Object.assign(azure.env, { OPENSHIFT_PULL_SECRET: PULL_SECRET });
+  azure.addDnsZone('dns-rg', 'example.com');
+  return azure;
+}
+
+/** The existing network of the examples. */
+export function addSharedNetwork(azure: Azure) {
+  const subnets = { 'cp-subnet': '10.0.0.0/24', 'app-subnet': '10.0.1.0/24' };
+  return azure.addVnet('network-rg', 'shared-vnet', { subnets });
+}
+
+/** One cluster file in a project of its own. */
+export class Cluster {
+  readonly project: Project;
+
+  constructor(
+    readonly azure: Azure,
+    readonly file: ClusterFile,
+    others: Files = {},
+  ) {
+    this.project = new Project({ [FILE]: file, ...EXAMPLE_FILES, ...others }, [azure]);
+  }
+
+  /** Writes the file with a change. Each edit starts from the original. */
+  edit(change: (file: ClusterFile) => unknown = () => undefined) {
+    const file = structuredClone(this.file);
+    change(file);
+    this.project.write({ [FILE]: file });
+  }
+
+  deploy() {
+    return succeeds(this.project.apply(STACK));
+  }
+
+  async expectEmptyPlan(project = this.project) {
+    const { code, changes, output } = await project.plan(STACK);
+    expect({ code, changes, output }).toEqual({ code: 0, changes: [], output: expect.any(String) });
+    expect(output).not.toContain('Warning');
+  }
+
+  destroy(settings: object = {}) {
+    this.edit((file) => Object.assign(file, { deletionProtection: false, ...settings }));
+    this.azure.skipSlowDeletes();
+    return this.project.destroy(STACK);
+  }
+
+  get outputs() {
+    return this.project.outputs(STACK);
+  }
+
+  get id() {
+    return String(this.outputs.infra_id);
+  }
+
+  /** A resource in the cluster's group, such as `Network/loadBalancers/<name>`. */
+  get(path: string) {
+    return this.azure.get(
+      `/resourceGroups/${this.outputs.resource_group}/providers/Microsoft.${path}`,
+    );
+  }
+
+  /** What the bootstrap machine was given, by path. */
+  get bootstrapFiles() {
+    return filesIn(this.azure.machines.booted.get(`${this.id}-bootstrap`)!.ignition);
+  }
+
+  /** The manifests of one kind that the cluster was installed with. */
+  manifests(kind: string) {
+    return Object.entries(this.bootstrapFiles)
+      .filter(([path]) => /^\/opt\/openshift\/(manifests|openshift)\//.test(path))
+      .map(([, text]) => parse(text))
+      .filter((manifest) => manifest.kind === kind);
+  }
+
+  /** The body with which a resource was created, by the end of its ID. */
+  sent(ending: string) {
+    return this.azure.events.find(({ method, path }) => method === 'PUT' && path.endsWith(ending))
+      ?.body;
+  }
+}
+
+export const names = (resources: readonly { name: string }[] = []) =>
+  resources.map(({ name }) => name).sort();

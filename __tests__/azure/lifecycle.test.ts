@@ -1,0 +1,297 @@
+import { createPrivateKey } from 'node:crypto';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { publicKeyOf } from '../../scripts/azure/ssh-keys';
+import { ACCOUNT, PULL_SECRET, ROLES, type Azure } from '../support/azure';
+import { succeeds } from '../support/project';
+import { scratchFolder } from '../support/scratch';
+import { clusterFile } from '../support/synth';
+import { describeWithTools } from '../support/tools';
+import { Cluster, FILE, names, STACK, subscription, VM } from './cluster';
+
+describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
+  let azure: Azure;
+  let cluster: Cluster;
+  let before: string[];
+  let log: string;
+  let id: string;
+  const temporary = scratchFolder();
+  const stored = (name: string) =>
+    azure.blobs
+      .list()
+      .find((blob) => blob.name === name)!
+      .content.toString();
+  const balancer = (name: string) => cluster.get(`Network/loadBalancers/${name}`)!.properties;
+
+  beforeAll(async () => {
+    azure = await subscription();
+    azure.put('/resourceGroups/dns-rg/providers/Microsoft.Network/dnsZones/example.com/A/www', {
+      properties: { TTL: 60, ARecords: [{ ipv4Address: '203.0.113.1' }] },
+    });
+    before = azure.ids();
+    const file = clusterFile(FILE);
+    file.installConfig.platform.azure.userTags = { team: 'platform' };
+    file.tags = { note: 'costs ${money} %{ here }' };
+    cluster = new Cluster(azure, file);
+    cluster.project.env.TMPDIR = temporary;
+    log = (await succeeds(cluster.project.cdktf('deploy', STACK, '--auto-approve'))).output;
+    id = cluster.id;
+  });
+
+  test('shows progress, and outputs the addresses', () => {
+    expect(log).toContain('It is now safe to remove the bootstrap resources');
+    expect(cluster.outputs).toMatchObject({
+      infra_id: expect.stringMatching(/^demo-[a-z0-9]{5}$/),
+      resource_group: `${id}-rg`,
+      api_url: 'https://api.demo.example.com:6443',
+      console_url: 'https://console-openshift-console.apps.demo.example.com',
+    });
+  });
+
+  test('three masters run in three zones, with the names that the Machine API uses', () => {
+    expect(names(azure.list(VM))).toEqual([0, 1, 2].map((n) => `${id}-master-${n}`));
+    for (const n of [0, 1, 2]) {
+      const name = `${id}-master-${n}`;
+      expect(cluster.get(`Compute/virtualMachines/${name}`)).toMatchObject({
+        zones: [String(n + 1)],
+        properties: {
+          storageProfile: { osDisk: { name: `${name}_OSDisk`, diskSizeGB: 1024 } },
+          osProfile: { linuxConfiguration: { disablePasswordAuthentication: true } },
+          diagnosticsProfile: { bootDiagnostics: { enabled: true } },
+        },
+      });
+      const [config] = cluster.get(`Network/networkInterfaces/${name}-nic`)!.properties
+        .ipConfigurations!;
+      expect(config!.name).toBe('pipConfig');
+      const pools = config!.properties.loadBalancerBackendAddressPools!;
+      expect(pools.map((pool) => pool.id.split('/').at(-1)).sort()).toEqual([id, `${id}-internal`]);
+    }
+  });
+
+  test('the public balancer and its pool are named exactly the infra ID, and hide 22623', () => {
+    expect(names(balancer(id).backendAddressPools)).toEqual([id]);
+    const probe = (port: number, requestPath: string) => ({
+      properties: { protocol: 'Https', port, requestPath, intervalInSeconds: 5, probeThreshold: 2 },
+    });
+    const rule = (port: number) => ({
+      properties: { frontendPort: port, backendPort: port, idleTimeoutInMinutes: 30 },
+    });
+    const sorted = <T extends { name: string }>(items?: T[]) =>
+      items!.toSorted((a, b) => a.name.localeCompare(b.name));
+    expect(balancer(id)).toMatchObject({
+      probes: [probe(6443, '/readyz')],
+      loadBalancingRules: [{ properties: { ...rule(6443).properties, disableOutboundSnat: true } }],
+      outboundRules: [{ properties: { protocol: 'All' } }],
+    });
+    const internal = balancer(`${id}-internal`);
+    expect(sorted(internal.probes)).toMatchObject([
+      probe(6443, '/readyz'),
+      probe(22623, '/healthz'),
+    ]);
+    expect(sorted(internal.loadBalancingRules)).toMatchObject([rule(6443), rule(22623)]);
+  });
+
+  test('only the API is open, and no subnet relies on default outbound access', () => {
+    const opened = azure
+      .writes()
+      .filter(({ method, path }) => method === 'PUT' && /securityRules/.test(path));
+    expect(opened).toMatchObject([{ body: { properties: { destinationPortRange: '6443' } } }]);
+    const subnets = cluster.get(`Network/virtualNetworks/${id}-vnet`)!.properties.subnets!;
+    expect(names(subnets)).toEqual([`${id}-master-subnet`, `${id}-worker-subnet`]);
+    for (const { properties } of subnets) {
+      expect(properties).toMatchObject({
+        defaultOutboundAccess: false,
+        networkSecurityGroup: { id: expect.stringContaining(`${id}-nsg`) },
+      });
+    }
+  });
+
+  test('api and api-int resolve inside, and api outside', () => {
+    const aRecords = [{ ipv4Address: cluster.outputs.internal_api_address }];
+    for (const host of ['api', 'api-int']) {
+      const record = cluster.get(`Network/privateDnsZones/demo.example.com/A/${host}`);
+      expect(record!.properties).toMatchObject({ aRecords });
+    }
+    expect(cluster.sent('/example.com/CNAME/api.demo')).toMatchObject({
+      properties: { CNAMERecord: { cname: `${id}.centralus.cloudapp.azure.com` } },
+    });
+  });
+
+  test('the gallery version names its storage account beside the blob', () => {
+    const source = {
+      storageAccountId: azure.list('Microsoft.Storage/storageAccounts')[0]!.id,
+      uri: expect.stringMatching(/\/vhd\/rhcos-.*\.vhd$/),
+    };
+    const gallery = `gallery_${id.replace('-', '_')}`;
+    expect(cluster.sent(`/${gallery}/images/${id}-gen2/versions/4.20.2`)).toMatchObject({
+      properties: { storageProfile: { osDiskImage: { source } } },
+    });
+  });
+
+  test('the cluster makes the workers, and nothing in it can replace the masters', () => {
+    const sets = cluster.manifests('MachineSet');
+    expect(sets.map(({ metadata, spec }) => [metadata.name, spec.replicas])).toEqual(
+      [1, 2, 3].map((zone) => [`${id}-worker-centralus${zone}`, 1]),
+    );
+    expect([
+      ...cluster.manifests('Machine'),
+      ...cluster.manifests('ControlPlaneMachineSet'),
+    ]).toEqual([]);
+    const principalId = cluster.get(`ManagedIdentity/userAssignedIdentities/${id}-identity`)!
+      .properties.principalId;
+    expect(
+      azure.list('Microsoft.Authorization/roleAssignments').map((role) => role.properties),
+    ).toContainEqual(
+      expect.objectContaining({
+        principalId,
+        roleDefinitionId: expect.stringContaining(ROLES.Contributor),
+      }),
+    );
+  });
+
+  test('every resource carries the tags, as written', () => {
+    const tagged = azure
+      .ids()
+      .filter((resource) => !before.includes(resource))
+      .map((resource) => azure.get(resource)!);
+    const located = tagged.filter(({ location, type }) => location && !/disks$/i.test(type));
+    expect(located.length).toBeGreaterThan(15);
+    const tags = { team: 'platform', note: 'costs ${money} %{ here }' };
+    for (const resource of located) expect(resource).toMatchObject({ tags });
+    expect(cluster.sent(`${id}-bootstrap`)).toMatchObject({ tags });
+  });
+
+  test('bootstrap read one blob through a short-lived link, and both are gone', () => {
+    const { customData } = azure.machines.booted.get(`${id}-bootstrap`)!;
+    const link = new URL(customData.ignition.config!.replace!.source);
+    expect(Object.fromEntries(link.searchParams)).toMatchObject({ sp: 'r', sr: 'b', spr: 'https' });
+    const [start, end] = ['st', 'se'].map((key) => Date.parse(link.searchParams.get(key)!));
+    expect(end! - start!).toBeLessThan(2 * 3_600_000);
+    expect(azure.ids().filter((resource) => resource.includes('bootstrap'))).toEqual([]);
+    const kept = azure.blobs.list().filter(({ container }) => container === 'install');
+    expect(names(kept)).toEqual(['kubeadmin-password', 'kubeconfig', 'ssh-key']);
+  });
+
+  test('no secret is in the log, the state or any file left behind', () => {
+    const { folder, home } = cluster.project;
+    const files = [join(folder, 'state'), home, temporary].flatMap((root) =>
+      readdirSync(root, { recursive: true, encoding: 'utf8' })
+        .map((path) => join(root, path))
+        .filter((path) => statSync(path).isFile()),
+    );
+    files.push(join(cluster.project.stackFolder(STACK), 'cdk.tf.json'));
+    const secrets = [
+      ACCOUNT.clientSecret,
+      JSON.parse(PULL_SECRET).auths['registry.example.com'].auth,
+      stored('kubeadmin-password'),
+      stored('ssh-key').split('\n')[1]!,
+      '&sig=',
+    ];
+    const texts = {
+      log,
+      ...Object.fromEntries(files.map((file) => [file, readFileSync(file, 'utf8')])),
+    };
+    const leaks = Object.entries(texts).filter(([, text]) =>
+      secrets.some((secret) => text.includes(secret)),
+    );
+    expect(leaks.map(([place]) => place)).toEqual([]);
+    expect(readdirSync(home)).not.toContain('.azure');
+    expect(azure.installer.runs.find((run) => run.credentials)!.credentials!.mode & 0o777).toBe(
+      0o600,
+    );
+    expect(azure.list('Microsoft.Storage/storageAccounts')[0]!.properties).toMatchObject({
+      allowSharedKeyAccess: false,
+      allowBlobPublicAccess: false,
+      minimumTlsVersion: 'TLS1_2',
+    });
+  });
+
+  test('the next plan is empty', async () => {
+    expect((await succeeds(cluster.project.cdktf('diff', STACK))).output).toContain('No changes.');
+  });
+
+  describe('days later, on another machine, once the cluster has added its own resources', () => {
+    let clone: Cluster['project'];
+    beforeAll(() => {
+      azure.addRunningCluster({ infraID: id, volumes: 2 });
+      azure.advanceClock(72);
+      clone = cluster.project.freshClone();
+      delete clone.env.OPENSHIFT_PULL_SECRET;
+    });
+
+    test('the plan is still empty, and needs no installer', async () => {
+      const seen = azure.events.length;
+      await cluster.expectEmptyPlan(clone);
+      const services = new Set(azure.events.slice(seen).map(({ service }) => service));
+      expect([...services].sort()).toEqual(['arm', 'entra']);
+    });
+
+    test('the kubeconfig, password and SSH key can be fetched', async () => {
+      await succeeds(clone.command('kubeconfig', STACK, '--out', 'admin'));
+      await succeeds(clone.command('ssh-key', STACK, '--out', 'key'));
+      const read = (name: string) => readFileSync(join(clone.folder, name), 'utf8');
+      expect(read('admin')).toContain('https://api.demo.example.com:6443');
+      expect(read('admin.kubeadmin-password')).toBe(stored('kubeadmin-password'));
+      expect(createPrivateKey(read('key')).asymmetricKeyDetails?.modulusLength).toBe(4096);
+      expect(JSON.stringify(cluster.manifests('MachineConfig'))).toContain(
+        publicKeyOf(read('key')),
+      );
+    });
+  });
+
+  test('install-time edits are refused, each naming where to make it, and touch no master', async () => {
+    cluster.edit((file) => {
+      file.openshiftVersion = '4.20.9';
+      file.installConfig.sshKey = 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5 new';
+      file.installConfig.compute[0].replicas = 5;
+      file.installConfig.controlPlane.platform.azure.type = 'Standard_D16s_v3';
+    });
+    const { code, output, changes } = await cluster.project.plan(STACK);
+    expect(code).toBe(1);
+    for (const remedy of [
+      'oc adm upgrade',
+      'oc edit machineconfig',
+      'scale machineset',
+      'one at a time',
+    ]) {
+      expect(output).toContain(remedy);
+    }
+    expect(changes.filter(({ address }) => /master_\d_vm/.test(address))).toEqual([]);
+    expect(changes).not.toContainEqual(
+      expect.objectContaining({ address: 'terraform_data.ignition', action: 'replace' }),
+    );
+  });
+
+  test('destroy is refused by default', async () => {
+    cluster.edit();
+    const { code, output } = await cluster.project.destroy(STACK);
+    expect([code, output]).toEqual([1, expect.stringContaining('deletion_protection')]);
+  });
+
+  test('volumes stop a destroy before anything is removed or stopped', async () => {
+    cluster.edit((file) => (file.deletionProtection = false));
+    const [writes, state] = [azure.writes().length, cluster.project.resources(STACK).length];
+    const { code, output } = await cluster.project.destroy(STACK);
+    expect(code).toBe(1);
+    expect(output).toMatch(/claim shop\/data-0.*claim shop\/data-1.*deleteVolumes: true/);
+    expect([azure.writes().length, cluster.project.resources(STACK).length]).toEqual([
+      writes,
+      state,
+    ]);
+  });
+
+  test("destroy stops the masters first and leaves only others' resources", async () => {
+    cluster.edit((file) => Object.assign(file, { deletionProtection: false, deleteVolumes: true }));
+    azure.skipSlowDeletes();
+    const seen = azure.writes().length;
+    await succeeds(cluster.project.cdktf('destroy', STACK, '--auto-approve'));
+    expect(azure.ids()).toEqual(before);
+    expect(
+      azure
+        .writes()
+        .slice(seen, seen + 3)
+        .map(({ path }) => path.split('/').at(-1)),
+    ).toEqual(Array(3).fill('powerOff'));
+    expect(azure.loopback.refused).toEqual([]);
+  });
+});

@@ -1,0 +1,38 @@
+import { CLUSTER_KEY_PREFIX } from '../shared-tags/azure';
+
+/** Marks what Terraform manages, so that the sweep leaves it to Terraform. */
+export const TERRAFORM_TAG = 'openshift-cdktf';
+
+export const INSTALL_CONTAINER = 'install';
+export const VHD_CONTAINER = 'vhd';
+
+export type Family = 'v4' | 'v6';
+
+export function ownerTag(infraID: string): string {
+  return `${CLUSTER_KEY_PREFIX}.${infraID}`;
+}
+
+/** The installer's rule for the part of an infra ID before its random ending. */
+export function infraIdPrefix(clusterName: string): string {
+  return clusterName.replace(/-+/g, '-').slice(0, 21).replace(/-$/, '');
+}
+
+/** The Machine API finds a VM's parts by these names. */
+export const nicName = (machine: string): string => `${machine}-nic`;
+export const osDiskName = (machine: string): string => `${machine}_OSDisk`;
+export const ipConfigName = (family: Family): string =>
+  family === 'v4' ? 'pipConfig' : 'pipConfig-v6';
+
+export const publicBalancerName = (infraID: string): string => infraID;
+export const internalBalancerName = (infraID: string): string => `${infraID}-internal`;
+
+export function frontendName(side: 'public' | 'internal', family: Family): string {
+  return `${side}-lb-ip-${family}`;
+}
+
+export function isOwnFrontend(name: string): boolean {
+  return /^(public|internal)-lb-ip-v[46]$/.test(name);
+}
+
+/** Azure demands an administrator. RHCOS ignores it, and takes its users from Ignition. */
+export const ADMIN_USER = 'core';

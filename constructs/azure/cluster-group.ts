@@ -1,0 +1,66 @@
+import { ResourceGroup } from '@cdktf/provider-azurerm/lib/resource-group';
+import type { ITerraformDependable } from 'cdktf';
+import { Construct } from 'constructs';
+import { ownerTag, TERRAFORM_TAG } from '../../config/azure-upi/names';
+import { TerraformData } from '../core/terraform-data';
+import type { ClusterRef } from './contract';
+import { named } from './expression';
+import { groupId, type Site } from './site';
+
+export interface ClusterGroupProps extends Omit<ClusterRef, 'group'> {
+  readonly location: string;
+  readonly tags: Readonly<Record<string, string>>;
+  /** Otherwise `<infra ID>-rg` is created. */
+  readonly existingName?: string;
+  /** Nothing is created in Azure before these exist. */
+  readonly after: readonly ITerraformDependable[];
+}
+
+/** The cluster's resource group, created or existing. */
+export class ClusterGroup extends Construct implements Site {
+  readonly cluster: ClusterRef;
+  readonly groupId: string;
+  readonly placement: Site['placement'];
+  /** The user's tags and the cluster's, for resources that Terraform does not manage. */
+  readonly clusterTags: Record<string, string>;
+
+  constructor(scope: Construct, id: string, props: ClusterGroupProps) {
+    super(scope, id);
+    const { cloudName, subscriptionId, infraID, location, existingName, after } = props;
+    this.clusterTags = { ...props.tags, [ownerTag(infraID)]: 'owned' };
+    const tags = { ...this.clusterTags, [TERRAFORM_TAG]: 'terraform' };
+
+    let group: string;
+    let exists: ITerraformDependable;
+    if (existingName) {
+      // Going through a resource makes all that is placed in the group wait for `after`.
+      exists = new TerraformData(this, 'existing', { triggers: existingName, dependsOn: after });
+      group = `\${${(exists as TerraformData).address}.triggers_replace}`;
+    } else {
+      const name = `${infraID}-rg`;
+      // A policy may copy a group's tags to the cluster's resources, so it lacks Terraform's mark.
+      const settings = { name, location, tags: this.clusterTags, dependsOn: [...after] };
+      exists = new ResourceGroup(this, 'main', settings);
+      group = (exists as ResourceGroup).name;
+    }
+    this.cluster = { cloudName, subscriptionId, infraID, group };
+    this.groupId = groupId(subscriptionId, group);
+    this.placement = { resourceGroupName: group, location, tags };
+
+    // The subscription may come from the environment, where no guard of the file sees it.
+    new TerraformData(this, 'subscription', {
+      input: subscriptionId,
+      dependsOn: [exists],
+      lifecycle: {
+        ignoreChanges: ['input'],
+        postcondition: [
+          {
+            condition: `\${self.input == ${named(this, 'subscription_id', subscriptionId)}}`,
+            errorMessage:
+              'This cluster is in subscription ${self.input}. Set ARM_SUBSCRIPTION_ID or subscriptionId to it, or destroy the cluster first.',
+          },
+        ],
+      },
+    });
+  }
+}

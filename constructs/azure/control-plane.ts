@@ -1,0 +1,57 @@
+import { AvailabilitySet } from '@cdktf/provider-azurerm/lib/availability-set';
+import { DataAzurermStorageContainer } from '@cdktf/provider-azurerm/lib/data-azurerm-storage-container';
+import type { ITerraformDependable } from 'cdktf';
+import type { Construct } from 'constructs';
+import { MASTERS } from '../../config/azure-upi/schema';
+import { named } from './expression';
+import { recordIn, type InstallStorage } from './install-storage';
+import { Master, type MasterProps } from './master';
+
+export interface ControlPlaneProps extends Pick<
+  MasterProps,
+  'site' | 'machine' | 'attachment' | 'sweep' | 'bootstrap'
+> {
+  readonly storage: InstallStorage;
+  /** The step that writes the `InstallRecord`. */
+  readonly ignition: ITerraformDependable;
+  /** Empty leaves the choice to the installer. */
+  readonly zones: readonly string[];
+  /** The masters that may be created although bootstrap has completed. */
+  readonly rebuild: readonly string[];
+}
+
+/** Adds `master_0` to `master_2`. */
+export function addMasters(scope: Construct, props: ControlPlaneProps): Master[] {
+  const { site, storage, zones } = props;
+  const written = new DataAzurermStorageContainer(scope, 'record', {
+    name: storage.container.name,
+    storageAccountId: storage.account.id,
+    dependsOn: [props.ignition],
+  });
+  const source = recordIn(`data.azurerm_storage_container.${written.friendlyUniqueId}`);
+  const record = named(scope, 'install_record', `\${try(${source}, null)}`);
+
+  // Only the installer finds out whether the region has zones. An unused set costs nothing.
+  const set =
+    zones.length > 0
+      ? undefined
+      : new AvailabilitySet(scope, 'masters', {
+          ...site.placement,
+          name: `${site.cluster.infraID}-masters`,
+          // The most that every region has.
+          platformFaultDomainCount: 2,
+        });
+
+  return MASTERS.map(
+    (name, position) =>
+      new Master(scope, name.replace('-', '_'), {
+        ...props,
+        name,
+        record,
+        refuseCreation: props.rebuild.includes(name) ? 'false' : storage.isBootstrapped,
+        placement: set
+          ? { position, availabilitySetId: set.id }
+          : { zone: zones[position % zones.length] as string },
+      }),
+  );
+}

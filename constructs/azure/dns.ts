@@ -1,0 +1,103 @@
+import { DnsCnameRecord } from '@cdktf/provider-azurerm/lib/dns-cname-record';
+import { PrivateDnsARecord } from '@cdktf/provider-azurerm/lib/private-dns-a-record';
+import { PrivateDnsAaaaRecord } from '@cdktf/provider-azurerm/lib/private-dns-aaaa-record';
+import { PrivateDnsZone } from '@cdktf/provider-azurerm/lib/private-dns-zone';
+import { PrivateDnsZoneVirtualNetworkLink } from '@cdktf/provider-azurerm/lib/private-dns-zone-virtual-network-link';
+import type { PublicIp } from '@cdktf/provider-azurerm/lib/public-ip';
+import { TerraformLocal } from 'cdktf';
+import { Construct } from 'constructs';
+import type { Family } from '../../config/azure-upi/names';
+import type { DnsRecord } from './contract';
+import type { Site } from './site';
+
+const TTL_SECONDS = 300;
+
+export interface ApiAddresses {
+  readonly internal: Partial<Record<Family, string>>;
+  /** Empty for a private cluster. */
+  readonly public: Partial<Record<Family, PublicIp>>;
+}
+
+export interface ClusterDnsProps {
+  readonly site: Site;
+  readonly name: string;
+  readonly baseDomain: string;
+  readonly networkId: string;
+  readonly addresses: ApiAddresses;
+  /** The group of the base domain's zone. Needed if there are public addresses. */
+  readonly publicZoneGroup?: string;
+}
+
+/** The API's records. The cluster adds `*.apps` to the same zones. */
+export class ClusterDns extends Construct {
+  constructor(scope: Construct, id: string, props: ClusterDnsProps) {
+    super(scope, id);
+    const { resourceGroupName, tags } = props.site.placement;
+    const zone = new PrivateDnsZone(this, 'zone', {
+      name: `${props.name}.${props.baseDomain}`,
+      resourceGroupName,
+      tags,
+    });
+    new PrivateDnsZoneVirtualNetworkLink(this, 'link', {
+      name: `${props.site.cluster.infraID}-network-link`,
+      resourceGroupName,
+      privateDnsZoneName: zone.name,
+      virtualNetworkId: props.networkId,
+      tags,
+    });
+    for (const [family, address] of Object.entries(props.addresses.internal)) {
+      const Record = family === 'v4' ? PrivateDnsARecord : PrivateDnsAaaaRecord;
+      for (const name of ['api', 'api-int']) {
+        new Record(this, `${name.replace('-', '_')}_${family}`, {
+          name,
+          resourceGroupName,
+          zoneName: zone.name,
+          ttl: TTL_SECONDS,
+          records: [address],
+          tags,
+        });
+      }
+    }
+    for (const [family, ip] of Object.entries(props.addresses.public)) {
+      this.publish(`public_${family}`, family === 'v4' ? 'api' : 'v6-api', ip, props);
+    }
+  }
+
+  private publish(id: string, host: string, ip: PublicIp, props: ClusterDnsProps): void {
+    const address = `azurerm_public_ip.${ip.friendlyUniqueId}`;
+    const cname = new DnsCnameRecord(this, id, {
+      name: `${host}.${props.name}`,
+      resourceGroupName: props.publicZoneGroup ?? '',
+      zoneName: props.baseDomain,
+      ttl: TTL_SECONDS,
+      record: ip.fqdn,
+      tags: props.site.placement.tags,
+      lifecycle: { ignoreChanges: ['record'], replaceTriggeredBy: [`${address}.id`] },
+    });
+
+    // The zone is shared, and the name may have passed to a successor: neither take it back nor
+    // delete it. Unlike a condition, a failed conversion stops a destroy too.
+    const record = `azurerm_dns_cname_record.${cname.friendlyUniqueId}`;
+    const message = `The record \${${record}.fqdn} no longer points to this cluster. Point it back to \${${address}.fqdn}, or leave it to its new owner before a destroy: terraform state rm ${record}`;
+    const check = `tobool(${record}.record == ${address}.fqdn ? "true" : "${message}")`;
+    new TerraformLocal(this, `${id}_check`, `\${${check}}`);
+  }
+}
+
+/** What a user with DNS of their own must create before the masters boot. */
+export function recordsToCreate(domain: string, addresses: ApiAddresses): DnsRecord[] {
+  const record = (host: string, family: string, value: string, resolvedBy: string): DnsRecord => ({
+    name: `${host}.${domain}`,
+    type: family === 'v4' ? 'A' : 'AAAA',
+    value,
+    resolvedBy,
+  });
+  return [
+    ...Object.entries(addresses.internal).flatMap(([family, address]) =>
+      ['api', 'api-int'].map((host) => record(host, family, address, "the cluster's network")),
+    ),
+    ...Object.entries(addresses.public).map(([family, ip]) =>
+      record('api', family, ip.ipAddress, 'the internet'),
+    ),
+  ];
+}

@@ -1,0 +1,82 @@
+import { SharedImage } from '@cdktf/provider-azurerm/lib/shared-image';
+import { SharedImageGallery } from '@cdktf/provider-azurerm/lib/shared-image-gallery';
+import { SharedImageVersion } from '@cdktf/provider-azurerm/lib/shared-image-version';
+import { StorageContainer } from '@cdktf/provider-azurerm/lib/storage-container';
+import type { ITerraformDependable } from 'cdktf';
+import { Construct } from 'constructs';
+import { VHD_CONTAINER } from '../../config/azure-upi/names';
+import { digest } from '../../config/azure-upi/withheld';
+import { Step } from '../core/step';
+import type { CopyVhdInput, InstallerRef } from './contract';
+import { named } from './expression';
+import type { InstallStorage } from './install-storage';
+import type { Site } from './site';
+
+export interface GalleryImageProps {
+  readonly site: Site;
+  readonly storage: InstallStorage;
+  readonly installer: InstallerRef;
+  /** Exists once the installer is at hand. */
+  readonly download: ITerraformDependable;
+  /** Otherwise the VHD that the installer names. */
+  readonly vhdUrl?: string;
+  readonly securityType?: 'TrustedLaunch' | 'ConfidentialVM';
+}
+
+/** RHCOS from a VHD, under the names that the installer's MachineSets use. */
+export class GalleryImage extends Construct {
+  readonly version: SharedImageVersion;
+
+  constructor(scope: Construct, id: string, props: GalleryImageProps) {
+    super(scope, id);
+    const { site, storage, installer, vhdUrl, securityType } = props;
+    const { infraID } = site.cluster;
+    const container = new StorageContainer(this, 'vhd', {
+      name: VHD_CONTAINER,
+      storageAccountId: storage.account.id,
+      containerAccessType: 'private',
+    });
+    const source = vhdUrl ? digest(vhdUrl).slice(-8) : installer.version;
+    const blob = `rhcos-${source}-${installer.architecture}.vhd`;
+    const copy = new Step<CopyVhdInput>(this, 'copy', {
+      run: 'azure/copy-vhd',
+      input: { store: storage.ref, installer, vhdUrl, blob },
+      triggers: [container.id, blob],
+      dependsOn: vhdUrl ? [] : [props.download],
+    });
+
+    const gallery = new SharedImageGallery(this, 'gallery', {
+      ...site.placement,
+      name: `gallery_\${replace(${named(this, 'infra_id', infraID)}, "-", "_")}`,
+    });
+    const definition = new SharedImage(this, 'definition', {
+      ...site.placement,
+      name: `${infraID}-gen2`,
+      galleryName: gallery.name,
+      osType: 'Linux',
+      hyperVGeneration: 'V2',
+      architecture: installer.architecture === 'arm64' ? 'Arm64' : 'x64',
+      identifier: { publisher: 'RedHat-gen2', offer: 'rhcos-gen2', sku: 'gen2' },
+      acceleratedNetworkSupportEnabled: true,
+      diskControllerTypeNvmeEnabled: true,
+      trustedLaunchSupported: securityType === 'TrustedLaunch' || undefined,
+      confidentialVmSupported: securityType === 'ConfidentialVM' || undefined,
+    });
+    this.version = new SharedImageVersion(this, 'version', {
+      ...site.placement,
+      // Three 32-bit numbers, which RHCOS's own release names are not.
+      name: installer.version.replace(/-.*/, ''),
+      galleryName: gallery.name,
+      imageName: definition.name,
+      storageAccountId: storage.account.id,
+      blobUri: `${storage.account.primaryBlobEndpoint}${VHD_CONTAINER}/${blob}`,
+      targetRegion: [{ name: site.placement.location, regionalReplicaCount: 1 }],
+      timeouts: { create: '60m' },
+      dependsOn: [copy],
+      // Azure cannot replace a definition that holds a version.
+      lifecycle: {
+        replaceTriggeredBy: [`azurerm_shared_image.${definition.friendlyUniqueId}.id`],
+      },
+    });
+  }
+}

@@ -1,0 +1,88 @@
+import { StorageAccount } from '@cdktf/provider-azurerm/lib/storage-account';
+import { StorageContainer } from '@cdktf/provider-azurerm/lib/storage-container';
+
+import { Construct } from 'constructs';
+import { INSTALL_CONTAINER } from '../../config/azure-upi/names';
+import type { Platform } from '../../config/azure-upi/platform-schema';
+import type { HostedCloudName } from '../../config/install-config/azure-cloud';
+import { RECORD_KEY, type StoreRef } from './contract';
+import { named } from './expression';
+import { identityId, type Site } from './site';
+
+const VAULT_SUFFIXES: Record<HostedCloudName, string> = {
+  AzurePublicCloud: 'vault.azure.net',
+  AzureUSGovernmentCloud: 'vault.usgovcloudapi.net',
+  AzureChinaCloud: 'vault.azure.cn',
+};
+
+export interface InstallStorageProps {
+  readonly site: Site;
+  /** Otherwise Microsoft's key encrypts the account. */
+  readonly customerManagedKey?: Platform['customerManagedKey'];
+}
+
+/** Keeps the installer's files and the cluster's credentials, where only Entra roles reach them. */
+export class InstallStorage extends Construct {
+  readonly account: StorageAccount;
+  readonly container: StorageContainer;
+  readonly ref: StoreRef;
+  /** An expression, known when planning: whether bootstrap has completed. */
+  readonly isBootstrapped: string;
+  /** Differs in each deploy until bootstrap has completed, and never after. */
+  readonly attempt: string;
+
+  constructor(
+    scope: Construct,
+    id: string,
+    { site, customerManagedKey: key }: InstallStorageProps,
+  ) {
+    super(scope, id);
+    const { infraID, subscriptionId, cloudName } = site.cluster;
+    // At most 24 letters and digits, unique in the world.
+    const compact = `replace(${named(this, 'infra_id', infraID)}, "-", "")`;
+    const hash = `sha256(lower(${named(this, 'seed', `${subscriptionId}/${infraID}`)}))`;
+    const name = `\${join("", regex("^(.{0,11}).*?(.{0,5})$", ${compact}))}\${substr(${hash}, 0, 8)}`;
+    const keyUser =
+      key && identityId(subscriptionId, key.keyVault.resourceGroup, key.userAssignedIdentityKey);
+
+    this.account = new StorageAccount(this, 'account', {
+      ...site.placement,
+      name,
+      accountTier: 'Standard',
+      accountReplicationType: 'LRS',
+      minTlsVersion: 'TLS1_2',
+      httpsTrafficOnlyEnabled: true,
+      allowNestedItemsToBePublic: false,
+      // The provider copies the keys into the state, so they must open nothing.
+      sharedAccessKeyEnabled: false,
+      defaultToOauthAuthentication: true,
+      localUserEnabled: false,
+      crossTenantReplicationEnabled: false,
+      ...(keyUser && {
+        identity: { type: 'UserAssigned', identityIds: [keyUser] },
+        customerManagedKey: {
+          keyVaultKeyId: `https://${key.keyVault.name}.${VAULT_SUFFIXES[cloudName]}/keys/${key.keyVault.keyName}`,
+          userAssignedIdentityId: keyUser,
+        },
+      }),
+    });
+    this.container = new StorageContainer(this, 'install', {
+      name: INSTALL_CONTAINER,
+      storageAccountId: this.account.id,
+      containerAccessType: 'private',
+      lifecycle: { ignoreChanges: ['metadata'] },
+    });
+    this.ref = { ...site.cluster, storageAccount: this.account.name };
+
+    // Each plan refreshes the metadata, which the steps write.
+    const record = recordIn(`azurerm_storage_container.${this.container.friendlyUniqueId}`);
+    const bootstrapped = named(this, 'bootstrapped', `\${try(${record}.bootstrapped, "")}`);
+    this.isBootstrapped = `${bootstrapped} != ""`;
+    this.attempt = `\${coalesce(${bootstrapped}, plantimestamp())}`;
+  }
+}
+
+/** An expression for the `InstallRecord` of the container at an address. */
+export function recordIn(container: string): string {
+  return `jsondecode(base64decode(${container}.metadata["${RECORD_KEY}"]))`;
+}

@@ -1,0 +1,73 @@
+import type { DiskEncryptionSet } from '../../config/azure-upi/pool-schema';
+import type { Machines, MarketplaceImage } from '../../config/azure-upi/pools';
+import { AZURE_CLOUDS } from '../../config/install-config/azure-cloud';
+import type { ClusterRef, MachineImage, MachineSpec } from './contract';
+import { groupId, identityId } from './site';
+
+export interface MachineDefaults {
+  readonly cluster: ClusterRef;
+  /** Without it, the release's marketplace image. */
+  readonly galleryImageId?: string;
+  readonly identityId?: string;
+}
+
+/** Whether a pool's machines carry the identity that is created for the cluster. */
+export function usesClusterIdentity({ identity }: Machines): boolean {
+  return identity?.type !== 'None' && !identity?.userAssignedIdentities?.length;
+}
+
+/** Of the sizes that are large enough, only the A and first B families lack it. */
+function hasAcceleratedNetworking(size: string): boolean {
+  return !/^Standard_(A\d|B\d+m?s$)/i.test(size);
+}
+
+function imageOf({ osImage }: Machines, { galleryImageId }: MachineDefaults): MachineImage {
+  if (!osImage)
+    return galleryImageId ? { source: 'gallery', id: galleryImageId } : { source: 'release' };
+  const { publisher, offer, sku, version } = osImage as MarketplaceImage;
+  const hasPlan = osImage.plan !== 'NoPurchasePlan';
+  return { source: 'osImage', reference: { publisher, offer, sku, version }, hasPlan };
+}
+
+/** Says in Azure's terms what a pool of install-config asks for. */
+export function machineSpec(machines: Machines, defaults: MachineDefaults): MachineSpec {
+  const { subscriptionId, cloudName } = defaults.cluster;
+  const { type, osDisk, settings, bootDiagnostics, identity } = machines;
+  const encryptionSetId = (set?: DiskEncryptionSet): string | undefined =>
+    set &&
+    `${groupId(set.subscriptionId ?? subscriptionId, set.resourceGroup)}/providers/Microsoft.Compute/diskEncryptionSets/${set.name}`;
+  const encryption = osDisk.securityProfile?.securityEncryptionType;
+  const isConfidential = settings?.securityType === 'ConfidentialVM';
+  const uefi = (isConfidential ? settings.confidentialVM : settings?.trustedLaunch)?.uefiSettings;
+  const [own] = identity?.userAssignedIdentities ?? [];
+  const storageUri =
+    bootDiagnostics?.type === 'UserManaged'
+      ? `https://${bootDiagnostics.storageAccountName}.blob.${AZURE_CLOUDS[cloudName].storageSuffix}/`
+      : undefined;
+
+  return {
+    size: type,
+    image: imageOf(machines, defaults),
+    diskSizeGB: osDisk.diskSizeGB,
+    diskType: osDisk.diskType,
+    diskEncryptionSetId: encryptionSetId(osDisk.diskEncryptionSet),
+    confidentialDisk: encryption && {
+      encryption,
+      encryptionSetId: encryptionSetId(osDisk.securityProfile?.diskEncryptionSet),
+    },
+    security: settings && {
+      type: settings.securityType,
+      secureBoot: uefi?.secureBoot === 'Enabled',
+      vTpm: uefi?.virtualizedTrustedPlatformModule === 'Enabled',
+    },
+    encryptionAtHost: machines.encryptionAtHost ?? false,
+    ultraSsd: machines.ultraSSDCapability === 'Enabled',
+    acceleratedNetworking: machines.vmNetworkingType
+      ? machines.vmNetworkingType === 'Accelerated'
+      : hasAcceleratedNetworking(type),
+    identityId: usesClusterIdentity(machines)
+      ? defaults.identityId
+      : own && identityId(own.subscription, own.resourceGroup, own.name),
+    bootLog: bootDiagnostics?.type === 'Disabled' ? undefined : { storageUri },
+  };
+}

@@ -1,0 +1,19 @@
+import { createPublicKey, generateKeyPairSync } from 'node:crypto';
+import { pki, ssh } from 'node-forge';
+
+/** RSA, because FIPS mode takes no Ed25519. OpenSSH reads this PEM form. */
+export function generatePrivateKey(modulusLength: number): string {
+  const { privateKey } = generateKeyPairSync('rsa', { modulusLength });
+  return privateKey.export({ type: 'pkcs1', format: 'pem' }).toString();
+}
+
+/** As a line of authorized_keys. */
+export function publicKeyOf(privateKey: string): string {
+  const pem = createPublicKey(privateKey).export({ type: 'spki', format: 'pem' }).toString();
+  return ssh.publicKeyToOpenSSH(pki.publicKeyFromPem(pem)).trim();
+}
+
+/** Azure demands a key or a password for each VM. Nobody holds this key's private half. */
+export function unusableKey(): string {
+  return publicKeyOf(generatePrivateKey(2048));
+}

@@ -1,0 +1,113 @@
+import type { MarketplaceImage } from '../../../config/azure-upi/pools';
+import { digest } from '../../../config/azure-upi/withheld';
+import { canonicalJson } from '../../../config/fields';
+import { UserError } from '../../../config/problems';
+import type { IgnitionInput, InstallRecord } from '../../../constructs/azure/contract';
+import { Arm } from '../../azure/arm';
+import { ageInHours, CERTIFICATE_HOURS, readRecord, writeRecord } from '../../azure/install-record';
+import { InstallStore, type InstallFile } from '../../azure/install-store';
+import { generateIgnition } from '../../azure/installer/generate';
+import { readSecrets } from '../../azure/installer/secrets';
+import { deleteVm, findMasters, findVm, hasBooted, type Vm } from '../../azure/machines';
+import { generatePrivateKey, publicKeyOf, unusableKey } from '../../azure/ssh-keys';
+
+// The certificates are first rotated from the 16th hour on, which an install must not meet.
+const FRESH_HOURS = CERTIFICATE_HOURS / 2;
+
+/** What is built into the cluster. Masters that are still missing may take another size or zone. */
+function settingsOf(input: IgnitionInput): string {
+  const { controlPlane, pullSecret, ...installConfig } = input.installConfig;
+  const { installer, infra, extraManifests, images } = input;
+  const { version, architecture } = installer;
+  return digest(
+    canonicalJson({ installConfig, version, architecture, infra, extraManifests, images }),
+  );
+}
+
+/** Makes the ignition files, unless good ones exist. Once a master has booted they never change. */
+export async function run(input: IgnitionInput): Promise<void> {
+  const arm = await Arm.connect(input.store);
+  const record = await readRecord(arm, input.store);
+  if (record?.bootstrapped) return;
+  const masters = await findMasters(arm, input.store);
+  if (!record && masters.length > 0) return recordLiveCluster(arm, input, masters);
+
+  const isStarted = masters.some(hasBooted);
+  if (isStarted && record?.settings !== settingsOf(input)) {
+    throw new UserError(
+      'A master has booted with the earlier settings, so this edit cannot take effect. Restore the file and deploy to finish the install, or destroy the cluster and deploy again.',
+    );
+  }
+  // Azure keeps a VM whose creation failed, and Terraform would trip over its name.
+  for (const { name } of masters.filter((vm) => !hasBooted(vm))) {
+    console.log(`Removing ${name}, which failed to start.`);
+    await deleteVm(arm, input.store.group, name);
+  }
+  if (isStarted) console.log('Keeping the ignition files, as a master has booted from them.');
+  else await renew(arm, input, record);
+}
+
+async function renew(arm: Arm, input: IgnitionInput, record?: InstallRecord): Promise<void> {
+  const secrets = readSecrets(input, input.store.subscriptionId);
+  const { clientId, clientSecret } = secrets.signIn;
+  const digests = {
+    settings: settingsOf(input),
+    secrets: digest(canonicalJson({ ...secrets, signIn: { clientId, clientSecret } })),
+  };
+  const isSame = record?.settings === digests.settings && record.secrets === digests.secrets;
+  if (isSame && ageInHours(record) < FRESH_HOURS) return;
+  if (record) {
+    console.log(
+      `Making new ignition files: ${isSame ? 'they are too old' : 'their inputs changed'}.`,
+    );
+  }
+
+  const store = new InstallStore(arm, input.store);
+  const sshKey = input.installConfig.sshKey || publicKeyOf(await storedKey(store));
+  const generatedAt = new Date().toISOString();
+  const { files, ...handover } = await generateIgnition(input, secrets, sshKey);
+  // The record vouches for a whole set, so there is none while the files are being swapped.
+  await writeRecord(arm, input.store, null);
+  await Promise.all(
+    Object.entries(files).map(([name, content]) => store.write(name as InstallFile, content)),
+  );
+  await writeRecord(arm, input.store, {
+    ...handover,
+    ...digests,
+    generatedAt,
+    machineKey: unusableKey(),
+  });
+}
+
+async function storedKey(store: InstallStore): Promise<string> {
+  const stored = await store.read('ssh-key');
+  if (stored) return stored;
+  const key = generatePrivateKey(4096);
+  await store.write('ssh-key', key);
+  return key;
+}
+
+/** The storage account was lost and has been made anew. New certificates would be another cluster's. */
+async function recordLiveCluster(arm: Arm, input: IgnitionInput, masters: Vm[]): Promise<void> {
+  const lost = `The masters exist, but their files are no longer in ${input.store.storageAccount}.`;
+  if (await findVm(arm, input.store, 'bootstrap')) {
+    throw new UserError(
+      `${lost} The install cannot be finished: destroy the cluster and deploy again.`,
+    );
+  }
+  console.log(
+    `Warning: ${lost} The cluster is left as it is, and its kubeconfig cannot be fetched.`,
+  );
+  const now = new Date().toISOString();
+  await writeRecord(arm, input.store, {
+    generatedAt: now,
+    settings: '',
+    secrets: '',
+    masterIgnition: '',
+    machineKey: unusableKey(),
+    masterZones: masters.flatMap(({ zones }) => zones ?? []),
+    releaseImage: masters[0]?.properties.storageProfile?.imageReference as MarketplaceImage,
+    bootstrapped: now,
+    installed: true,
+  });
+}
