@@ -215,6 +215,12 @@ export const schema = z.strictObject({
       cosInstanceCrn: crnOf('cloud-object-storage')
         .optional()
         .describe('The instance to manage as `registryStorage.cos: new`.'),
+      contextRestrictionId: cloudId.optional().describe('The rule for `contextRestriction`.'),
+      secretsManagerId: z
+        .string()
+        .optional()
+        .describe('The registered instance, as `<cluster name>/<instance name>`.'),
+      secretsManagerAuthorizationId: cloudId.optional().describe('Its authorization policy.'),
     })
     .optional()
     .describe('Written by `import`: takes over a running cluster. Remove it after one deploy.'),

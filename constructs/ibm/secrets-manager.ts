@@ -17,20 +17,21 @@ export interface IngressSecretsProps {
 /** Keeps the cluster's ingress certificates in a Secrets Manager instance. */
 export class IngressSecrets extends Construct {
   readonly instance: ContainerIngressInstance;
+  readonly authorization?: IamAuthorizationPolicy;
 
   constructor(scope: Construct, id: string, props: IngressSecretsProps) {
     super(scope, id);
     const { cluster, crn } = props;
     const dependsOn = [...props.after];
     if (props.createAuthorization) {
-      const policy = new IamAuthorizationPolicy(this, 'authorization', {
+      this.authorization = new IamAuthorizationPolicy(this, 'authorization', {
         sourceServiceName: KUBERNETES_SERVICE,
         sourceResourceInstanceId: cluster.resource.id,
         targetServiceName: 'secrets-manager',
         targetResourceInstanceId: Fn.element(Fn.split(':', crn), 7) as string,
         roles: ['Manager'],
       });
-      dependsOn.push(awaitAuthorization(this, policy.id));
+      dependsOn.push(awaitAuthorization(this, this.authorization.id));
     }
     this.instance = new ContainerIngressInstance(this, 'instance', {
       cluster: cluster.resource.name,

@@ -14,7 +14,7 @@ export async function writeAutoscalerConfig(
   api: ClusterApi,
   input: AutoscalerInput,
 ): Promise<void> {
-  const kubernetes = await logIn(api, input);
+  const kubernetes = await logIn(api, input.endpointType);
   let current: { data?: Record<string, string> } | undefined;
   await waitFor("the autoscaler's ConfigMap", input.timeouts.checks, async () => {
     current = await unlessStatus(404, json<typeof current>(kubernetes(PATH)));

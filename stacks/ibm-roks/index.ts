@@ -11,7 +11,6 @@ import { Addons } from '../../constructs/ibm/addons';
 import { Autoscaler } from '../../constructs/ibm/autoscaler';
 import { RoksCluster } from '../../constructs/ibm/cluster';
 import { ContextRestrictionRule } from '../../constructs/ibm/context-restriction';
-import { addressOf } from '../../constructs/ibm/expressions';
 import type { PoolSpec } from '../../constructs/ibm/pool-spec';
 import { RunningCluster } from '../../constructs/ibm/running-cluster';
 import { IngressSecrets } from '../../constructs/ibm/secrets-manager';
@@ -21,6 +20,7 @@ import { Switches } from '../../constructs/ibm/switches';
 import { OpenShiftVersion } from '../../constructs/ibm/version';
 import { PoolCleanup, WorkerPools } from '../../constructs/ibm/worker-pools';
 import { ClusterStack, type ClusterStackProps } from '../cluster-stack';
+import { Adoption } from './adoption';
 import { Guards } from './guards';
 import { addOutputs } from './outputs';
 import { addSurroundings } from './surroundings';
@@ -93,10 +93,9 @@ export class IbmRoksStack extends ClusterStack {
       tags: config.accessTags,
       resources: { cluster: this.cluster.crn, cos: around.storage.crn },
     });
-    if (config.contextRestriction) {
-      const rule = { ...config.contextRestriction, cluster, after: ready };
-      new ContextRestrictionRule(this, 'restriction', rule);
-    }
+    const rule = config.contextRestriction;
+    const restriction =
+      rule && new ContextRestrictionRule(this, 'restriction', { ...rule, cluster, after: ready });
 
     const owner = `${props.config.name} in ${props.config.region}`;
     new StateOwner(this, 'owner', { kind: 'ibm-roks', cluster: owner, after: [this.cluster] });
@@ -110,19 +109,16 @@ export class IbmRoksStack extends ClusterStack {
       secrets: secrets?.instance,
       ready,
     });
-    if (config.adopt) this.adopt(config.adopt, pools, around.storage.address);
-  }
-
-  private adopt(ids: NonNullable<IbmRoksConfig['adopt']>, pools: WorkerPools, cos: string): void {
-    const poolIds = new Map(Object.entries(ids.workerPools));
-    this.addOverride('import', [
-      { to: addressOf(this.cluster), id: ids.clusterId },
-      ...pools.pools.flatMap((pool) => {
-        const id = poolIds.get(pool.spec.name);
-        return id ? { to: addressOf(pool), id: `${ids.clusterId}/${id}` } : [];
-      }),
-      ...(ids.cosInstanceCrn ? [{ to: cos, id: ids.cosInstanceCrn }] : []),
-    ]);
+    if (config.adopt) {
+      const cosAddress = around.storage.address;
+      new Adoption(this, 'adoption', {
+        ...parts,
+        ids: config.adopt,
+        cosAddress,
+        restriction,
+        secrets,
+      });
+    }
   }
 }
 

@@ -25,7 +25,7 @@ export async function run({ pools, ...target }: PoolsInput): Promise<void> {
   const { namespace, prefix } = networkPlugin === 'OVNKubernetes' ? OVN : CALICO;
   const path = `/api/v1/namespaces/${namespace}/pods`;
   await waitForWorkers(api, pools, isDeployed, target.timeouts.workers);
-  const kubernetes = await logIn(api, target);
+  const kubernetes = await logIn(api, target.endpointType);
 
   await waitFor('the master to reach every worker', target.timeouts.checks, async () => {
     const pods = (await json<{ items: Pod[] }>(kubernetes(path))).items.filter(

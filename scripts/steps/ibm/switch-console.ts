@@ -5,7 +5,7 @@ import { unlessStatus } from '../../ibm/request';
 import { waitFor } from '../../ibm/wait';
 
 export async function run({ enabled, ...target }: ConsoleInput): Promise<void> {
-  const kubernetes = await logIn(new ClusterApi(target), target);
+  const kubernetes = await logIn(new ClusterApi(target), target.endpointType);
   await waitFor('the console operator', target.timeouts.checks, async () => {
     const patched = await unlessStatus(
       404,
