@@ -1,0 +1,123 @@
+import { startIbm, SUBNETS } from '../support/ibm';
+import { Project, succeeds } from '../support/project';
+import { clusterFile } from '../support/synth';
+
+export type ClusterFile = ReturnType<typeof clusterFile>;
+
+export const STACK = 'roks';
+export const KEY = { instanceId: 'kms-instance-1', keyId: 'root-key-1' };
+
+export const example = (name: string): ClusterFile => clusterFile(`examples/ibm-${name}.yaml`);
+
+export const pool = (name: string, more: object = {}) => ({
+  name,
+  flavor: 'bx2.4x16',
+  workersPerZone: 1,
+  subnets: 'main',
+  ...more,
+});
+
+/** The smallest cluster in the stand-in's VPC. */
+export const smallest = (more: object = {}): ClusterFile => ({
+  ...example('existing-vpc'),
+  subnets: { main: structuredClone(SUBNETS.slice(0, 2)) },
+  workerPools: [pool('default')],
+  ...more,
+});
+
+export const poolOf = (file: ClusterFile, name: string) =>
+  file.workerPools.find((candidate: { name: string }) => candidate.name === name);
+
+export function dropPool(file: ClusterFile, name: string) {
+  file.workerPools.splice(file.workerPools.indexOf(poolOf(file, name)), 1);
+}
+
+export const containersKey = (groupId: string) => ({
+  name: 'containers-kubernetes-key',
+  description: `Required by the Kubernetes service in us-south for resource group ${groupId}`,
+});
+
+/** One cluster file in a project of its own, on an account of its own. */
+export async function startDeployment(initial: ClusterFile, { kubeApiserver = false } = {}) {
+  const ibm = await startIbm({ kubeApiserver });
+  const { cloud } = ibm;
+  // Creating the key is followed by a pause, which only its own test needs to sit through.
+  cloud.apiKeys.push(containersKey(cloud.groups[0]!.id));
+  const project = new Project({}, [ibm]);
+  let file = initial;
+  // A wait that cannot end should fail its test, not outlast it.
+  const timeouts = { workers: '40s', checks: '40s' };
+  const write = (next: ClusterFile) =>
+    project.write({ [`clusters/${STACK}.yaml`]: { timeouts, ...next } });
+  const edited = (edit: (file: ClusterFile) => unknown) => {
+    // Through JSON, so that an edit of one value leaves its YAML aliases alone.
+    const next = JSON.parse(JSON.stringify(file));
+    edit(next);
+    write(next);
+    return next;
+  };
+  write(file);
+
+  const deployment = {
+    ibm,
+    cloud,
+    project,
+    edit: (edit: (file: ClusterFile) => unknown) => void (file = edited(edit)),
+    apply: () => project.apply(STACK),
+
+    async expectEmptyPlan() {
+      const { code, changes, output } = await project.plan(STACK);
+      expect({ code, changes, output: code ? output : '' }).toEqual({
+        code: 0,
+        changes: [],
+        output: '',
+      });
+    },
+
+    /** Edits, plans and applies, then expects an empty plan. Tells what happened. */
+    async deploy(edit: (file: ClusterFile) => unknown = () => {}) {
+      deployment.edit(edit);
+      const start = cloud.events.length;
+      const plan = await project.plan(STACK);
+      if (plan.code === 1) throw new Error(plan.output);
+      await succeeds(project.terraform(STACK, 'apply', '-input=false', 'plan'));
+      const events = cloud.events.slice(start);
+      await deployment.expectEmptyPlan();
+      return {
+        /** What changed in the cloud, without the waits. */
+        calls: events.filter((event) => !/^\S+\.(wait|healthy)\b/.test(event)),
+        events,
+        planned: plan.changes
+          .filter(({ type }) => type !== 'terraform_data')
+          .map(({ action, address }) => `${action} ${address.replace(/^ibm_\w+\./, '')}`)
+          .sort(),
+        steps: plan.changes.map(({ address }) => address.replace('terraform_data.', '')),
+      };
+    },
+
+    /** Expects the plan for an edit to fail, undoes the edit and returns the message. */
+    async refusal(edit: (file: ClusterFile) => unknown) {
+      edited(edit);
+      const { code, output } = await project.plan(STACK).finally(() => write(file));
+      expect({ code, output }).toMatchObject({ code: 1 });
+      return output;
+    },
+
+    async destroy() {
+      deployment.edit((next) => (next.deletionProtection = false));
+      const result = await succeeds(project.destroy(STACK));
+      expect(cloud.leftovers()).toEqual([]);
+      expect(project.resources(STACK)).toEqual([]);
+      return result;
+    },
+  };
+  return deployment;
+}
+
+export type Deployment = Awaited<ReturnType<typeof startDeployment>>;
+
+/** Runs `work` on a deployment that is stopped afterwards. */
+export async function withDeployment(file: ClusterFile, work: (d: Deployment) => Promise<void>) {
+  const deployment = await startDeployment(file);
+  await work(deployment).finally(() => deployment.ibm.stop());
+}
