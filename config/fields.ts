@@ -32,42 +32,55 @@ export function ruleFor(table: FieldTable, pattern: string): FieldRule | undefin
   return table[pattern] ?? (parent && parent !== pattern ? ruleFor(table, parent) : undefined);
 }
 
+/** A table as a tree of keys, in which `[]` leads to the items of a list. */
+interface RuleTree {
+  rule?: FieldRule;
+  readonly below: Map<string, RuleTree>;
+}
+
+function treeOf(table: FieldTable): RuleTree {
+  const root: RuleTree = { below: new Map() };
+  for (const [pattern, rule] of Object.entries(table)) {
+    let tree = root;
+    for (const key of pattern.split(/\.|(?=\[)/)) {
+      const next = tree.below.get(key) ?? { below: new Map<string, RuleTree>() };
+      tree.below.set(key, next);
+      tree = next;
+    }
+    tree.rule = rule;
+  }
+  return root;
+}
+
 /** The value that a config gives to each row of the table. */
 export function fieldValues(table: FieldTable, config: object): FieldValue[] {
   const found: FieldValue[] = [];
-  const patterns = Object.keys(table);
 
-  // Returns the part of `value` that no rule at or below `pattern` covers.
-  const visit = (value: unknown, pattern: string, path: string): unknown => {
-    const prefix = pattern && `${pattern}.`;
-    const keys = patterns
-      .filter((candidate) => candidate.startsWith(prefix))
-      .map((candidate) => candidate.slice(prefix.length).replace(/[.[].*/, ''));
+  // Returns the part of `value` that no rule in `tree` covers.
+  const visit = (value: unknown, { rule, below }: RuleTree, path: string): unknown => {
+    const itemRules = below.get('[]');
     let rest = value;
-    if (patterns.some((candidate) => candidate.startsWith(`${pattern}[]`))) {
+    if (itemRules) {
       const items = (Array.isArray(value) ? value : []) as { name: string }[];
       const parts = items.map(({ name, ...item }) => [
         name,
-        visit(item, `${pattern}[]`, `${path}[${name}]`) ?? {},
+        visit(item, itemRules, `${path}[${name}]`) ?? {},
       ]);
       rest = items.length > 0 ? Object.fromEntries(parts) : undefined;
-    } else if (keys.length > 0 && (value === undefined || isMapping(value))) {
-      const parts = { ...value };
-      for (const key of new Set(keys)) {
-        parts[key] = visit(parts[key], prefix + key, path ? `${path}.${key}` : key);
-      }
-      rest = Object.values(parts).some((part) => part !== undefined) ? parts : undefined;
-    } else if (keys.length > 0) {
-      for (const key of new Set(keys)) visit(undefined, prefix + key, `${path}.${key}`);
+    } else if (below.size > 0) {
+      const parts = isMapping(value) ? { ...value } : {};
+      for (const [key, tree] of below)
+        parts[key] = visit(parts[key], tree, path ? `${path}.${key}` : key);
+      const isUsed = Object.values(parts).some((part) => part !== undefined);
+      if (isMapping(value)) rest = isUsed ? parts : undefined;
     }
 
-    const rule = table[pattern];
     if (!rule) return rest;
     found.push({ path, rule, value: rest ?? null });
     return undefined;
   };
 
-  visit(config, '', '');
+  visit(config, treeOf(table), '');
   return found;
 }
 

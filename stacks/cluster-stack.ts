@@ -1,6 +1,8 @@
 import { TerraformElement, TerraformStack } from 'cdktf';
 import type { Construct, Node } from 'constructs';
 import { defaultBackend, type Backend } from '../config/backend';
+import { UserError } from '../config/problems';
+import { SEPARATE_STACKS } from '../constructs/core/context';
 import { STEP_RECEIPT } from '../constructs/core/step-contract';
 import { addStepReceipt } from '../constructs/core/step-receipt';
 import { StateBackend } from './state-backend';
@@ -25,7 +27,14 @@ export class ClusterStack extends TerraformStack {
 
   override prepareStack(): void {
     if (!this.node.tryFindChild(STEP_RECEIPT)) addStepReceipt(this);
-    super.prepareStack();
+    // cdktf resolves every value an extra time here, only to find references between stacks.
+    if (!this.node.tryGetContext(SEPARATE_STACKS)) super.prepareStack();
+  }
+
+  override toHclTerraform(): never {
+    throw new UserError(
+      "--hcl is refused: cdktf's HCL writer drops moved blocks and corrupts conditions and escaped text, which would disable the safety checks. The JSON output is already plain Terraform: run terraform in cdktf.out/stacks/<stack>.",
+    );
   }
 
   /** The bindings pin the exact release that they were generated from. */

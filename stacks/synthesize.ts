@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Cluster } from '../config/cluster-file';
 import { fieldValues } from '../config/fields';
 import { kindNamed } from '../config/kinds';
-import { PROJECT_DIR } from '../constructs/core/context';
+import { PROJECT_DIR, SEPARATE_STACKS } from '../constructs/core/context';
 import { addCluster } from './kinds';
 import { FIELDS_FILE, PROJECT_LOCK_FILE, STACK_LOCK_FILE, type FieldsFile } from './output-files';
 
@@ -20,9 +20,12 @@ export function synthesize(
   { outdir, projectDir = '.' }: SynthTarget,
 ): void {
   mkdirSync(outdir, { recursive: true });
-  const app = new App({ outdir, stackTraces: false, context: { [PROJECT_DIR]: projectDir } });
-  for (const cluster of clusters) addCluster(app, cluster);
-  app.synth();
+  const context = { [PROJECT_DIR]: projectDir, [SEPARATE_STACKS]: true };
+  withoutTokenTraces(() => {
+    const app = new App({ outdir, stackTraces: false, context });
+    for (const cluster of clusters) addCluster(app, cluster);
+    app.synth();
+  });
 
   const lockFile = join(projectDir, PROJECT_LOCK_FILE);
   for (const { stack, kind, config } of clusters) {
@@ -33,5 +36,17 @@ export function synthesize(
     const fields: FieldsFile = { kind, fields: Object.fromEntries(values) };
     writeFileSync(join(folder, FIELDS_FILE), JSON.stringify(fields, null, 2));
     if (existsSync(lockFile)) copyFileSync(lockFile, join(folder, STACK_LOCK_FILE));
+  }
+}
+
+/** cdktf formats a stack trace for each reference, a fifth of a synth. Errors keep theirs. */
+function withoutTokenTraces(work: () => void): void {
+  const usual = Error.prepareStackTrace;
+  Error.prepareStackTrace = (holder: object, frames) =>
+    holder instanceof Error ? [holder, ...frames].map(String).join('\n    at ') : '';
+  try {
+    work();
+  } finally {
+    Error.prepareStackTrace = usual;
   }
 }

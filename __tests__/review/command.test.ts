@@ -1,25 +1,13 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Review } from '../../scripts/review/compare';
+import { copyCheckout } from '../support/checkout';
 import { scratchFolder, writeFiles } from '../support/scratch';
 import { clusterFile } from '../support/synth';
 import { describeWithTools, REPOSITORY, toolPath } from '../support/tools';
 import { edited } from './reviewing';
 
-const SOURCES = [
-  'bin',
-  '.gen',
-  'config',
-  'constructs',
-  'stacks',
-  'scripts',
-  'main.ts',
-  'cdktf.json',
-  'package.json',
-  'tsconfig.json',
-  '.gitignore',
-];
 const roks = clusterFile('examples/ibm-existing-vpc.yaml');
 const upi = clusterFile('clusters/azure-upi.yaml');
 
@@ -59,9 +47,7 @@ function review(base: string, env = {}) {
 }
 
 beforeAll(() => {
-  for (const name of SOURCES)
-    cpSync(join(REPOSITORY, name), join(project, name), { recursive: true });
-  symlinkSync(join(REPOSITORY, 'node_modules'), join(top, 'node_modules'));
+  copyCheckout(project, top);
   git('init', '--quiet', top);
   git('add', '.');
   git('commit', '--quiet', '-m', 'Base');

@@ -1,0 +1,132 @@
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PULL_SECRET } from '../support/azure';
+import { startIbm } from '../support/ibm';
+import { Project, succeeds } from '../support/project';
+import { scratchFolder, writeFiles } from '../support/scratch';
+import { clusterFile } from '../support/synth';
+import { describeWithTools, REPOSITORY, toolPath } from '../support/tools';
+import { copyCheckout } from '../support/checkout';
+
+const STACKS = ['azure-upi', 'ibm-roks'];
+
+function shipped() {
+  const project = new Project({});
+  cpSync(join(REPOSITORY, 'clusters'), join(project.folder, 'clusters'), { recursive: true });
+  return project;
+}
+
+function outputOf(folder: string) {
+  const entries = readdirSync(join(folder, 'cdktf.out'), { recursive: true, encoding: 'utf8' });
+  const files = entries.filter((path) => path.endsWith('.json'));
+  return Object.fromEntries(
+    files.map((path) => [path, readFileSync(join(folder, 'cdktf.out', path), 'utf8')]),
+  );
+}
+
+test('cdktf synth and synth write the same bytes in any folder, with no Terraform, secret or absolute path', async () => {
+  const [one, other] = [shipped(), shipped()];
+  const bin = scratchFolder();
+  cpSync(process.execPath, join(bin, 'node'));
+  const secrets = {
+    IC_API_KEY: 'ibm-key-1',
+    ARM_CLIENT_SECRET: 'azure-key-1',
+    OPENSHIFT_PULL_SECRET: PULL_SECRET,
+  };
+  Object.assign(one.env, { PATH: bin, ...secrets });
+  await Promise.all([succeeds(one.cdktf('synth')), succeeds(other.command('synth'))]);
+
+  const output = outputOf(one.folder);
+  expect(readdirSync(join(one.folder, 'cdktf.out/stacks'))).toEqual(STACKS);
+  expect(output).toEqual(outputOf(other.folder));
+  for (const text of [one.folder, REPOSITORY, ...Object.values(secrets)]) {
+    expect(Object.values(output).join()).not.toContain(text);
+  }
+});
+
+test('--hcl is refused with the reason', async () => {
+  const project = shipped();
+  expect(await project.cdktf('synth', '--hcl')).toMatchObject({
+    code: 1,
+    output: expect.stringContaining('already plain Terraform'),
+  });
+  expect(existsSync(join(project.stackFolder('ibm-roks'), 'cdk.tf'))).toBe(false);
+});
+
+test('a mistake is printed without a stack trace', async () => {
+  const project = new Project({
+    'clusters/a.yaml': { ...clusterFile('clusters/ibm-roks.yaml'), regoin: 'x' },
+  });
+  const { code, output } = await project.command('synth');
+  expect([code, output]).toEqual([
+    1,
+    expect.stringMatching(
+      /^clusters\/a.yaml:\d+: regoin: Unknown key. Did you mean "region"\? 1 problem. $/,
+    ),
+  ]);
+});
+
+test('a stack loads no provider or SDK that it does not use', async () => {
+  const project = shipped();
+  project.write({
+    'loaded.js': "process.on('exit', () => console.log(Object.keys(require.cache).join()));",
+  });
+  Object.assign(project.env, { STACKS: 'ibm-roks', NODE_OPTIONS: '--require ./loaded.js' });
+  const { stdout } = await succeeds(project.command('synth'));
+  expect(stdout).toContain('.gen/providers/ibm');
+  expect(stdout).not.toMatch(/provider-azurerm|provider-aws|@azure|@aws-sdk|undici/);
+});
+
+test('an edit to a source file shows in the next synth', async () => {
+  const folder = copyCheckout(
+    scratchFolder({ 'clusters/a.yaml': clusterFile('clusters/ibm-roks.yaml') }),
+  );
+  const source = readFileSync(join(folder, 'stacks/cluster-stack.ts'), 'utf8');
+  for (const version of ['>= 1.11', '>= 1.12']) {
+    writeFiles(folder, { 'stacks/cluster-stack.ts': source.replace('>= 1.10', version) });
+    await succeeds(new Project({}).run('node', ['bin/app.js'], folder));
+    expect(outputOf(folder)['stacks/a/cdk.tf.json']).toContain(version);
+  }
+});
+
+test('every command has --help and is listed in the help file', async () => {
+  const project = new Project({});
+  const { stdout } = await succeeds(project.command('--help'));
+  const commands = [
+    ...stdout
+      .split('Commands:')[1]!
+      .split('\n\n')[0]!
+      .matchAll(/^ {2}([a-z-]+)/gm),
+  ].map(([, name]) => name!);
+  expect(commands).toHaveLength(11);
+  for (const name of commands.filter((command) => command !== 'help')) {
+    expect((await succeeds(project.command(name, '--help'))).stdout).toContain(
+      `Usage: openshift-cdktf ${name}`,
+    );
+    expect(readFileSync(join(REPOSITORY, 'help'), 'utf8')).toContain(`\n  ${name} `);
+  }
+});
+
+describeWithTools('lock', () => {
+  test('writes a file with which a fresh checkout initializes read-only', async () => {
+    const ibm = await startIbm();
+    try {
+      const project = new Project({ 'clusters/a.yaml': clusterFile('clusters/ibm-roks.yaml') }, [
+        ibm,
+      ]);
+      const platform = readdirSync(
+        toolPath('main', 'plugins/registry.terraform.io/hashicorp/azurerm/4.74.0'),
+      );
+      await succeeds(
+        project.command('lock', '--mirror', ibm.providerMirror, '--platform', ...platform),
+      );
+      const clone = project.freshClone();
+      cpSync(join(project.folder, 'terraform.lock.hcl'), join(clone.folder, 'terraform.lock.hcl'));
+      await succeeds(clone.command('synth'));
+      await succeeds(clone.terraform('a', 'init', '-lockfile=readonly'));
+      await succeeds(clone.terraform('a', 'validate'));
+    } finally {
+      await ibm.stop();
+    }
+  });
+});

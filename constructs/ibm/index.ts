@@ -1,0 +1,17 @@
+export * from './access-tags';
+export * from './addons';
+export * from './authorizations';
+export * from './autoscaler';
+export * from './cluster';
+export * from './context-restriction';
+export * from './registry-storage';
+export * from './running-cluster';
+export * from './secrets-manager';
+export * from './security-groups';
+export * from './switches';
+export * from './version';
+export * from './vpc';
+export * from './worker-pool';
+export * from './worker-pools';
+export { IbmProvider } from '../../.gen/providers/ibm/provider';
+export type { PoolSpec } from './pool-spec';
