@@ -160,6 +160,7 @@ export class AzureUpiStack extends ClusterStack {
       run: 'azure/preflight',
       input: {
         ...secretSources(config),
+        infraID,
         subscriptionId,
         existingNetwork: existingNetwork(azure),
         subnetSecurityGroup: config.subnetSecurityGroup,

@@ -15,6 +15,13 @@ export type ClusterFile = ReturnType<typeof clusterFile>;
 
 export const example = (name: string): ClusterFile => clusterFile(`examples/azure-${name}.yaml`);
 
+/** Without a gallery or a role, whose creation takes fixed time. */
+export function quick(name = 'marketplace') {
+  const file = { ...example(name), openshiftVersion: '4.21.0' };
+  file.installConfig.platform.azure.defaultMachinePlatform = { identity: { type: 'None' } };
+  return file;
+}
+
 /** The files that examples refer to. */
 export const EXAMPLE_FILES: Files = {
   'clusters/azure-manifests/team-namespace.yaml': readFileSync(

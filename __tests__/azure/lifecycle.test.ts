@@ -1,6 +1,7 @@
 import { createPrivateKey } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { STEP_RECEIPT } from '../../constructs/core/step-contract';
 import { publicKeyOf } from '../../scripts/azure/ssh-keys';
 import { ACCOUNT, PULL_SECRET, ROLES, type Azure } from '../support/azure';
 import { succeeds } from '../support/project';
@@ -177,7 +178,7 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
     const files = [join(folder, 'state'), home, temporary].flatMap((root) =>
       readdirSync(root, { recursive: true, encoding: 'utf8' })
         .map((path) => join(root, path))
-        .filter((path) => statSync(path).isFile()),
+        .filter((path) => statSync(path).isFile() && !path.includes('plugin-cache')),
     );
     files.push(join(cluster.project.stackFolder(STACK), 'cdk.tf.json'));
     const secrets = [
@@ -270,14 +271,17 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
 
   test('volumes stop a destroy before anything is removed or stopped', async () => {
     cluster.edit((file) => (file.deletionProtection = false));
-    const [writes, state] = [azure.writes().length, cluster.project.resources(STACK).length];
+    const snapshot = () => [
+      azure.writes().length,
+      cluster.project
+        .resources(STACK)
+        .flatMap(({ name, address }) => (name === STEP_RECEIPT ? [] : address)),
+    ];
+    const intact = snapshot();
     const { code, output } = await cluster.project.destroy(STACK);
     expect(code).toBe(1);
     expect(output).toMatch(/claim shop\/data-0.*claim shop\/data-1.*deleteVolumes: true/);
-    expect([azure.writes().length, cluster.project.resources(STACK).length]).toEqual([
-      writes,
-      state,
-    ]);
+    expect(snapshot()).toEqual(intact);
   });
 
   test("destroy stops the masters first and leaves only others' resources", async () => {

@@ -2,7 +2,12 @@
 import type { InstallConfig } from '../../config/azure-upi/install-config-schema';
 import type { Family } from '../../config/azure-upi/names';
 import type { ExistingNetwork } from '../../config/azure-upi/network';
-import type { Architecture, ImageSource, MarketplaceImage } from '../../config/azure-upi/pools';
+import {
+  architectureOf,
+  type Architecture,
+  type ImageSource,
+  type MarketplaceImage,
+} from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
 import type { HostedCloudName } from '../../config/install-config/azure-cloud';
 
@@ -22,6 +27,11 @@ export interface InstallerRef {
   readonly architecture: Architecture;
   readonly path?: string;
   readonly mirror?: string;
+}
+
+export function installerOf(config: AzureUpiConfig): InstallerRef {
+  const architecture = architectureOf(config.installConfig);
+  return { ...config.installer, version: config.openshiftVersion, architecture };
 }
 
 /** Where a step finds what is kept out of Terraform. */
@@ -64,6 +74,7 @@ export interface Attachment {
 }
 
 export interface PreflightInput extends SecretSources {
+  readonly infraID: string;
   readonly subscriptionId: string;
   readonly existingNetwork?: ExistingNetwork;
   readonly subnetSecurityGroup: AzureUpiConfig['subnetSecurityGroup'];

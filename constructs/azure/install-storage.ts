@@ -15,6 +15,21 @@ const VAULT_SUFFIXES: Record<HostedCloudName, string> = {
   AzureChinaCloud: 'vault.azure.cn',
 };
 
+/** Checkov reads these from the output. */
+const SCAN_EXCEPTIONS = [
+  {
+    id: 'CKV_AZURE_59',
+    comment:
+      'The deploying machine and bootstrap reach it from outside any one network. Each request needs an Entra role.',
+  },
+  {
+    id: 'CKV_AZURE_206',
+    comment:
+      'The credentials in it are of no use without the cluster, which is in the same region.',
+  },
+  { id: 'CKV_AZURE_33', comment: 'It has no queue.' },
+];
+
 export interface InstallStorageProps {
   readonly site: Site;
   /** Otherwise Microsoft's key encrypts the account. */
@@ -66,6 +81,7 @@ export class InstallStorage extends Construct {
         },
       }),
     });
+    this.account.addOverride('//.checkov.skip', SCAN_EXCEPTIONS);
     this.container = new StorageContainer(this, 'install', {
       name: INSTALL_CONTAINER,
       storageAccountId: this.account.id,

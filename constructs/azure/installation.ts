@@ -2,10 +2,10 @@
 import type { ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
 import { plannedSubnets } from '../../config/azure-upi/network';
-import { architectureOf, imageSourceOf, machinesOf } from '../../config/azure-upi/pools';
+import { imageSourceOf, machinesOf } from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
 import { Step } from '../core/step';
-import type { IgnitionInput, InstallerRef, SecretSources } from './contract';
+import { installerOf, type IgnitionInput, type InstallerRef, type SecretSources } from './contract';
 import { InstallStorage } from './install-storage';
 import type { Site } from './site';
 
@@ -40,11 +40,7 @@ export function addInstallation(
   config: AzureUpiConfig,
 ): Installation {
   const { installConfig, vhdUrl, infra, extraManifests, extraManifestsFolder } = config;
-  const installer: InstallerRef = {
-    ...config.installer,
-    version: config.openshiftVersion,
-    architecture: architectureOf(installConfig),
-  };
+  const installer = installerOf(config);
   const download = new Step<InstallerRef>(scope, 'installer', {
     run: 'azure/fetch-installer',
     input: installer,

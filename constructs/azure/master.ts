@@ -133,7 +133,8 @@ function hardware(
     vtpmEnabled: security?.vTpm,
     additionalCapabilities: machine.ultraSsd ? { ultraSsdEnabled: true } : undefined,
     identity: identityId ? { type: 'UserAssigned', identityIds: [identityId] } : undefined,
-    bootDiagnostics: bootLog && { storageAccountUri: bootLog.storageUri },
+    // cdktf would drop an empty block.
+    bootDiagnostics: bootLog && { storageAccountUri: bootLog.storageUri ?? '${null}' },
   };
 }
 

@@ -1,7 +1,9 @@
 import { portsToOpen, type ExistingNetwork } from '../../config/azure-upi/network';
-import type { PreflightInput } from '../../constructs/azure/contract';
+import type { AzureUpiConfig } from '../../config/azure-upi/schema';
 import { API } from './api-versions';
 import type { Arm } from './arm';
+
+type NetworkSettings = Pick<AzureUpiConfig, 'installConfig' | 'subnetSecurityGroup' | 'infraID'>;
 
 interface Subnet {
   readonly properties: {
@@ -38,8 +40,9 @@ async function closedPorts(arm: Arm, ports: number[], groupId?: string): Promise
 export async function networkProblems(
   arm: Arm,
   network: ExistingNetwork,
-  { installConfig, subnetSecurityGroup }: PreflightInput,
-): Promise<string[]> {
+  { installConfig, subnetSecurityGroup, infraID }: NetworkSettings,
+): Promise<{ problems: string[]; warnings: string[] }> {
+  const warnings: string[] = [];
   const networkId = arm.resourceId(
     network.group,
     'Microsoft.Network/virtualNetworks',
@@ -51,12 +54,13 @@ export async function networkProblems(
 
     const isRouted = subnet.routeTable ?? subnet.natGateway ?? installConfig.proxy;
     if (installConfig.platform.azure.outboundType === 'UserDefinedRouting' && !isRouted) {
-      console.log(
-        `Warning: ${name} has no route table or NAT gateway. Its machines need a route to Azure's blob storage and API, and to the image registries.`,
+      warnings.push(
+        `${name} has no route table or NAT gateway. Its machines need a route to Azure's blob storage and API, and to the image registries.`,
       );
     }
     const groupId = subnet.networkSecurityGroup?.id;
     if (subnetSecurityGroup === 'attach') {
+      if (groupId?.endsWith(`/${infraID}-nsg`)) return undefined;
       return (
         groupId &&
         `The subnet ${name} has a security group already. Remove subnetSecurityGroup: attach to keep it.`
@@ -73,5 +77,6 @@ export async function networkProblems(
       : `The subnet ${name} has no security group, so TCP ${closed} stays closed. Set subnetSecurityGroup: attach, or give it a group that opens them.`;
   };
   const names = new Set([network.controlPlaneSubnet, ...network.computeSubnets]);
-  return (await Promise.all([...names].map(check))).filter((problem) => problem !== undefined);
+  const found = await Promise.all([...names].map(check));
+  return { problems: found.filter((problem) => problem !== undefined), warnings };
 }

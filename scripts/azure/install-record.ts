@@ -7,6 +7,9 @@ import type { Arm } from './arm';
 /** The first certificates of a cluster last this long. */
 export const CERTIFICATE_HOURS = 24;
 
+export const START_OVER = 'Set deletionProtection: false, destroy the cluster and deploy again.';
+export const EXPIRED = `The masters' first certificates expired after ${CERTIFICATE_HOURS} hours and cannot be renewed. ${START_OVER}`;
+
 export function accountIdOf(
   arm: Arm,
   { group, storageAccount }: Omit<StoreRef, 'infraID'>,

@@ -16,7 +16,6 @@ const RESOURCES = [
   'ibm_container_vpc_worker_pool',
   'ibm_iam_authorization_policy',
   'ibm_is_public_gateway',
-  'ibm_is_security_group_target',
   'ibm_is_subnet',
   'ibm_is_vpc',
   'ibm_is_vpc_address_prefix',
@@ -28,7 +27,6 @@ const DATA_SOURCES = [
   'ibm_container_cluster_versions',
   'ibm_container_vpc_cluster',
   'ibm_container_vpc_worker_pool',
-  'ibm_is_subnet',
   'ibm_resource_group',
 ];
 

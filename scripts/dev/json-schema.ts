@@ -4,13 +4,23 @@ import { KIND_NAMES, kindNamed, type KindName } from '../../config/kinds';
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
 
-export function toJsonSchema(schema: z.ZodType): JsonSchema {
-  const { $schema, ...rest } = z.toJSONSchema(schema, { io: 'input', target: 'draft-7' });
+export function toJsonSchema(
+  schema: z.ZodType,
+  override?: (part: { jsonSchema: JsonSchema }) => void,
+): JsonSchema {
+  const { $schema, ...rest } = z.toJSONSchema(schema, { io: 'input', target: 'draft-7', override });
   return rest;
 }
 
+/** The loader reads a number or a switch as text, which is usual in labels and settings. */
+function allowAnyScalarInMaps({ jsonSchema }: { jsonSchema: JsonSchema }): void {
+  const values = jsonSchema.additionalProperties;
+  if (typeof values !== 'object' || values.type !== 'string') return;
+  jsonSchema.additionalProperties = { anyOf: [values, { type: 'number' }, { type: 'boolean' }] };
+}
+
 function fileSchema(kind: KindName): JsonSchema {
-  const schema = toJsonSchema(kindNamed(kind).schema);
+  const schema = toJsonSchema(kindNamed(kind).schema, allowAnyScalarInMaps);
   const { installConfig } = schema.properties ?? {};
   const path = { type: 'string', description: 'An install-config.yaml, relative to this file.' };
   return {

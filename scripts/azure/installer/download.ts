@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createWriteStream, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import retry from 'p-retry';
 import { extract } from 'tar';
@@ -66,22 +66,33 @@ async function fetched<Result>(
   }
 }
 
-async function download(installer: InstallerRef, release: string, folder: string): Promise<void> {
+function releaseUrl({ mirror = MIRROR, architecture, version }: InstallerRef): string {
+  return `${mirror.replace(/\/+$/, '')}/${MACHINE_NAMES[architecture]}/clients/ocp/${version}`;
+}
+
+/** This host's archive in the release's checksum list. */
+export async function locateArchive(
+  installer: InstallerRef,
+): Promise<{ url: string; sum: string }> {
+  const release = releaseUrl(installer);
   const names = archiveNames(installer, process);
   const list = await fetched(`${release}/sha256sum.txt`, (response) => response.text());
-  const sums = new Map(
-    [...list.matchAll(/^([0-9a-f]{64})\s+\*?(\S+)/gm)].map(([, sum, name]) => [name, sum]),
-  );
-  const name = names.find((candidate) => sums.has(candidate));
-  if (!name) {
-    throw new UserError(
-      `${release}/sha256sum.txt lists no ${names.join(' or ')}. Set installer.path.`,
-    );
+  const entries = [...list.matchAll(/^([0-9a-f]{64})\s+\*?(\S+)/gm)];
+  for (const name of names) {
+    const sum = entries.find((entry) => entry[2] === name)?.[1];
+    if (sum) return { url: `${release}/${name}`, sum };
   }
+  throw new UserError(
+    `${release}/sha256sum.txt lists no ${names.join(' or ')}. Set installer.path.`,
+  );
+}
 
-  console.log(`Downloading ${release}/${name}`);
+async function download(installer: InstallerRef, folder: string): Promise<void> {
+  const { url, sum } = await locateArchive(installer);
+  console.log(`Downloading ${url}`);
+  const name = basename(url);
   const file = join(folder, name);
-  const actual = await fetched(`${release}/${name}`, async ({ body }) => {
+  const actual = await fetched(url, async ({ body }) => {
     const hash = createHash('sha256');
     const hashed = async function* (): AsyncGenerator<Uint8Array> {
       for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
@@ -92,31 +103,32 @@ async function download(installer: InstallerRef, release: string, folder: string
     await pipeline(hashed, createWriteStream(file));
     return hash.digest('hex');
   });
-  if (actual !== sums.get(name)) {
+  if (actual !== sum) {
     throw new UserError(
-      `${name} has the checksum ${actual}, but sha256sum.txt says ${sums.get(name)}. It was discarded. Check the mirror and deploy again.`,
+      `${name} has the checksum ${actual}, but sha256sum.txt says ${sum}. It was discarded. Check the mirror and deploy again.`,
     );
   }
   await extract({ file, cwd: folder }, [PROGRAM]);
   if (!existsSync(join(folder, PROGRAM))) throw new UserError(`${name} holds no ${PROGRAM}.`);
 }
 
+export function cachePathOf(installer: InstallerRef): string {
+  const key = digest(`${releaseUrl(installer)} ${process.platform} ${process.arch}`).slice(-8);
+  const cache = process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
+  return join(cache, 'openshift-cdktf', `installer-${installer.version}-${key}`, PROGRAM);
+}
+
 /** The path of a checked installer in the download cache. */
 export async function cachedInstaller(installer: InstallerRef): Promise<string> {
-  const { version, architecture } = installer;
-  const mirror = (installer.mirror ?? MIRROR).replace(/\/+$/, '');
-  const release = `${mirror}/${MACHINE_NAMES[architecture]}/clients/ocp/${version}`;
-  const key = digest(`${release} ${process.platform} ${process.arch}`).slice(-8);
-  const cache = process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
-  const folder = join(cache, 'openshift-cdktf', `installer-${version}-${key}`);
-  const program = join(folder, PROGRAM);
+  const program = cachePathOf(installer);
+  const folder = dirname(program);
   if (existsSync(program)) return program;
 
   // Only a whole, checked program gets its name, so downloads may be cut or run side by side.
   mkdirSync(folder, { recursive: true });
   const partial = mkdtempSync(join(folder, 'partial-'));
   try {
-    await download(installer, release, partial);
+    await download(installer, partial);
     renameSync(join(partial, PROGRAM), program);
   } finally {
     rmSync(partial, { recursive: true, force: true });

@@ -29,7 +29,7 @@ export function withWithheld<Config extends Withheld>(config: Config, file?: str
   return restore(config, valueOf(nodeAt(root, ['installConfig']) ?? root) as Withheld);
 }
 
-function pullSecretOf({ pullSecret }: InstallConfig, file?: string): string {
+export function pullSecretOf({ pullSecret }: InstallConfig, file?: string): string {
   const [source, text] = pullSecret
     ? ['installConfig.pullSecret', pullSecret]
     : file
@@ -50,7 +50,7 @@ function pullSecretOf({ pullSecret }: InstallConfig, file?: string): string {
   throw new UserError(`${source} is not a pull secret, which is JSON with "auths". ${remedy}`);
 }
 
-function credentialFilesOf({
+export function credentialFilesOf({
   installConfig,
   credentialManifests: folder,
 }: SecretSources): Record<string, string> {

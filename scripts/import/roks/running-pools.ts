@@ -94,7 +94,7 @@ export function runningPools(deployment: Deployment, given: Variables): RunningP
   );
   if (!first.id) {
     notes.push(
-      `The state knows the default pool only as it was created. Compare its size, zones, labels and taints with: ibmcloud oc worker-pool get --cluster ${deployment.cluster.id} --worker-pool default`,
+      `The state knows the default pool only as it was created. The first plan fails if its size or zones differ by now. Compare its labels and taints with: ibmcloud oc worker-pool get --cluster ${deployment.cluster.id} --worker-pool default`,
     );
   }
 

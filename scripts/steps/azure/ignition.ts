@@ -1,10 +1,18 @@
+import { MASTERS } from '../../../config/azure-upi/schema';
 import type { MarketplaceImage } from '../../../config/azure-upi/pools';
 import { digest } from '../../../config/azure-upi/withheld';
 import { canonicalJson } from '../../../config/fields';
 import { UserError } from '../../../config/problems';
 import type { IgnitionInput, InstallRecord } from '../../../constructs/azure/contract';
 import { Arm } from '../../azure/arm';
-import { ageInHours, CERTIFICATE_HOURS, readRecord, writeRecord } from '../../azure/install-record';
+import {
+  ageInHours,
+  CERTIFICATE_HOURS,
+  EXPIRED,
+  readRecord,
+  START_OVER,
+  writeRecord,
+} from '../../azure/install-record';
 import { InstallStore, type InstallFile } from '../../azure/install-store';
 import { generateIgnition } from '../../azure/installer/generate';
 import { readSecrets } from '../../azure/installer/secrets';
@@ -30,21 +38,37 @@ export async function run(input: IgnitionInput): Promise<void> {
   const record = await readRecord(arm, input.store);
   if (record?.bootstrapped) return;
   const masters = await findMasters(arm, input.store);
-  if (!record && masters.length > 0) return recordLiveCluster(arm, input, masters);
+  if (!record) {
+    return masters.length > 0 ? recordLiveCluster(arm, input, masters) : renew(arm, input);
+  }
 
-  const isStarted = masters.some(hasBooted);
-  if (isStarted && record?.settings !== settingsOf(input)) {
-    throw new UserError(
-      'A master has booted with the earlier settings, so this edit cannot take effect. Restore the file and deploy to finish the install, or destroy the cluster and deploy again.',
-    );
+  const booted = masters.filter(hasBooted).length;
+  if (booted > 0) requireUsable(input, record, booted);
+  let current = record;
+  if (booted === 0 && masters.length > 0) {
+    // They may have run after Azure gave up on them, which uses up the bootstrap machine.
+    current = { ...record, secrets: '' };
+    await writeRecord(arm, input.store, current);
   }
   // Azure keeps a VM whose creation failed, and Terraform would trip over its name.
   for (const { name } of masters.filter((vm) => !hasBooted(vm))) {
     console.log(`Removing ${name}, which failed to start.`);
     await deleteVm(arm, input.store.group, name);
   }
-  if (isStarted) console.log('Keeping the ignition files, as a master has booted from them.');
-  else await renew(arm, input, record);
+  if (booted > 0) console.log('Keeping the ignition files, as a master has booted from them.');
+  else await renew(arm, input, current);
+}
+
+function requireUsable(input: IgnitionInput, record: InstallRecord, booted: number): void {
+  if (record.settings !== settingsOf(input)) {
+    throw new UserError(
+      `A master has booted with the earlier settings, so this edit cannot take effect. Restore the file and deploy to finish the install, or start over. ${START_OVER}`,
+    );
+  }
+  // With all three the cluster may have come up in time, which only the wait can tell.
+  if (booted < MASTERS.length && ageInHours(record) >= CERTIFICATE_HOURS) {
+    throw new UserError(EXPIRED);
+  }
 }
 
 async function renew(arm: Arm, input: IgnitionInput, record?: InstallRecord): Promise<void> {
@@ -58,7 +82,7 @@ async function renew(arm: Arm, input: IgnitionInput, record?: InstallRecord): Pr
   if (isSame && ageInHours(record) < FRESH_HOURS) return;
   if (record) {
     console.log(
-      `Making new ignition files: ${isSame ? 'they are too old' : 'their inputs changed'}.`,
+      `Making new ignition files: ${isSame ? 'they are too old' : 'the last ones are spent or outdated'}.`,
     );
   }
 
@@ -91,9 +115,7 @@ async function storedKey(store: InstallStore): Promise<string> {
 async function recordLiveCluster(arm: Arm, input: IgnitionInput, masters: Vm[]): Promise<void> {
   const lost = `The masters exist, but their files are no longer in ${input.store.storageAccount}.`;
   if (await findVm(arm, input.store, 'bootstrap')) {
-    throw new UserError(
-      `${lost} The install cannot be finished: destroy the cluster and deploy again.`,
-    );
+    throw new UserError(`${lost} The install cannot be finished. ${START_OVER}`);
   }
   console.log(
     `Warning: ${lost} The cluster is left as it is, and its kubeconfig cannot be fetched.`,

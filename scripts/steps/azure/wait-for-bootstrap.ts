@@ -5,15 +5,15 @@ import { bootstrapAddress } from '../../azure/bootstrap-network';
 import {
   ageInHours,
   CERTIFICATE_HOURS,
+  EXPIRED,
   requireRecord,
+  START_OVER,
   writeRecord,
 } from '../../azure/install-record';
 import { InstallStore } from '../../azure/install-store';
 import { InstallerFailure } from '../../azure/installer/installer';
 import { waitFor } from '../../azure/installer/wait';
 import { removeBootstrap } from '../../azure/machines';
-
-const START_OVER = 'Set deletionProtection: false, destroy the cluster and deploy again.';
 
 async function advice(
   arm: Arm,
@@ -29,7 +29,7 @@ async function advice(
     'The ssh-key command fetches a generated key. From outside the network, first add your address to bootstrap.sshSourceRanges and deploy again.',
     ageInHours(record) < CERTIFICATE_HOURS
       ? 'This machine must be able to reach the API. Deploy again to go on waiting.'
-      : `The masters' first certificates expired after ${CERTIFICATE_HOURS} hours and cannot be renewed. ${START_OVER}`,
+      : EXPIRED,
   ].join('\n');
 }
 

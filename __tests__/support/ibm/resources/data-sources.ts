@@ -86,16 +86,6 @@ export const DATA_SOURCES: Record<string, DataSource> = {
     },
   },
 
-  ibm_is_subnet: {
-    rules: { exactlyOne: ['name', 'identifier'], requires: { vpc: ['name'] } },
-    async read(data, { cloud }) {
-      const { identifier, name } = data.values;
-      const subnet = cloud.all('ibm_is_subnet').find((s) => s.id === identifier || s.name === name);
-      if (!subnet) throw new Error(`Subnet not found: ${identifier ?? name}`);
-      data.set({ ...subnet, routing_table: [] });
-    },
-  },
-
   ibm_resource_group: {
     rules: { exactlyOne: ['is_default', 'name', 'id'] },
     async read(data, { cloud }) {

@@ -126,15 +126,9 @@ const publicGateway = storedResource('ibm_is_public_gateway', {
   usedBy: (id, { cloud }) => cloud.all('ibm_is_subnet').some((s) => s.public_gateway === id),
 });
 
-const securityGroupTarget = storedResource('ibm_is_security_group_target', {
-  rules: { replaces: ['security_group', 'target'], patterns: { target: [/^[-0-9a-z_]+$/, 64] } },
-  decide: (data) => ({ id: `${data.text('security_group')}/${data.text('target')}` }),
-});
-
 export const NETWORK = {
   ibm_is_vpc: vpc,
   ibm_is_vpc_address_prefix: addressPrefix,
   ibm_is_subnet: subnet,
   ibm_is_public_gateway: publicGateway,
-  ibm_is_security_group_target: securityGroupTarget,
 };

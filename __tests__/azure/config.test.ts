@@ -1,0 +1,291 @@
+import fc from 'fast-check';
+import type { z } from 'zod';
+import { azureUpi, type AzureUpiConfig } from '../../config/azure-upi';
+import { infraIdPrefix } from '../../config/azure-upi/names';
+import { plannedSubnets } from '../../config/azure-upi/network';
+import { imageSourceOf, machinesOf } from '../../config/azure-upi/pools';
+import { contains, overlaps } from '../../config/cidr';
+import { ruleFor } from '../../config/fields';
+import { inherit } from '../../config/install-config/inherit';
+import { loadCluster, problemsOf } from '../support/synth';
+import { example } from './cluster';
+
+const install = (installConfig: object) => ({ installConfig });
+const azure = (settings: object) => install({ platform: { azure: settings } });
+const masters = (settings: object) => install({ controlPlane: { platform: { azure: settings } } });
+const network = (networking: object) => install({ networking });
+const machineNetwork = (...ranges: string[]) =>
+  network({ machineNetwork: ranges.map((cidr) => ({ cidr })) });
+const named = (name: string) => install({ metadata: { name } });
+const existing = {
+  networkResourceGroupName: 'net',
+  virtualNetwork: 'vnet',
+  controlPlaneSubnet: 'a',
+  computeSubnet: 'b',
+};
+
+const fileWith = (...changes: object[]) => inherit(example('public'), ...changes);
+const configWith = (...changes: object[]) =>
+  loadCluster(fileWith(...changes)).config as AzureUpiConfig;
+
+describe('a mistake is reported once, at its field', () => {
+  test.each<[string, object, string, RegExp]>([
+    ['a release without a patch', { openshiftVersion: '4.20' }, 'openshiftVersion', /full release/],
+    ['windows in the name', named('windows1'), 'metadata.name', /reserves "windows"/],
+    ['a name that starts with login', named('login-cluster'), 'metadata.name', /reserves "login"/],
+    ['a reserved word', named('access'), 'metadata.name', /reserves "access"/],
+    ['a name that starts with a digit', named('1st'), 'metadata.name', /a letter first/],
+    ['a reserved infra ID', { infraID: 'microsoft-1' }, 'infraID', /reserves/],
+    [
+      'a domain that is too long',
+      install({ baseDomain: `${'a'.repeat(60)}.`.repeat(4) + 'com' }),
+      'baseDomain',
+      /253/,
+    ],
+    [
+      'Azure Stack Hub',
+      azure({ cloudName: 'AzureStackCloud' }),
+      'cloudName',
+      /older APIs.*pre-install/,
+    ],
+    [
+      'another platform',
+      install({ platform: { aws: { region: 'x' } } }),
+      'platform.aws',
+      /Unknown key/,
+    ],
+    ['a near miss', azure({ outboundTyp: 'Loadbalancer' }), 'outboundTyp', /outboundType/],
+    ['shared keys', azure({ allowSharedKeyAccess: true }), 'allowSharedKeyAccess', /state/],
+    [
+      'the DNS group as the cluster group',
+      azure({ resourceGroupName: 'dns-rg' }),
+      'resourceGroupName',
+      /of its own/,
+    ],
+    [
+      'routes without a network',
+      azure({ outboundType: 'UserDefinedRouting' }),
+      'virtualNetwork',
+      /existing network/,
+    ],
+    [
+      'a network without a subnet',
+      azure({ ...existing, computeSubnet: '' }),
+      'computeSubnet',
+      /Missing/,
+    ],
+    [
+      'NAT in an existing network',
+      azure({ ...existing, outboundType: 'NatGateway' }),
+      'outboundType',
+      /UserDefinedRouting/,
+    ],
+    [
+      'the old network plugin',
+      network({ networkType: 'OpenShiftSDN' }),
+      'networkType',
+      /OVNKubernetes/,
+    ],
+    [
+      'overlapping ranges',
+      network({ serviceNetwork: ['10.0.8.0/24'] }),
+      'serviceNetwork[0]',
+      /overlaps 10.0.0.0\/16/,
+    ],
+    ["OVN's own range", machineNetwork('100.64.0.0/20'), 'machineNetwork[0].cidr', /OVN/],
+    [
+      'a short host prefix',
+      network({ clusterNetwork: [{ cidr: '10.128.0.0/14', hostPrefix: 12 }] }),
+      'hostPrefix',
+      /14 to 30/,
+    ],
+    ['too few addresses', machineNetwork('10.0.0.0/28'), 'machineNetwork', /cannot hold/],
+    ['IPv6 alone', machineNetwork('fd00::/48'), 'machineNetwork', /needs IPv4/],
+    [
+      'one /64 for two subnets',
+      machineNetwork('10.0.0.0/16', 'fd00::/64'),
+      'machineNetwork',
+      /\/64/,
+    ],
+    [
+      'IPv6 Services',
+      network({ serviceNetwork: ['172.30.0.0/16', 'fd02::/112'] }),
+      'ipFamily',
+      /preview/,
+    ],
+    [
+      'an API address elsewhere',
+      { internalApiAddress: '10.0.32.9' },
+      'internalApiAddress',
+      /10.0.0.0\/19/,
+    ],
+    ['five masters', install({ controlPlane: { replicas: 5 } }), 'controlPlane.replicas', /three/],
+    [
+      'small masters',
+      masters({ type: 'Standard_D2s_v3' }),
+      'controlPlane.platform.azure.type',
+      /4 or more/,
+    ],
+    [
+      'an arm64 size on amd64',
+      masters({ type: 'Standard_D8ps_v5' }),
+      'azure.type',
+      /does not run amd64/,
+    ],
+    ['a size without premium disks', masters({ type: 'Standard_D8_v3' }), 'azure.type', /premium/],
+    ['a fourth zone', masters({ zones: ['4'] }), 'zones[0]', /1, 2, 3/],
+    ['data disks on masters', masters({ dataDisks: [{ lun: 0 }] }), 'dataDisks', /compute pool/],
+    [
+      'half an image',
+      masters({ osImage: { publisher: 'a', offer: 'b', sku: 'c' } }),
+      'osImage.version',
+      /Missing/,
+    ],
+    [
+      'trusted launch without settings',
+      masters({ settings: { securityType: 'TrustedLaunch' } }),
+      'trustedLaunch',
+      /uefiSettings/,
+    ],
+    [
+      'a small disk for all pools',
+      azure({ defaultMachinePlatform: { osDisk: { diskSizeGB: 64 } } }),
+      'defaultMachinePlatform.osDisk.diskSizeGB',
+      /100/,
+    ],
+    [
+      'two architectures',
+      install({ compute: [{ architecture: 'arm64' }] }),
+      'compute[0].architecture',
+      /one architecture/,
+    ],
+    [
+      'workers without the Machine API',
+      install({ capabilities: { baselineCapabilitySet: 'None' } }),
+      'capabilities',
+      /MachineAPI/,
+    ],
+    ['a space in a user tag', azure({ userTags: { team: 'a b' } }), 'userTags.team', /`tags`/],
+    ['a reserved tag', azure({ userTags: { Name: 'a' } }), 'userTags.Name', /reserved/],
+    [
+      'a tag in two cases',
+      { ...azure({ userTags: { team: 'a' } }), tags: { Team: 'b' } },
+      'tags.Team',
+      /twice/,
+    ],
+    [
+      'user tags in China',
+      azure({ cloudName: 'AzureChinaCloud', userTags: { a: 'b' } }),
+      'userTags',
+      /public cloud/,
+    ],
+    [
+      'a private key',
+      install({ sshKey: '-----BEGIN KEY-----' }),
+      'sshKey',
+      /^This is not a public/,
+    ],
+    [
+      'a signed VHD address',
+      { vhdUrl: 'https://a.example.com/a.vhd?sig=1' },
+      'vhdUrl',
+      /^This address may hold/,
+    ],
+    ['mixed publishing', install({ publish: 'Mixed' }), 'publish', /External, Internal/],
+    [
+      'FIPS with the ordinary installer',
+      install({ fips: true }),
+      'installer.path',
+      /openshift-install-fips/,
+    ],
+    [
+      'credentials outside Manual mode',
+      { credentialManifests: 'x' },
+      'credentialManifests',
+      /Manual/,
+    ],
+    ['a missing manifest folder', { extraManifests: 'nowhere' }, 'extraManifests', /ENOENT/],
+  ])('%s', (_, change, field, text) => {
+    const problems = problemsOf(fileWith(change));
+    expect(problems.map((problem) => problem.field.slice(-field.length))).toEqual([field]);
+    expect(`${problems[0]!.message} ${problems[0]!.remedy}`).toMatch(text);
+  });
+
+  test('a manifest that would stall bootstrap', () => {
+    const files = { 'clusters/more/a.yaml': { metadata: { name: 'a' } } };
+    expect(problemsOf(fileWith({ extraManifests: 'more' }), files)).toMatchObject([
+      { message: expect.stringContaining('a.yaml lacks apiVersion or kind') },
+    ]);
+  });
+});
+
+test.each(['access1', 'bloginsystem'])('the name %s only looks reserved', (name) => {
+  expect(problemsOf(fileWith(named(name)))).toEqual([]);
+});
+
+test('a long name is cut as the installer cuts it', () => {
+  expect(infraIdPrefix('a--very-long-cluster-x-name')).toBe('a-very-long-cluster-x');
+  expect(infraIdPrefix('abcdefghij-abcdefghi-jk')).toBe('abcdefghij-abcdefghi');
+});
+
+test('a pool overlays the defaults of all pools, and takes an image whole', () => {
+  const image = { publisher: 'p', offer: 'o', sku: 's', version: '1' };
+  const defaults = {
+    zones: ['2'],
+    osDisk: { diskSizeGB: 200 },
+    osImage: { ...image, plan: 'NoPurchasePlan' },
+  };
+  const { installConfig } = configWith(
+    azure({ defaultMachinePlatform: defaults }),
+    masters({ osDisk: { diskType: 'StandardSSD_LRS' }, osImage: image }),
+  );
+  expect(machinesOf(installConfig, 'master')).toEqual({
+    type: 'Standard_D8s_v3',
+    zones: ['2'],
+    osDisk: { diskSizeGB: 200, diskType: 'StandardSSD_LRS' },
+    osImage: image,
+  });
+  expect(machinesOf(installConfig, 'worker')).toMatchObject({
+    type: 'Standard_D4s_v3',
+    ...defaults,
+  });
+});
+
+test.each([
+  [{ openshiftVersion: '4.20.9' }, 'gallery'],
+  [{ openshiftVersion: '4.21.0' }, 'release'],
+  [{ openshiftVersion: '4.21.0', vhdUrl: 'https://a.example.com/a.vhd' }, 'gallery'],
+])('the image for %j is the %s one', (change, source) => {
+  expect(imageSourceOf(configWith(change), 'master')).toBe(source);
+});
+
+test('subnets lie inside the machine network and apart from each other', () => {
+  const config = configWith(azure({ outboundType: 'NATGatewayMultiZone' }));
+  const property = fc.property(
+    fc.integer({ min: 0, max: 255 }),
+    fc.integer({ min: 16, max: 26 }),
+    (part, length) => {
+      const ranges = [`10.${part}.0.0/${length}`, `fd00:${part}::/${length + 32}`];
+      config.installConfig.networking.machineNetwork = ranges.map((cidr) => ({ cidr }));
+      const subnets = plannedSubnets(config).flatMap((subnet) => subnet.ranges);
+      expect(subnets).toHaveLength(8);
+      for (const subnet of subnets) {
+        expect(ranges.some((range) => contains(range, subnet))).toBe(true);
+        expect(subnets.filter((other) => overlaps(subnet, other))).toEqual([subnet]);
+      }
+    },
+  );
+  fc.assert(property, { seed: 1, numRuns: 50 });
+});
+
+test('the checked config holds no secret', () => {
+  const proxy = { httpsProxy: 'http://me:p@ssword@proxy:3128' };
+  const config = configWith(install({ pullSecret: '{"auths":{"a":{"auth":"c2VjcmV0"}}}', proxy }));
+  expect(JSON.stringify(config)).not.toMatch(/c2VjcmV0|ssword/);
+  expect(config.installConfigFile).toBe('clusters/test.yaml');
+});
+
+test('every key of the file has a rule', () => {
+  const keys = Object.keys((azureUpi.schema as unknown as z.ZodObject).shape);
+  expect(keys.filter((key) => !ruleFor(azureUpi.fields, key))).toEqual([]);
+});

@@ -1,0 +1,36 @@
+import { basename } from 'node:path';
+import { Project } from '../support/project';
+import { clusterFile, examples, synthCluster } from '../support/synth';
+import { describeWithTools, toolPath } from '../support/tools';
+import { EXAMPLE_FILES } from './cluster';
+
+describeWithTools('the Azure examples', () => {
+  const paths = examples('azure-');
+
+  test.each(paths)('%s is valid, with no warning', (path) =>
+    new Project({ 'clusters/example.yaml': clusterFile(path), ...EXAMPLE_FILES }).validate(
+      'example',
+    ),
+  );
+
+  test('checkov finds nothing but the exceptions, and each has a reason', async () => {
+    const stacks = paths.map((path) => {
+      // Checkov's JSON reader fails on required_version.
+      const { terraform, ...stack } = synthCluster(clusterFile(path), EXAMPLE_FILES);
+      return [`scan/${basename(path)}/cdk.tf.json`, JSON.stringify(stack, null, 2)];
+    });
+    const flags = '-d scan --framework terraform_json --skip-download -o json'.split(' ');
+    const { stdout } = await new Project(Object.fromEntries(stacks)).run(
+      toolPath('checkov', 'bin/checkov'),
+      flags,
+    );
+    type Finding = { check_id: string; check_result: { suppress_comment: string } };
+    const results: Record<string, Finding[]> = JSON.parse(stdout).results;
+    expect(results.failed_checks!.map(({ check_id }) => check_id)).toEqual([]);
+    expect(results.passed_checks!.length).toBeGreaterThan(300);
+    expect(results.skipped_checks).toHaveLength(3 * paths.length);
+    for (const { check_result } of results.skipped_checks!) {
+      expect(check_result.suppress_comment).toMatch(/\w+ .*\.$/);
+    }
+  });
+});

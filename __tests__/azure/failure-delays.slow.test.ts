@@ -1,0 +1,74 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describeWithTools } from '../support/tools';
+import { FILE, quick, STACK, subscription } from './cluster';
+import { creating, Rehearsal, running } from './rehearsal';
+
+const MASTER = /virtualMachines\/.*master-\d$/;
+const REFUSED = { status: 400, code: 'RefusedByTest' };
+
+async function rehearse() {
+  const azure = await subscription();
+  const ignitionSets = () =>
+    azure.installer.runs.filter(({ command }) => command === 'create ignition-configs').length;
+  return { azure, ignitionSets, rehearsal: new Rehearsal(azure, quick(), 'a fresh clone') };
+}
+
+describeWithTools('a deploy that is taken up again a day later', () => {
+  test.concurrent('before any master has booted, it makes new certificates for all', async () => {
+    const { azure, rehearsal, ignitionSets } = await rehearse();
+    azure.intercept({ ...creating(MASTER), times: 3 }, REFUSED);
+    await rehearsal.deployFails();
+    const [expired] = rehearsal.authorities();
+    azure.advanceClock(25);
+    await rehearsal.finish();
+    expect(ignitionSets()).toBe(2);
+    expect(rehearsal.authorities()).not.toContain(expired);
+  });
+
+  test.concurrent('after the masters came up, it keeps the certificates and finishes', async () => {
+    const { azure, rehearsal, ignitionSets } = await rehearse();
+    azure.intercept(running('bootstrap-complete'), { status: 5 });
+    await rehearsal.deployFails();
+    azure.machines.bootstrapped.add(rehearsal.authorities()[0]!);
+    azure.advanceClock(25);
+    await rehearsal.finish();
+    expect(ignitionSets()).toBe(1);
+  });
+
+  test.concurrent(
+    'with a master missing, it changes nothing and says how to start over',
+    async () => {
+      const { azure, rehearsal, ignitionSets } = await rehearse();
+      azure.intercept(creating(/virtualMachines\/.*master-2$/), REFUSED);
+      await rehearsal.deployFails();
+      azure.advanceClock(25);
+      const writes = azure.writes().length;
+      expect(await rehearsal.deployFails()).toMatch(/expired after 24 hours.*destroy the cluster/);
+      expect([ignitionSets(), azure.writes().slice(writes)]).toEqual([1, []]);
+    },
+  );
+});
+
+describeWithTools('a kill before the state was ever saved', () => {
+  test('recover names the infra ID that was drawn, and then adopts its resources', async () => {
+    const { azure, rehearsal } = await rehearse();
+    await rehearsal.deployKilledAt({ ...creating(/storageAccounts\/\w+$/), after: true });
+    const { project, cluster } = rehearsal;
+    rmSync(join(project.folder, 'state'), { recursive: true });
+    const refused = await project.command('recover', STACK);
+    expect([refused.code, refused.output]).toEqual([1, expect.stringContaining('add `infraID: ')]);
+
+    const infraID = /infraID: ([\w-]+)/.exec(refused.output)![1];
+    project.write({ [FILE]: { ...cluster.file, infraID } });
+    expect(await rehearsal.recover()).toContain('azurerm_storage_account.storage_account');
+    await rehearsal.finish();
+    expect(azure.ids().filter((id) => /market-\w+-rg$/.test(id))).toHaveLength(1);
+
+    // A copy of the file must never take over the cluster that now stands.
+    const copy = project.freshClone();
+    rmSync(join(copy.folder, 'state'), { recursive: true });
+    expect((await copy.command('recover', STACK)).output).toContain('nothing is adopted');
+    expect((await copy.terraform(STACK, 'state', 'list')).stdout).toBe('');
+  });
+});

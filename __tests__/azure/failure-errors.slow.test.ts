@@ -1,0 +1,128 @@
+import type { Azure, Fault, Match } from '../support/azure';
+import { describeWithTools } from '../support/tools';
+import { addSharedNetwork, example, subscription } from './cluster';
+import { byStep, creating, Rehearsal, running, type NextMachine } from './rehearsal';
+
+const REFUSED = { status: 400, code: 'RefusedByTest' };
+const MASTERS = ['master-0', 'master-1', 'master-2'];
+
+describeWithTools.each<[NextMachine, string]>([
+  ['the same machine', 'public'],
+  ['a fresh clone', 'existing-network'],
+])('each step fails in turn, and deploying again on %s is enough', (next, topology) => {
+  let azure: Azure;
+  let rehearsal: Rehearsal;
+  beforeAll(async () => {
+    azure = await subscription();
+    addSharedNetwork(azure);
+    // The image is made beside the other steps, so it fails until its turn has come.
+    azure.blobs.copying.outcome = 'failed';
+    rehearsal = new Rehearsal(azure, example(topology), next);
+  });
+
+  async function deployMeeting(...faults: [Match, Fault][]) {
+    const hooks = faults.map(([match, fault]) => azure.intercept(match, fault));
+    const output = await rehearsal.deployFails();
+    expect(hooks.map(({ hits }) => hits)).toEqual(faults.map(([{ times = 1 }]) => times));
+    return output;
+  }
+
+  test('no pull secret and a bad checksum: nothing is created and nothing is run', async () => {
+    const { env } = rehearsal.project;
+    const secret = env.OPENSHIFT_PULL_SECRET;
+    env.OPENSHIFT_PULL_SECRET = '';
+    azure.mirror.fault = 'bad-checksum';
+    const output = await rehearsal.deployFails();
+    env.OPENSHIFT_PULL_SECRET = secret;
+    expect(output).toMatch(/There is no pull secret/);
+    expect(output).toMatch(/has the checksum \w+, but sha256sum.txt says/);
+    expect(azure.writes().filter(({ method }) => method === 'PUT')).toEqual([]);
+    expect(azure.installer.runs).toEqual([]);
+  });
+
+  test('a cut download and a refused create, while Terraform rides out 429 and 500', async () => {
+    azure.mirror.fault = 'cut';
+    const output = await deployMeeting(
+      [
+        { ...creating(/networkSecurityGroups\/[^/]+$/), times: 2 },
+        { status: 429, retryAfter: 1 },
+      ],
+      [{ ...creating(/publicIPAddresses/), after: true }, { status: 500 }],
+      [creating(/loadBalancers\/[^/]+-internal$/), { status: 403 }],
+    );
+    azure.mirror.fault = undefined;
+    expect(output).toMatch(/Cannot download \S+\.tar\.gz/);
+    expect(output).toContain('AuthorizationFailed');
+    expect(output).not.toMatch(/TooManyRequests|InternalServerError/);
+    expect(azure.installer.runs).toEqual([]);
+  });
+
+  test('the installer, and the copy of the VHD', async () => {
+    const output = await deployMeeting([running('create manifests'), { status: 3 }]);
+    expect(output).toContain('openshift-install create manifests failed (3)');
+    expect(output).toContain('The copy of the VHD ended as failed');
+    azure.blobs.copying.outcome = 'success';
+  });
+
+  test('storing the ignition files half-way, and the gallery image', async () => {
+    await deployMeeting(
+      [{ service: 'blob', method: 'PUT', path: /kubeconfig$/ }, REFUSED],
+      [creating(/\/versions\//), REFUSED],
+    );
+    expect(azure.blobs.list().map(({ name }) => name)).toContain('bootstrap.ign');
+    expect(rehearsal.machines()).toEqual([]);
+  });
+
+  test('the bootstrap machine does not start, while the steps ride out 429, 500 and a lost answer', async () => {
+    azure.machines.doomed = /bootstrap$/;
+    const output = await deployMeeting(
+      [
+        { method: 'PATCH', path: /containers\/install$/, times: 2 },
+        { status: 429, retryAfter: 1 },
+      ],
+      [{ ...creating(/bootstrap-nic$/), after: true }, { status: 500 }],
+      [{ method: 'GET', path: /master-0$/, where: byStep }, 'drop'],
+      [{ service: 'blob', method: 'PUT', path: /metadata\.json$/ }, { status: 500 }],
+    );
+    expect(output).toMatch(/OSProvisioningTimedOut.*no route to \w+\.blob\.core\.windows\.net/);
+    expect(rehearsal.machines()).toEqual(['bootstrap']);
+  });
+
+  test('one master does not start', async () => {
+    azure.machines.doomed = /master-1$/;
+    expect(await rehearsal.deployFails()).toContain('OSProvisioningTimedOut');
+    azure.machines.doomed = undefined;
+    expect(rehearsal.authorities()).toHaveLength(3);
+  });
+
+  test('the wait for bootstrap: the machine is kept, with the way to its logs', async () => {
+    const output = await deployMeeting([running('bootstrap-complete'), { status: 5 }]);
+    expect(output).toMatch(
+      /openshift-install gather bootstrap --bootstrap 10\.\S+( --master 10\.\S+){3}/,
+    );
+    expect(rehearsal.machines()).toEqual(['bootstrap', ...MASTERS]);
+  });
+
+  test('removing the bootstrap machine, half-way', async () => {
+    const output = await deployMeeting([
+      { method: 'DELETE', path: /bootstrap-nic$/ },
+      { status: 403 },
+    ]);
+    expect(output).toContain('Grant the permission Microsoft.Network/networkInterfaces/delete');
+    expect(rehearsal.machines()).toEqual(MASTERS);
+  });
+
+  test('the wait for the install', async () => {
+    const output = await deployMeeting([running('install-complete'), { status: 6 }]);
+    expect(output).toContain('Deploy again to go on waiting');
+  });
+
+  test('in the end there is one cluster, and no machine that had booted was made twice', async () => {
+    await rehearsal.finish();
+    const made = azure
+      .writes()
+      .filter(({ method, path }) => method === 'PUT' && path.includes('/virtualMachines/'));
+    const times = (name: string) => made.filter(({ path }) => path.endsWith(name)).length;
+    expect(['bootstrap', ...MASTERS].map(times)).toEqual([2, 1, 2, 1]);
+  });
+});

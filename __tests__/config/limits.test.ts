@@ -1,0 +1,35 @@
+import { MAX_FILE_BYTES } from '../../config/source/text-file';
+import { Project } from '../support/project';
+
+const filled = (line: (index: number) => string) =>
+  Array.from({ length: 200_000 }, (_, index) => line(index))
+    .join('')
+    .slice(0, MAX_FILE_BYTES - 100)
+    .replace(/[^\n]*$/, '');
+
+const KIND = 'kind: ibm-roks\n';
+
+test.each([
+  ['unknown keys', KIND + filled((n) => `unknown_key_${n}: 1\n`), /Unknown key/],
+  ['anchors and aliases', KIND + filled((n) => `x-${n}: [&a${n} 1, *a${n}]\n`), /aliases expanded/],
+  [
+    'one long text, many times',
+    `x-a: &a ${'a'.repeat(500_000)}\nx-b: [${'*a,'.repeat(50_000)}]`,
+    /aliases expanded/,
+  ],
+  ['brackets', '['.repeat(MAX_FILE_BYTES - 1), /32 levels/],
+  ['dashes', '- '.repeat(MAX_FILE_BYTES / 2 - 1), /32 levels/],
+  ['syntax errors', filled(() => 'a: b: c\n'), /Not valid YAML/],
+  [
+    'empty pools',
+    `${KIND}workerPools:\n${filled(() => '- {name: 1, x: 1}\n')}`,
+    /first 200 are shown/,
+  ],
+])('a file full of %s is refused within 400 MB of heap', async (_, text, message) => {
+  const project = new Project({ 'clusters/a.yaml': text });
+  project.env.NODE_OPTIONS = '--max-old-space-size=400';
+  expect(await project.command('synth')).toMatchObject({
+    code: 1,
+    output: expect.stringMatching(message),
+  });
+});

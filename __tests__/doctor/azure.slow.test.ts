@@ -1,0 +1,157 @@
+import { addSharedNetwork, example, subscription, VM } from '../azure/cluster';
+import { ACCOUNT, type Azure } from '../support/azure';
+import { describeWithTools } from '../support/tools';
+import { all, doctor, fails, warns } from './run-doctor';
+
+const LOCAL = ['Terraform', 'Pull secret', 'Installer', "The installer's credentials"];
+const LOOK_UPS = [
+  'Cluster name',
+  'Permissions',
+  'Resource providers',
+  'Shared resources',
+  'Subnets',
+  'Public DNS',
+  'Keys, identities and images',
+  'VM sizes',
+  'vCPU quota',
+];
+const CREDENTIALS = {
+  'clusters/ccoctl-output/manifests/a.yaml': { apiVersion: 'v1', kind: 'Secret' },
+};
+
+describeWithTools('doctor on Azure', () => {
+  let azure: Azure;
+  beforeEach(async () => {
+    azure = await subscription();
+  });
+  const addEncryptionSet = (location: string) =>
+    azure.put(
+      `${azure.addGroup('keys-rg')}/providers/Microsoft.Compute/diskEncryptionSets/openshift`,
+      { location },
+    );
+
+  test('passes a sound file, only reads, and downloads no installer', async () => {
+    addSharedNetwork(azure);
+    const { code, checks } = await doctor(example('existing-network'), azure);
+    expect(checks).toEqual(all('ok', ...LOCAL, 'Azure credentials', 'Region', ...LOOK_UPS));
+    expect([code, azure.writes()]).toEqual([0, []]);
+    const downloads = azure.events.filter(({ service }) => service === 'mirror');
+    expect(downloads.map(({ path }) => path)).toEqual([expect.stringMatching(/sha256sum.txt$/)]);
+  });
+
+  test('passes Manual mode, an encryption set and a local installer', async () => {
+    addEncryptionSet('centralus');
+    const file = { ...example('hardened'), installer: { path: azure.installer.binary('4.20.2') } };
+    const { summary, checks } = await doctor(file, azure, CREDENTIALS);
+    expect(checks['Credential manifests']).toBe('ok');
+    expect(summary).toMatch(/^0 problems, 0 warnings/);
+  });
+
+  test('reports every mistake together', async () => {
+    const { catalog } = azure;
+    azure.addVnet('network-rg', 'shared-vnet', {
+      addressSpace: '10.8.0.0/16',
+      subnets: { 'cp-subnet': '10.8.0.0/29' },
+    });
+    azure.addGroup('cluster-rg', { location: 'westus' });
+    azure.mirror.missing.add('4.20.2');
+    catalog.unregistered.add('Microsoft.Storage');
+    catalog.permissions = [{ actions: ['*'], notActions: ['Microsoft.Authorization/*/Write'] }];
+    catalog.size('Standard_D8s_v3')!.restricted = ['2'];
+    catalog.limits.standardDSv3Family = 40;
+    const file = example('existing-network');
+    file.installConfig.baseDomain = 'example.org';
+    file.installConfig.platform.azure.resourceGroupName = 'cluster-rg';
+    file.infra = { type: 'Standard_D4s_v9' };
+
+    const { code, checks } = await doctor(file, {
+      env: { ...azure.env, OPENSHIFT_PULL_SECRET: '' },
+    });
+    expect(code).toBe(1);
+    expect(checks).toMatchObject({
+      'Pull secret': fails('Set OPENSHIFT_PULL_SECRET'),
+      Installer: fails('HTTP 404', 'Check openshiftVersion'),
+      Permissions: fails('roleAssignments/write', 'network-rg', 'Role Based Access Control'),
+      'Resource providers': fails('az provider register --namespace Microsoft.Storage'),
+      'Shared resources': fails('lies in westus'),
+      Subnets: fails(
+        'outside networking.machineNetwork',
+        '3 free addresses',
+        'no subnet app-subnet',
+      ),
+      'Public DNS': fails('no public DNS zone example.org'),
+      'VM sizes': fails('in zone 2', 'Set zones: [1, 3]', 'D4s_v9, the infra size, is not offered'),
+      'vCPU quota': fails('needs 44', '0 of 40', 'raised to 44'),
+    });
+  });
+
+  test('finds what the hardening options lack', async () => {
+    addEncryptionSet('westus');
+    azure.catalog.features.clear();
+    const file = { ...example('hardened'), installer: { path: azure.installer.binary('4.19.0') } };
+    const osImage = { publisher: 'redhat', offer: 'rh-ocp-worker', sku: 'paid', version: '1.0.0' };
+    const settings = { type: 'Standard_F2s_v2', osImage };
+    file.installConfig.compute = [{ name: 'worker', platform: { azure: settings } }];
+    const { checks } = await doctor(file, azure);
+    expect(checks).toMatchObject({
+      Installer: fails('installs 4.19.0'),
+      'Credential manifests': fails('ccoctl-output'),
+      'Resource providers': fails('EncryptionAtHost'),
+      'Keys, identities and images': fails('lies in westus', 'az vm image terms accept'),
+      'VM sizes': fails('lacks what is needed: 8 GB of memory'),
+    });
+  });
+
+  test("counts only the machines that the stack's own cluster still lacks", async () => {
+    const tags = { 'kubernetes.io_cluster.demo-x7k2p': 'owned' };
+    const group = azure.addGroup('demo-x7k2p-rg', { tags });
+    for (const n of [0, 1, 2]) {
+      const properties = { hardwareProfile: { vmSize: 'Standard_D8s_v3' } };
+      azure.put(`${group}/providers/${VM}/demo-x7k2p-master-${n}`, {
+        location: 'centralus',
+        properties,
+      });
+    }
+    azure.catalog.limits.cores = 3 * 8 + 3 * 4;
+    const { code, checks } = await doctor(example('public'), azure);
+    expect(checks).toMatchObject({
+      'Cluster name': warns('demo-x7k2p exists'),
+      'vCPU quota': 'ok',
+    });
+    expect(code).toBe(0);
+  });
+
+  test('a wrong secret fails once, and is not shown', async () => {
+    const env = { ...azure.env, ARM_CLIENT_SECRET: `${ACCOUNT.clientSecret}-wrong` };
+    const { checks, output } = await doctor(example('public'), { env });
+    expect(checks).toEqual({
+      ...all('ok', ...LOCAL),
+      'Azure credentials': fails('Cannot sign in'),
+      ...all('skip', 'Region', ...LOOK_UPS),
+    });
+    expect(output).not.toContain(ACCOUNT.clientSecret);
+  });
+
+  test('no credentials fail for the installer too', async () => {
+    const { checks } = await doctor(example('public'), {
+      env: { ...azure.env, ARM_CLIENT_SECRET: undefined },
+    });
+    expect(checks["The installer's credentials"]).toEqual(fails('ARM_CLIENT_SECRET'));
+  });
+
+  test('a mistyped region gets a suggestion', async () => {
+    const file = example('public');
+    file.installConfig.platform.azure.region = 'centralis';
+    expect((await doctor(file, azure)).checks.Region).toEqual(fails('Did you mean "centralus"?'));
+  });
+
+  test('checks the shared resources of a pre-install stack', async () => {
+    const platform = { azure: { region: 'centralus', resourceGroupName: 'cluster-rg' } };
+    const file = { kind: 'pre-install', infraID: 'demo-x7k2p', installConfig: { platform } };
+    expect((await doctor(file, azure)).checks['Shared resources']).toEqual(fails('does not exist'));
+    azure.addGroup('cluster-rg');
+    expect((await doctor(file, azure)).checks).toEqual(
+      all('ok', 'Terraform', 'Azure credentials', 'Region', 'Shared resources'),
+    );
+  });
+});

@@ -1,0 +1,110 @@
+import { runningCluster } from '../support/ibm';
+import { succeeds } from '../support/project';
+import { describeWithTools } from '../support/tools';
+import {
+  example,
+  KEY,
+  pool,
+  poolOf,
+  smallest,
+  STACK,
+  withDeployment,
+  type Deployment,
+} from './deployment';
+
+const quick = (more: object = {}) => smallest({ verifyNetwork: false, ...more });
+const recover = (d: Deployment) => succeeds(d.project.command('recover', STACK));
+const creations = ({ cloud }: Deployment) => cloud.events.filter((e) => /\.create /.test(e)).sort();
+
+async function killAt(d: Deployment, operation: string) {
+  const { reached } = d.cloud.hang(operation);
+  await d.project.prepare(STACK);
+  const running = d.project.terraform(STACK, 'apply', '-auto-approve', '-input=false');
+  await Promise.race([reached, succeeds(running)]);
+  running.kill();
+  await running;
+}
+
+describeWithTools('a deploy that broke off', () => {
+  it('keeps a cluster whose create timed out, and still encrypts its secrets', () =>
+    withDeployment(quick({ kms: KEY }), async (d) => {
+      d.cloud.timeOut('cluster.wait');
+      expect((await d.apply()).output).toContain('timeout while waiting');
+      expect(await d.refusal(() => {})).toContain('prevent_destroy');
+
+      expect((await recover(d)).output).toContain('Kept ibm_container_vpc_cluster.cluster');
+      d.cloud.settle();
+      await d.deploy();
+      expect(creations(d).filter((event) => event.startsWith('cluster'))).toHaveLength(1);
+      expect(d.cloud.cluster().kms).toMatchObject(KEY);
+    }));
+
+  it('adopts the COS instance, the cluster and a pool after a kill during each', () => {
+    const file = { ...example('new-vpc'), resourceGroup: 'Default', verifyNetwork: false };
+    file.workerPools.push(pool('web'));
+    return withDeployment(file, async (d) => {
+      for (const operation of ['ibm_resource_instance.wait', 'cluster.wait', 'pool.wait web']) {
+        await killAt(d, operation);
+        if (d.cloud.clusters.length > 0) d.cloud.settle();
+        expect((await recover(d)).output).toContain('Adopted');
+      }
+      await d.deploy();
+      expect(creations(d)).toEqual([...new Set(creations(d))]);
+      await d.destroy();
+    });
+  });
+
+  it("does not adopt another's cluster of the same name", () =>
+    withDeployment(quick(), async (d) => {
+      (await runningCluster(d.cloud)).createdAt = new Date('2020-01-01');
+      expect((await d.apply()).output).toContain('same name already exists');
+      const { code, output } = await d.project.command('recover', STACK);
+      expect(code).toBe(1);
+      expect(output).toContain('does not show that this stack created it');
+
+      await d.deploy((file) => (file.name = 'corrected'));
+      expect(d.cloud.clusters.map(({ name }) => name)).toEqual(['demo', 'corrected']);
+    }));
+
+  it('guards the pools that exist while the failed one stays correctable', () =>
+    withDeployment(
+      quick({ workerPools: ['default', 'good', 'bad'].map((n) => pool(n)) }),
+      async (d) => {
+        d.cloud.fail('pool.create bad', { status: 400 });
+        expect((await d.apply()).code).toBe(1);
+        for (const name of ['default', 'good']) {
+          expect(await d.refusal((file) => (poolOf(file, name).bootVolumeKms = KEY))).toContain(
+            `workerPools[${name}].bootVolumeKms cannot change`,
+          );
+        }
+        await d.deploy((file) => (poolOf(file, 'bad').flavor = 'bx2.8x32'));
+        expect(d.cloud.pool('bad').flavor).toBe('bx2.8x32');
+
+        // The old workers stay when their successor fails, and the move can be taken back.
+        d.cloud.fail('pool.create better', { status: 400 });
+        d.edit((file) => (poolOf(file, 'good').name = 'better'));
+        expect((await d.apply()).code).toBe(1);
+        d.edit((file) => (poolOf(file, 'better').name = 'good'));
+        await recover(d);
+        expect((await d.deploy()).calls).toEqual([]);
+      },
+    ));
+
+  it('sends a key and outbound protection again after IBM Cloud refused them', () =>
+    withDeployment(quick({ kms: KEY, outboundTrafficProtection: false }), async (d) => {
+      expect((await d.deploy()).calls.filter((call) => call.includes('.kms'))).toHaveLength(1);
+      d.edit((file) => {
+        file.kms.keyId = 'root-key-2';
+        file.outboundTrafficProtection = true;
+      });
+      for (const operation of ['cluster.outboundProtection', 'cluster.kms']) {
+        d.cloud.fail(operation, { status: 400 });
+        expect((await d.apply()).code).toBe(1);
+      }
+      await d.deploy();
+      expect(d.cloud.cluster()).toMatchObject({
+        kms: { keyId: 'root-key-2' },
+        outboundProtection: true,
+      });
+    }));
+});

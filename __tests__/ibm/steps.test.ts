@@ -1,0 +1,188 @@
+import { STEP_INPUT_VARIABLE } from '../../constructs/core/step-contract';
+import { API_KEY, CONFIG_MAP, GROUP_ID, runningCluster, startIbm, type Ibm } from '../support/ibm';
+import { Project, succeeds } from '../support/project';
+import { describeWithTools } from '../support/tools';
+import { containersKey } from './deployment';
+
+const ACCOUNT = { region: 'us-south', resourceGroupId: GROUP_ID };
+
+/** Runs a step as Terraform does, for the account's cluster if it has one. */
+function step(ibm: Ibm, name: string, input: object = {}, env: object = {}) {
+  const project = new Project({}, [ibm]);
+  const target = {
+    ...ACCOUNT,
+    clusterId: ibm.cloud.clusters[0]?.id,
+    endpointType: 'default',
+    timeouts: { workers: '1s', checks: '1s' },
+  };
+  Object.assign(project.env, env, {
+    [STEP_INPUT_VARIABLE]: JSON.stringify({ ...target, ...input }),
+  });
+  return project.run('node', ['-e', "require('openshift-cdktf/step')", `ibm/${name}`]);
+}
+
+async function failure(running: ReturnType<typeof step>) {
+  const { code, output } = await running;
+  expect({ code, output }).toMatchObject({ code: 1 });
+  expect(output).not.toMatch(new RegExp(`${API_KEY}| at .*\\.ts:\\d`));
+  return output;
+}
+
+const inAccount = (work: (ibm: Ibm) => Promise<void>) => async () => {
+  const ibm = await startIbm();
+  await work(ibm).finally(() => ibm.stop());
+};
+
+const onCluster = (work: (ibm: Ibm) => Promise<void>) =>
+  inAccount(async (ibm) => {
+    await runningCluster(ibm.cloud);
+    await work(ibm);
+  });
+
+// Several of these mostly pause, so they run side by side.
+describeWithTools('the containers API key', () => {
+  const others = ['a', 'b', 'c', 'd'].map(containersKey);
+
+  it.concurrent(
+    'is found on a later page and not reset (provider report 6468)',
+    inAccount(async (ibm) => {
+      ibm.cloud.apiKeys = [...others, containersKey(GROUP_ID)];
+      ibm.cloud.drop('GET /v1/apikeys', 2);
+      await succeeds(step(ibm, 'ensure-api-key'));
+      ibm.cloud.apiKeys = [{ ...containersKey(GROUP_ID), type: 'serviceid' }];
+      await succeeds(step(ibm, 'ensure-api-key', {}, { IC_VISIBILITY: 'private' }));
+      expect(ibm.cloud.events).toEqual([]);
+      expect(ibm.loopback.requests.at(-1)!.url.hostname).toBe('private.iam.cloud.ibm.com');
+    }),
+  );
+
+  it.concurrent(
+    'is created once when there is none, despite a dropped connection',
+    inAccount(async (ibm) => {
+      ibm.cloud.apiKeys = [...others];
+      ibm.cloud.drop('POST /v1/keys');
+      await succeeds(step(ibm, 'ensure-api-key'));
+      expect(ibm.cloud.events).toEqual(['key.reset us-south']);
+    }),
+  );
+
+  it.concurrent(
+    'is left alone when the keys cannot be listed',
+    inAccount(async (ibm) => {
+      ibm.cloud.fail('GET /v1/apikeys', { status: 403, times: Infinity });
+      await succeeds(step(ibm, 'ensure-api-key'));
+      expect(ibm.cloud.events).toEqual([]);
+    }),
+  );
+
+  it.concurrent(
+    'names the call that keeps getting no reply (landing zone report 893)',
+    inAccount(async (ibm) => {
+      ibm.cloud.drop('GET /v1/apikeys', Infinity);
+      expect(await failure(step(ibm, 'ensure-api-key'))).toContain(
+        'GET https://iam.cloud.ibm.com/v1/apikeys got no reply',
+      );
+    }),
+  );
+
+  it.concurrent(
+    'asks for a missing API key',
+    inAccount(async (ibm) => {
+      expect(await failure(step(ibm, 'ensure-api-key', {}, { IC_API_KEY: '' }))).toContain(
+        'Set IC_API_KEY',
+      );
+    }),
+  );
+});
+
+describeWithTools('steps on the containers API', () => {
+  it.concurrent(
+    'the upgrade check refuses to leave workers two versions behind',
+    onCluster(async (ibm) => {
+      ibm.cloud.pool('default').workers[0]!.version = '4.19.20';
+      expect(
+        await failure(step(ibm, 'check-upgrade', { clusterName: 'demo', version: '4.21' })),
+      ).toContain('First deploy 4.20 with updateWorkers: true');
+    }),
+  );
+
+  it.concurrent(
+    'an add-on in critical health fails the deploy',
+    onCluster(async (ibm) => {
+      ibm.cloud.cluster().addons['vpc-block-csi-driver']!.health = 'critical';
+      expect(
+        await failure(step(ibm, 'settle-addons', { listed: ['vpc-block-csi-driver'] })),
+      ).toContain('vpc-block-csi-driver is critical');
+    }),
+  );
+
+  it.concurrent(
+    'an old pool stays while a remaining worker is unwell',
+    onCluster(async (ibm) => {
+      const kept = ibm.cloud.pool('default');
+      const labels = { 'openshift-cdktf/pool': 'old' };
+      ibm.cloud.cluster().pools.push({ ...structuredClone(kept), id: 'old', name: 'old', labels });
+      kept.workers[0]!.pendingPolls = Infinity;
+      expect(
+        await failure(step(ibm, 'settle-pools', { pools: [{ name: 'default', size: 1 }] })),
+      ).toContain('1 of 2 are ready in default');
+      expect(ibm.cloud.cluster().pools).toHaveLength(2);
+    }),
+  );
+});
+
+describeWithTools('inside an OVN cluster, on a real kube-apiserver', () => {
+  let ibm: Ibm;
+  const check = () => step(ibm, 'check-network', { pools: ['default'] });
+
+  beforeAll(async () => {
+    ibm = await startIbm({ kubeApiserver: true });
+    await runningCluster(ibm.cloud, { networkPlugin: 'OVNKubernetes' });
+  });
+  afterEach(() => {
+    ibm.cloud.clearFaults();
+    ibm.cloud.hasNetworkPods = true;
+  });
+  afterAll(() => ibm.stop());
+
+  it('the network check fails when it finds no pods', async () => {
+    ibm.cloud.hasNetworkPods = false;
+    expect(await failure(check())).toContain('no ovnkube-node-* pods in openshift-ovn-kubernetes');
+  });
+
+  it('the network check fails when it cannot log in', async () => {
+    ibm.cloud.fail('kube.login', { status: 401, times: Infinity });
+    expect(await failure(check())).toContain('Cannot log in');
+  });
+
+  it('the network check names a worker that the master cannot reach', async () => {
+    ibm.cloud.fail('kubelet.logs', { times: Infinity });
+    expect(await failure(check())).toMatch(/node-\w+ is out of reach/);
+  });
+
+  it('the network check passes once the tunnel is up', async () => {
+    ibm.cloud.fail('kubelet.logs', { times: 2 });
+    const timeouts = { workers: '1m', checks: '1m' };
+    const { output } = await succeeds(step(ibm, 'check-network', { pools: ['default'], timeouts }));
+    expect(output).toContain('The master reaches every worker');
+  });
+
+  it("the autoscaler loses a removed tuning key, and keeps a hand-made pool's entry", async () => {
+    ibm.cloud.cluster().addons['cluster-autoscaler'] = {
+      version: '1.2.4',
+      health: 'normal',
+      options: {},
+    };
+    const pools = [{ name: 'web', minSize: 0, maxSize: 3 }];
+    await succeeds(step(ibm, 'configure-autoscaler', { pools, settings: { logLevel: 'debug' } }));
+    expect((await ibm.masters.get(CONFIG_MAP)).data.logLevel).toBe('debug');
+
+    await succeeds(step(ibm, 'configure-autoscaler', { pools, settings: {} }));
+    const { data } = await ibm.masters.get(CONFIG_MAP);
+    expect(Object.keys(data)).toEqual(['expander', 'scanInterval', 'workerPoolsConfig.json']);
+    expect(JSON.parse(data['workerPoolsConfig.json'])).toMatchObject([
+      { name: 'web', enabled: true },
+      { name: 'default', enabled: false },
+    ]);
+  });
+});
