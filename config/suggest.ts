@@ -6,7 +6,8 @@ const simplify = (name: string): string => name.toLowerCase().replace(/[-_ ]/g, 
 export function nearest(typed: string, known: Iterable<string>): string | undefined {
   const simple = simplify(typed);
   let best: string | undefined;
-  let bestDistance = simple.length >= 6 ? 3 : 2;
+  // Any one sign is a single edit from any other.
+  let bestDistance = Math.min(simple.length >= 6 ? 3 : 2, simple.length);
   for (const name of known) {
     const apart = distance(simple, simplify(name));
     if (apart < bestDistance) [best, bestDistance] = [name, apart];
@@ -17,5 +18,5 @@ export function nearest(typed: string, known: Iterable<string>): string | undefi
 /** A remedy for an unknown name: the likely slip, or else the choices. */
 export function suggest(typed: string, known: readonly string[]): string {
   const close = nearest(typed, known);
-  return close ? `Did you mean "${close}"?` : `Use one of: ${known.join(', ')}.`;
+  return close ? `Did you mean "${close}"?` : `Use one of: ${known.filter(Boolean).join(', ')}.`;
 }

@@ -1,8 +1,8 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 
 // Python programs get an environment each, because their dependencies clash.
 const ENVIRONMENTS = {
@@ -11,8 +11,6 @@ const ENVIRONMENTS = {
     'opentofu=1.11.5',
     'terraform-provider-azurerm=4.74.0',
     'terraform-provider-aws=6.46.0',
-    'terraform-provider-random=3.9.0',
-    'terraform-provider-tls=4.3.0',
     'kubernetes-server=1.34.3',
     'etcd=3.4.16',
     'actionlint=1.7.12',
@@ -50,8 +48,17 @@ function install(root: string) {
     const flags = ['-y', '-q', '-p', join(root, name), '--override-channels', '-c', 'conda-forge'];
     execFileSync(conda, ['create', ...flags, ...packages], { stdio: 'inherit' });
   }
-  // OpenTofu looks for the same providers under its own registry's name.
-  symlinkSync('registry.terraform.io', join(root, 'main', 'plugins', 'registry.opentofu.org'));
+  shareWithOpenTofu(join(root, 'main', 'plugins'));
   writeFileSync(join(root, 'complete'), '');
   return true;
+}
+
+/** OpenTofu looks under its own registry's name, and follows a link only as a platform's folder. */
+function shareWithOpenTofu(plugins: string) {
+  const [from, to] = [join(plugins, 'registry.terraform.io'), join(plugins, 'registry.opentofu.org')];
+  for (const path of readdirSync(from, { recursive: true, encoding: 'utf8' })) {
+    if (!/^(linux|darwin)_\w+$/.test(basename(path))) continue;
+    mkdirSync(dirname(join(to, path)), { recursive: true });
+    symlinkSync(join(from, path), join(to, path));
+  }
 }

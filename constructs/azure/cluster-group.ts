@@ -4,7 +4,7 @@ import { Construct } from 'constructs';
 import { ownerTag, TERRAFORM_TAG } from '../../config/azure-upi/names';
 import { TerraformData } from '../core/terraform-data';
 import type { ClusterRef } from './contract';
-import { named } from './expression';
+import { named } from '../core/expressions';
 import { groupId, type Site } from './site';
 
 export interface ClusterGroupProps extends Omit<ClusterRef, 'group'> {

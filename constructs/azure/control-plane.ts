@@ -3,7 +3,7 @@ import { DataAzurermStorageContainer } from '@cdktf/provider-azurerm/lib/data-az
 import type { ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
 import { MASTERS } from '../../config/azure-upi/schema';
-import { named } from './expression';
+import { addressOf, named } from '../core/expressions';
 import { recordIn, type InstallStorage } from './install-storage';
 import { Master, type MasterProps } from './master';
 
@@ -28,7 +28,7 @@ export function addMasters(scope: Construct, props: ControlPlaneProps): Master[]
     storageAccountId: storage.account.id,
     dependsOn: [props.ignition],
   });
-  const source = recordIn(`data.azurerm_storage_container.${written.friendlyUniqueId}`);
+  const source = recordIn(addressOf(written));
   const record = named(scope, 'install_record', `\${try(${source}, null)}`);
 
   // Only the installer finds out whether the region has zones. An unused set costs nothing.

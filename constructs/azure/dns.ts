@@ -7,6 +7,7 @@ import type { PublicIp } from '@cdktf/provider-azurerm/lib/public-ip';
 import { TerraformLocal } from 'cdktf';
 import { Construct } from 'constructs';
 import type { Family } from '../../config/azure-upi/names';
+import { addressOf } from '../core/expressions';
 import type { DnsRecord } from './contract';
 import type { Site } from './site';
 
@@ -64,7 +65,7 @@ export class ClusterDns extends Construct {
   }
 
   private publish(id: string, host: string, ip: PublicIp, props: ClusterDnsProps): void {
-    const address = `azurerm_public_ip.${ip.friendlyUniqueId}`;
+    const address = addressOf(ip);
     const cname = new DnsCnameRecord(this, id, {
       name: `${host}.${props.name}`,
       resourceGroupName: props.publicZoneGroup ?? '',
@@ -77,7 +78,7 @@ export class ClusterDns extends Construct {
 
     // The zone is shared, and the name may have passed to a successor: neither take it back nor
     // delete it. Unlike a condition, a failed conversion stops a destroy too.
-    const record = `azurerm_dns_cname_record.${cname.friendlyUniqueId}`;
+    const record = addressOf(cname);
     const message = `The record \${${record}.fqdn} no longer points to this cluster. Point it back to \${${address}.fqdn}, or leave it to its new owner before a destroy: terraform state rm ${record}`;
     const check = `tobool(${record}.record == ${address}.fqdn ? "true" : "${message}")`;
     new TerraformLocal(this, `${id}_check`, `\${${check}}`);

@@ -8,7 +8,7 @@ import { VHD_CONTAINER } from '../../config/azure-upi/names';
 import { digest } from '../../config/azure-upi/withheld';
 import { Step } from '../core/step';
 import type { CopyVhdInput, InstallerRef } from './contract';
-import { named } from './expression';
+import { addressOf, named } from '../core/expressions';
 import type { InstallStorage } from './install-storage';
 import type { Site } from './site';
 
@@ -75,7 +75,7 @@ export class GalleryImage extends Construct {
       dependsOn: [copy],
       // Azure cannot replace a definition that holds a version.
       lifecycle: {
-        replaceTriggeredBy: [`azurerm_shared_image.${definition.friendlyUniqueId}.id`],
+        replaceTriggeredBy: [`${addressOf(definition)}.id`],
       },
     });
   }

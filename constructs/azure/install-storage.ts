@@ -6,7 +6,7 @@ import { INSTALL_CONTAINER } from '../../config/azure-upi/names';
 import type { Platform } from '../../config/azure-upi/platform-schema';
 import type { HostedCloudName } from '../../config/install-config/azure-cloud';
 import { RECORD_KEY, type StoreRef } from './contract';
-import { named } from './expression';
+import { addressOf, named } from '../core/expressions';
 import { identityId, type Site } from './site';
 
 const VAULT_SUFFIXES: Record<HostedCloudName, string> = {
@@ -91,7 +91,7 @@ export class InstallStorage extends Construct {
     this.ref = { ...site.cluster, storageAccount: this.account.name };
 
     // Each plan refreshes the metadata, which the steps write.
-    const record = recordIn(`azurerm_storage_container.${this.container.friendlyUniqueId}`);
+    const record = recordIn(addressOf(this.container));
     const bootstrapped = named(this, 'bootstrapped', `\${try(${record}.bootstrapped, "")}`);
     this.isBootstrapped = `${bootstrapped} != ""`;
     this.attempt = `\${coalesce(${bootstrapped}, plantimestamp())}`;

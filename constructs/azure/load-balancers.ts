@@ -12,6 +12,7 @@ import {
   publicBalancerName,
   type Family,
 } from '../../config/azure-upi/names';
+import { addressOf } from '../core/expressions';
 import type { Attachment } from './contract';
 import { staticPublicIp } from './public-ip';
 import type { Site } from './site';
@@ -140,7 +141,7 @@ export class InternalBalancer extends Balancer {
     this.listen(balancer, 'machine_config');
     for (const family of props.families) {
       // By name: the list's order changes as the cluster adds to it.
-      const frontends = `azurerm_lb.${balancer.friendlyUniqueId}.frontend_ip_configuration`;
+      const frontends = `${addressOf(balancer)}.frontend_ip_configuration`;
       this.addresses[family] =
         `\${one([for f in ${frontends} : f.private_ip_address if f.name == "${frontendName('internal', family)}"])}`;
     }

@@ -8,7 +8,7 @@ import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { ADMIN_USER, ipConfigName, nicName, osDiskName } from '../../config/azure-upi/names';
 import type { Attachment, MachineImage, MachineSpec } from './contract';
-import { named } from './expression';
+import { named } from '../core/expressions';
 import type { Site } from './site';
 
 /** Stands in for the ignition file when the machine must not be created. */

@@ -1,5 +1,6 @@
 import { TerraformLocal, TerraformStack, type ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
+import { named } from './expressions';
 import { literal } from './literal';
 import { TerraformData } from './terraform-data';
 
@@ -21,8 +22,7 @@ export class StateOwner extends Construct {
       stack: `${props.kind} ${TerraformStack.of(this).node.id}`,
       cluster: `${props.kind} ${props.cluster}`,
     });
-    const current = new TerraformLocal(this, 'current', owner);
-    const now = `local.${current.friendlyUniqueId}`;
+    const now = named(this, 'current', owner);
     const same = (record: string, key: keyof typeof owner): string =>
       `${record}.input.${key} == ${now}.${key}`;
 

@@ -13,21 +13,14 @@ import {
   type ITerraformDependable,
 } from 'cdktf';
 import type { Construct, IConstruct } from 'constructs';
+import { addressOf, type Addressable } from '../core/expressions';
 import { StateOwner } from '../core/state-owner';
 
 /** Data sources never wait: Terraform would put off reading them, and plan with unknown values. */
 export type Holdable = TerraformResource | TerraformModule;
 
-function addressOf(element: IConstruct): string | undefined {
-  if (element instanceof TerraformResource) {
-    return `${element.terraformResourceType}.${element.friendlyUniqueId}`;
-  }
-  if (element instanceof TerraformDataSource) {
-    return `data.${element.terraformResourceType}.${element.friendlyUniqueId}`;
-  }
-  if (element instanceof TerraformModule) return `module.${element.friendlyUniqueId}`;
-  return element instanceof TerraformLocal ? `local.${element.friendlyUniqueId}` : undefined;
-}
+const isAddressable = (element: IConstruct): element is Addressable =>
+  [TerraformResource, TerraformDataSource, TerraformModule, TerraformLocal].some((type) => element instanceof type);
 
 /** Two hooks in one stack must not wait for each other. */
 const hooks = new WeakSet<IConstruct>();
@@ -37,7 +30,7 @@ const isInHook = ({ node }: IConstruct): boolean => node.scopes.some((scope) => 
 /** The hooks' own elements and all that they refer to, such as the source of the infra ID. */
 function neededByHooks(stack: TerraformStack): Set<IConstruct> {
   const all = stack.node.findAll();
-  const byAddress = new Map(all.map((element) => [addressOf(element), element]));
+  const byAddress = new Map(all.filter(isAddressable).map((element) => [addressOf(element), element]));
   const resolver = new DefaultTokenResolver(new StringConcat());
   const needed = new Set(all.filter(isInHook));
   for (const element of needed) {

@@ -1,8 +1,9 @@
-import { TerraformLocal, TerraformModule, Token, type ITerraformDependable } from 'cdktf';
+import { TerraformModule, Token, type ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import type { CheckContext } from '../../config/kind';
 import { fieldName, UserError } from '../../config/problems';
 import type { TagTarget } from '../../config/shared-tags/target';
+import { named } from '../core/expressions';
 import { Step } from '../core/step';
 import { TerraformData } from '../core/terraform-data';
 import { holdBack, type Holdable } from './hold-back';
@@ -111,7 +112,7 @@ export abstract class SharedTags extends Construct {
    */
   private freeze(identity: string, check: TerraformData, untag: TerraformData): void {
     if (this.node.tryFindChild('identity')) return;
-    const current = new TerraformLocal(this, 'current', identity);
+    const current = named(this, 'current', identity);
     const record = new TerraformData(this, 'identity', {
       input: identity,
       dependsOn: [check],
@@ -119,7 +120,7 @@ export abstract class SharedTags extends Construct {
         ignoreChanges: ['input'],
         postcondition: [
           {
-            condition: `\${self.input == local.${current.friendlyUniqueId}}`,
+            condition: `\${self.input == ${current}}`,
             errorMessage:
               'The shared resources are tagged for ${self.input}, and a new infra ID or subscription would leave those tags behind. Restore it, and destroy the stack first.',
           },

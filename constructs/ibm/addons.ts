@@ -7,7 +7,7 @@ import {
   STORAGE_ADDON_PATTERN,
 } from '../../config/ibm-roks/addons';
 import { Step } from '../core/step';
-import { condition, type Condition } from './expressions';
+import { condition, type Condition } from '../core/expressions';
 import type { RunningCluster } from './running-cluster';
 import type { SettleAddonsInput } from './step-inputs';
 

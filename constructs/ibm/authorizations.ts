@@ -2,7 +2,7 @@ import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { IamAuthorizationPolicy } from '../../.gen/providers/ibm/iam-authorization-policy';
 import { Step } from '../core/step';
-import { addressOf } from './expressions';
+import { addressOf } from '../core/expressions';
 
 export const KUBERNETES_SERVICE = 'containers-kubernetes';
 

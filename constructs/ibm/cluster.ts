@@ -3,7 +3,7 @@ import type { Construct } from 'constructs';
 import { ContainerVpcCluster } from '../../.gen/providers/ibm/container-vpc-cluster';
 import { fields } from '../../config/ibm-roks/fields';
 import { DEFAULT_POOL, FEWEST_WORKERS } from '../../config/ibm-roks/pools';
-import { holds, type Held } from './expressions';
+import { holds, type Held } from './held';
 import { FIXED_POOL_ATTRIBUTES, poolArguments, poolLabels, type PoolSpec } from './pool-spec';
 import type { EnableKmsInput } from './step-inputs';
 import type { OpenShiftVersion } from './version';
@@ -70,12 +70,12 @@ export class RoksCluster extends ContainerVpcCluster {
       waitTill: props.readyWhen,
       timeouts: { create: timeouts.create, update: timeouts.update, delete: timeouts.delete },
       dependsOn: [...props.after, ...props.version.checks],
-      lifecycle: lifecycleOf(props),
+      lifecycle: lifecycleOf(scope, id, props),
     });
   }
 }
 
-function lifecycleOf(props: RoksClusterProps): TerraformResourceLifecycle {
+function lifecycleOf(scope: Construct, id: string, props: RoksClusterProps): TerraformResourceLifecycle {
   const { version, deletionProtection } = props;
   const held: Held[] = [
     { attribute: 'name', field: 'name', value: props.name, remedy: fields.name.remedy },
@@ -111,6 +111,6 @@ function lifecycleOf(props: RoksClusterProps): TerraformResourceLifecycle {
       ...(version.isExplicit ? [] : ['kube_version']),
     ],
     precondition: version.isExplicit ? undefined : [...version.preconditions],
-    postcondition: held.map(holds),
+    postcondition: held.map((one) => holds(scope, id, one)),
   };
 }

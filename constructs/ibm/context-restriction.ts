@@ -3,7 +3,7 @@ import type { Construct } from 'constructs';
 import { CbrRule } from '../../.gen/providers/ibm/cbr-rule';
 import type { ContextRestriction } from '../../config/ibm-roks/schema';
 import { KUBERNETES_SERVICE } from './authorizations';
-import { addressOf } from './expressions';
+import { addressOf } from '../core/expressions';
 import { unlessEmpty } from './pool-spec';
 import type { RunningCluster } from './running-cluster';
 

@@ -1,6 +1,6 @@
 import { Construct } from 'constructs';
 import { ResourceInstance } from '../../.gen/providers/ibm/resource-instance';
-import { addressOf } from './expressions';
+import { addressOf } from '../core/expressions';
 
 export interface RegistryStorageProps {
   /** False leaves an empty block, which keeps protecting an instance that was created before. */

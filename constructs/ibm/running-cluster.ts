@@ -3,7 +3,7 @@ import { Construct } from 'constructs';
 import type { ContainerVpcCluster } from '../../.gen/providers/ibm/container-vpc-cluster';
 import { DataIbmContainerAddons } from '../../.gen/providers/ibm/data-ibm-container-addons';
 import { DataIbmContainerVpcCluster } from '../../.gen/providers/ibm/data-ibm-container-vpc-cluster';
-import { addressOf } from './expressions';
+import { addressOf, named } from '../core/expressions';
 import type { ClusterTarget } from './step-inputs';
 
 export interface RunningClusterProps extends Omit<ClusterTarget, 'clusterId' | 'resourceGroupId'> {
@@ -31,15 +31,15 @@ export class RunningCluster extends Construct {
     // Terraform puts off a look-up that refers directly to a resource with pending changes.
     this.id = new TerraformLocal(this, 'id', resource.id).asString;
     const live = new DataIbmContainerVpcCluster(this, 'cluster', { name: this.id });
-    this.versionExpression = `data.${addressOf(live)}.kube_version`;
-    this.poolNamesExpression = `data.${addressOf(live)}.worker_pools[*].name`;
+    this.versionExpression = `${addressOf(live)}.kube_version`;
+    this.poolNamesExpression = `${addressOf(live)}.worker_pools[*].name`;
   }
 
   /** Adds a look-up, and returns an expression for the installed add-ons by name. */
   lookUpAddons(): string {
     const live = new DataIbmContainerAddons(this, 'addons', { cluster: this.id });
-    const list = `data.${addressOf(live)}.addons`;
+    const list = `${addressOf(live)}.addons`;
     const byName = `\${{ for addon in coalesce(${list}, []) : addon.name => addon }}`;
-    return `local.${new TerraformLocal(this, 'installed', byName).friendlyUniqueId}`;
+    return named(this, 'installed', byName);
   }
 }

@@ -1,10 +1,10 @@
-import { TerraformLocal, type ITerraformDependable } from 'cdktf';
+import type { ITerraformDependable, TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
 import { DataIbmContainerClusterVersions } from '../../.gen/providers/ibm/data-ibm-container-cluster-versions';
 import { parseVersion, VERSION_REMEDIES, type MinorVersion } from '../../config/ibm-roks/version';
 import { Step } from '../core/step';
 import { TerraformData } from '../core/terraform-data';
-import { addressOf, condition, type Condition } from './expressions';
+import { addressOf, condition, named, type Condition } from '../core/expressions';
 import type { AccountTarget, CheckUpgradeInput } from './step-inputs';
 
 export interface OpenShiftVersionProps extends AccountTarget {
@@ -17,6 +17,11 @@ export interface OpenShiftVersionProps extends AccountTarget {
 const rank = ({ major, minor }: MinorVersion): number => major * 1000 + minor;
 const rankOf = (text: string): string =>
   `sum([for i, part in regex("^([0-9]+)[.]([0-9]+)", ${text}) : part * (i == 0 ? 1000 : 1)])`;
+
+/** A cluster's version without the patch level, which IBM raises by itself. */
+export function minorVersionOf(cluster: TerraformResource): string {
+  return `\${regex("^[0-9]+[.][0-9]+", ${addressOf(cluster)}.kube_version)}`;
+}
 
 /** The version to ask IBM Cloud for, and the checks on a change of it. */
 export class OpenShiftVersion extends Construct {
@@ -48,13 +53,13 @@ export class OpenShiftVersion extends Construct {
       return;
     }
 
-    const offered = `data.${addressOf(new DataIbmContainerClusterVersions(this, 'offered'))}`;
+    const offered = addressOf(new DataIbmContainerClusterVersions(this, 'offered'));
     const candidates =
       version === 'latest'
         ? `${offered}.valid_openshift_versions`
         : `[${offered}.default_openshift_version]`;
     const highest = `\${try(max([for v in ${candidates} : ${rankOf('v')}]...), 0)}`;
-    const chosen = `local.${new TerraformLocal(this, 'chosen', highest).friendlyUniqueId}`;
+    const chosen = named(this, 'chosen', highest);
     this.kubeVersion = `\${floor(${chosen} / 1000)}.\${${chosen} % 1000}_openshift`;
     // The provider hides a failed look-up behind empty values.
     const message = 'IBM Cloud listed no OpenShift versions. Check the API key and try again.';

@@ -3,7 +3,7 @@ import { IsPublicGateway } from '../../.gen/providers/ibm/is-public-gateway';
 import { IsSubnet } from '../../.gen/providers/ibm/is-subnet';
 import { IsVpc } from '../../.gen/providers/ibm/is-vpc';
 import { IsVpcAddressPrefix } from '../../.gen/providers/ibm/is-vpc-address-prefix';
-import { addressOf } from './expressions';
+import { addressOf } from '../core/expressions';
 
 export interface NewSubnet {
   readonly name: string;

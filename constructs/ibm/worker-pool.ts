@@ -3,7 +3,8 @@ import type { Construct } from 'constructs';
 import { ContainerVpcWorkerPool } from '../../.gen/providers/ibm/container-vpc-worker-pool';
 import { fields } from '../../config/ibm-roks/fields';
 import { DEFAULT_POOL } from '../../config/ibm-roks/pools';
-import { condition, holds } from './expressions';
+import { condition } from '../core/expressions';
+import { holds } from './held';
 import {
   FIXED_POOL_ATTRIBUTES,
   poolArguments,
@@ -32,7 +33,7 @@ export class WorkerPool extends ContainerVpcWorkerPool {
       `contains(${cluster.poolNamesExpression}, "${DEFAULT_POOL}")`,
       `workerPools[${DEFAULT_POOL}] was retired, and comes only with a new cluster. Give this pool another name.`,
     );
-    const flavor = holds({
+    const flavor = holds(scope, id, {
       attribute: 'flavor',
       field: `workerPools[${spec.name}].flavor`,
       value: spec.flavor,

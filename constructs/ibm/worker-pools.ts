@@ -2,10 +2,10 @@ import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { poolKey } from '../../config/ibm-roks/pools';
 import { Step } from '../core/step';
-import { minorVersionOf } from './expressions';
 import type { PoolSpec } from './pool-spec';
 import type { RunningCluster } from './running-cluster';
 import type { PoolsInput, SetTaintsInput, SettlePoolsInput } from './step-inputs';
+import { minorVersionOf } from './version';
 import { WorkerPool } from './worker-pool';
 
 export interface WorkerPoolsProps {

@@ -4,7 +4,7 @@ import { DataIbmContainerVpcWorkerPool } from '../../.gen/providers/ibm/data-ibm
 import type { IbmRoksConfig } from '../../config/ibm-roks';
 import { DEFAULT_POOL } from '../../config/ibm-roks/pools';
 import { TerraformData } from '../../constructs/core/terraform-data';
-import { addressOf, condition, type Condition } from '../../constructs/ibm/expressions';
+import { addressOf, condition, type Condition } from '../../constructs/core/expressions';
 import type { PoolSpec } from '../../constructs/ibm/pool-spec';
 import type { IngressSecrets } from '../../constructs/ibm/secrets-manager';
 import type { WorkerPool } from '../../constructs/ibm/worker-pool';
@@ -44,7 +44,7 @@ export class Adoption extends Construct {
         workerPoolName: name,
       });
       add(pool, `${ids.clusterId}/${poolIds.get(name) ?? live.id}`);
-      precondition.push(...runsAsWritten(pool.spec, `data.${addressOf(live)}`));
+      precondition.push(...runsAsWritten(pool.spec, addressOf(live)));
     }
     if (precondition.length > 0) new TerraformData(this, 'check', { lifecycle: { precondition } });
     TerraformStack.of(this).addOverride('import', imports);

@@ -2,7 +2,7 @@ import { dependable, TerraformOutput, type ITerraformDependable, type TerraformS
 import type { ContainerIngressInstance } from '../../.gen/providers/ibm/container-ingress-instance';
 import type { IbmRoksConfig } from '../../config/ibm-roks';
 import type { RoksCluster } from '../../constructs/ibm/cluster';
-import { minorVersionOf } from '../../constructs/ibm/expressions';
+import { minorVersionOf } from '../../constructs/ibm/version';
 import { gatewayNames } from '../../constructs/ibm/step-inputs';
 import type { WorkerPool } from '../../constructs/ibm/worker-pool';
 
