@@ -14,7 +14,7 @@ export interface Held {
  * also holds for a resource that was adopted with another value than the file's.
  */
 export function holds(scope: Construct, id: string, { attribute, field, value, remedy }: Held): Condition {
-  const wanted = named(scope, `${id}_${attribute}`, value);
+  const wanted = named(scope, `${id}_held_${attribute}`, value);
   return condition(
     `tostring(self.${attribute}) == ${wanted}`,
     `${field} cannot change: ${attribute} is \${self.${attribute}}, not \${${wanted}}. ${remedy}`,
