@@ -5,8 +5,8 @@ export type FieldRule =
   | { readonly change: 'in-place'; readonly remedy?: string }
   /** In place, except that it cannot be removed or switched off again. */
   | { readonly change: 'one-way'; readonly remedy: string }
-  /** The plan fails. */
-  | { readonly change: 'frozen'; readonly remedy: string }
+  /** The plan fails, unless a removable field has merely left the file. */
+  | { readonly change: 'frozen'; readonly remedy: string; readonly isRemovable?: boolean }
   /** Rebuilds something of value, so the plan fails while deletion protection is on. */
   | { readonly change: 'replacing'; readonly remedy: string };
 

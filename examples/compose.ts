@@ -25,6 +25,7 @@ new ibm.IbmProvider(network, 'ibm', { region: 'us-south' });
 new ibm.Vpc(network, 'network', {
   create: true,
   name: 'spare',
+  region: 'us-south',
   resourceGroupId: '0123456789abcdef0123456789abcdef',
   subnets: { first: { name: 'spare-1', zone: 'us-south-1', cidr: '10.20.1.0/24' } },
   publicGateways: false,

@@ -2,7 +2,7 @@ import { DataAzurermClientConfig } from '@cdktf/provider-azurerm/lib/data-azurer
 import { AzurermProvider } from '@cdktf/provider-azurerm/lib/provider';
 import { TerraformOutput, TerraformResource, type ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
-import { fields, REMOVABLE_FIELDS } from '../config/azure-upi/fields';
+import { fields } from '../config/azure-upi/fields';
 import { infraIdPrefix } from '../config/azure-upi/names';
 import { existingNetwork, portsToOpen } from '../config/azure-upi/network';
 import { machinesOf } from '../config/azure-upi/pools';
@@ -218,9 +218,7 @@ export class AzureUpiStack extends ClusterStack {
     after: readonly ITerraformDependable[],
     covers: (path: string) => boolean,
   ): Guard {
-    const guarded = fieldValues(fields, config).filter(
-      ({ path, value }) => covers(path) && (value !== null || !REMOVABLE_FIELDS.includes(path)),
-    );
+    const guarded = fieldValues(fields, config).filter(({ path }) => covers(path));
     return new Guard(this, id, { fields: guarded, after, deletionProtection: true });
   }
 

@@ -33,13 +33,15 @@ describeWithTools('an Azure cluster after its first deploy', () => {
       cluster.edit((file) => (file.bootstrap = { sshSourceRanges: ['203.0.113.7/32'] }));
       const { output } = await cluster.project.apply(STACK);
       const { ipAddress } = cluster.get(
-        `Network/publicIPAddresses/${cluster.id}-bootstrap-pip`,
+        `Network/publicIPAddresses/${cluster.id}-pip-v4`,
       )!.properties;
+      const forwarded = () => azure.list('Microsoft.Network/loadBalancers/inboundNatRules');
+      expect(forwarded()).toMatchObject([{ properties: { frontendPort: 22, backendPort: 22 } }]);
       expect(output).toContain(`--bootstrap ${ipAddress}`);
       expect(machineIds(azure)).toEqual(machines);
 
       await cluster.deploy();
-      expect(machineIds(azure)).toEqual(machines.slice(1));
+      expect([machineIds(azure), forwarded()]).toEqual([machines.slice(1), []]);
       expect(azure.ids().filter((id) => id.includes('bootstrap'))).toEqual([]);
       expect(
         azure.installer.runs.filter(({ command }) => command === 'create manifests'),
@@ -132,6 +134,7 @@ describeWithTools('an Azure cluster after its first deploy', () => {
       const [first, second] = [new Cluster(azure, quick()), new Cluster(azure, quick())];
       await first.deploy();
       azure.addRunningCluster({ infraID: first.id });
+      azure.skipSlowDeletes();
       const firsts = azure.ids();
 
       // The same domain twice stops before a machine is made, and is put right by an edit.

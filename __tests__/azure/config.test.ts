@@ -100,6 +100,12 @@ describe('a mistake is reported once, at its field', () => {
       /14 to 30/,
     ],
     ['too few addresses', machineNetwork('10.0.0.0/28'), 'machineNetwork', /cannot hold/],
+    [
+      'IPv6 in an existing network without routes',
+      inherit<object>(azure(existing), machineNetwork('10.0.0.0/16', 'fd00::/48')),
+      'outboundType',
+      /UserDefinedRouting/,
+    ],
     ['IPv6 alone', machineNetwork('fd00::/48'), 'machineNetwork', /needs IPv4/],
     [
       'one /64 for two subnets',

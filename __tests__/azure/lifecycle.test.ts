@@ -214,7 +214,7 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
   describe('days later, on another machine, once the cluster has added its own resources', () => {
     let clone: Cluster['project'];
     beforeAll(() => {
-      azure.addRunningCluster({ infraID: id, volumes: 2 });
+      azure.addRunningCluster({ infraID: id, volumes: 2, fileShares: 1 });
       azure.advanceClock(72);
       clone = cluster.project.freshClone();
       delete clone.env.OPENSHIFT_PULL_SECRET;
@@ -281,6 +281,7 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
     const { code, output } = await cluster.project.destroy(STACK);
     expect(code).toBe(1);
     expect(output).toMatch(/claim shop\/data-0.*claim shop\/data-1.*deleteVolumes: true/);
+    expect(output).toContain('0123456789abcdef (Microsoft.Storage/storageAccounts)');
     expect(snapshot()).toEqual(intact);
   });
 

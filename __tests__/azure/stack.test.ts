@@ -34,6 +34,20 @@ test('the sweep and its checks have no trigger and no create step', () => {
   }
 });
 
+test('DNS gets the tags that it can hold, and everything else gets all', () => {
+  const many = Array.from({ length: 20 }, (_, n) => [`tag${n}`, 'a']);
+  const tags = { 'cost:center': 'a', ...Object.fromEntries(many) };
+  const { resource } = synthCluster({ ...example('public'), infraID: 'demo-x7k2p', tags });
+  expect(resource.azurerm_lb!.public_lb).toMatchObject({ tags });
+  expect(Object.keys(resource.azurerm_private_dns_zone!.dns_zone!.tags!).sort()).toEqual(
+    [
+      'kubernetes.io_cluster.demo-x7k2p',
+      'openshift-cdktf',
+      ...many.slice(0, 13).map(([key]) => key),
+    ].sort(),
+  );
+});
+
 test('a private cluster that leaves by load balancer serves nothing on it', () => {
   const { resource, provider } = synthCluster(example('government'));
   expect(provider!.azurerm).toMatchObject([{ environment: 'usgovernment' }]);

@@ -84,12 +84,14 @@ describeWithTools('Azure topologies, through deploy, an empty plan and destroy',
       const { backendAddressPools, outboundRules } = cluster.get(
         `Network/loadBalancers/${id}`,
       )!.properties;
-      expect(backendAddressPools!.map(({ name }) => name)).toEqual([id, `${id}-IPv6`]);
+      expect(names(backendAddressPools)).toEqual([id, `${id}-IPv6`]);
+      expect(providerSpecs(cluster).map((spec) => spec.publicLoadBalancer)).toEqual([undefined]);
       expect(outboundRules).toHaveLength(2);
       expect(
         cluster.get(`Network/virtualNetworks/${id}-vnet/subnets/${id}-worker-subnet`)!.properties,
       ).toMatchObject({
         addressPrefixes: ['10.0.32.0/19', 'fd00:10:0:1::/64'],
+        natGateway: { id: expect.stringMatching(/-natgw$/) },
       });
       const nic = cluster.get(`Network/networkInterfaces/${id}-master-0-nic`)!.properties;
       expect(names(nic.ipConfigurations)).toEqual(['pipConfig', 'pipConfig-v6']);

@@ -365,6 +365,12 @@ const services: Row[] = [
         'vpc-block-csi-driver',
       ]),
   },
+  {
+    edit: "the block storage driver's version",
+    file: set({ addons: [{ name: 'vpc-block-csi-driver', version: '5.2' }] }),
+    calls: ['addon.upgrade vpc-block-csi-driver 5.2'],
+  },
+  { edit: 'unlisting the block storage driver', file: set({ addons: [] }), calls: [] },
 ];
 
 const moves: Row[] = [

@@ -27,8 +27,20 @@ describeWithTools('whole scenarios', () => {
         expect(imageSecurity).toBe(true);
         expect(d.cloud.pool('default').bootKey).toMatchObject(file.kms);
         expect(d.cloud.pool('payments').bootKey).toEqual(poolOf(file, 'payments').bootVolumeKms);
-        expect(d.cloud.all('ibm_iam_authorization_policy')).toMatchObject([
-          { target_service_name: 'kms', target_resource_instance_id: file.kms.instanceId },
+        const onKey = {
+          target_service_name: 'kms',
+          target_resource_instance_id: file.kms.instanceId,
+        };
+        const policies = d.cloud.all('ibm_iam_authorization_policy');
+        expect(
+          policies
+            .slice(0, 2)
+            .map((policy) => policy.source_service_name)
+            .sort(),
+        ).toEqual(['containers-kubernetes', 'server-protect']);
+        expect(policies).toMatchObject([
+          onKey,
+          onKey,
           {
             source_resource_instance_id: id,
             target_resource_instance_id: '55555555-aaaa-4bbb-8ccc-000000000005',
@@ -40,6 +52,8 @@ describeWithTools('whole scenarios', () => {
           order.indexOf('cluster'),
         );
         expect(d.cloud.all('ibm_container_ingress_instance')).toMatchObject([{ is_default: true }]);
+        const regrouped = await d.deploy((next) => (next.secretsManager.secretGroupId = 'group-2'));
+        expect(regrouped.planned).toEqual(['replace secrets_manager_instance']);
         expect(await d.refusal((next) => delete next.kmsAuthorization)).toContain(
           'prevent_destroy',
         );
@@ -151,8 +165,16 @@ describeWithTools('whole scenarios', () => {
     () => {
       const file = { ...example('addons'), workerPools: [pool('main')], verifyNetwork: false };
       return withDeployment(file, async (d) => {
-        await d.deploy();
-        const { id, cosCrn, pools } = d.cloud.cluster();
+        const { calls } = await d.deploy();
+        expect(calls.filter((call) => /pool.delete|data-foundation/.test(call))).toEqual([
+          'pool.delete default',
+          'addon.install openshift-data-foundation',
+        ]);
+        const { id, cosCrn, pools, addons } = d.cloud.cluster();
+        const foundation = addons['openshift-data-foundation']!;
+        delete addons['openshift-data-foundation'];
+        expect(await d.refusal(() => {})).toContain('would return without its parameters');
+        addons['openshift-data-foundation'] = foundation;
         expect(cosCrn).toBe(file.registryStorage.crn);
         expect(pools).toMatchObject([{ name: 'main', entitlement: 'cloud_pak' }]);
 

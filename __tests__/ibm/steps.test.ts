@@ -39,6 +39,13 @@ const onCluster = (work: (ibm: Ibm) => Promise<void>) =>
     await work(ibm);
   });
 
+function addRetiredPool({ cloud }: Ibm) {
+  const labels = { 'openshift-cdktf/pool': 'old' };
+  cloud
+    .cluster()
+    .pools.push({ ...structuredClone(cloud.pool('default')), id: 'old', name: 'old', labels });
+}
+
 // Several of these mostly pause, so they run side by side.
 describeWithTools('the containers API key', () => {
   const others = ['a', 'b', 'c', 'd'].map(containersKey);
@@ -111,7 +118,9 @@ describeWithTools('steps on the containers API', () => {
     onCluster(async (ibm) => {
       ibm.cloud.cluster().addons['vpc-block-csi-driver']!.health = 'critical';
       expect(
-        await failure(step(ibm, 'settle-addons', { listed: ['vpc-block-csi-driver'] })),
+        await failure(
+          step(ibm, 'settle-addons', { listed: ['vpc-block-csi-driver'], builtIn: [] }),
+        ),
       ).toContain('vpc-block-csi-driver is critical');
     }),
   );
@@ -120,13 +129,49 @@ describeWithTools('steps on the containers API', () => {
     'an old pool stays while a remaining worker is unwell',
     onCluster(async (ibm) => {
       const kept = ibm.cloud.pool('default');
-      const labels = { 'openshift-cdktf/pool': 'old' };
-      ibm.cloud.cluster().pools.push({ ...structuredClone(kept), id: 'old', name: 'old', labels });
+      addRetiredPool(ibm);
       kept.workers[0]!.pendingPolls = Infinity;
       expect(
         await failure(step(ibm, 'settle-pools', { pools: [{ name: 'default', size: 1 }] })),
       ).toContain('1 of 2 are ready in default');
       expect(ibm.cloud.cluster().pools).toHaveLength(2);
+    }),
+  );
+
+  it.concurrent(
+    'no worker goes while Data Foundation is installed',
+    onCluster(async (ibm) => {
+      ibm.cloud.cluster().addons['openshift-data-foundation'] = {
+        version: '4.20.0',
+        health: 'normal',
+        options: {},
+      };
+      ibm.cloud.pool('default').workers[0]!.version = '4.19.20';
+      addRetiredPool(ibm);
+      const seen = ibm.cloud.events.length;
+      expect(await failure(step(ibm, 'replace-workers', { pools: ['default'] }))).toContain(
+        'could lose its data',
+      );
+      expect(await failure(step(ibm, 'settle-pools', { pools: [{ name: 'default' }] }))).toContain(
+        '--worker-pool old',
+      );
+      expect(ibm.cloud.events.slice(seen)).toEqual([]);
+    }),
+  );
+
+  it.concurrent(
+    'a pool with uneven zones is not waited for, and is evened out once it is released',
+    onCluster(async (ibm) => {
+      const uneven = Object.assign(ibm.cloud.pool('default'), {
+        autoscaled: true,
+        workersPerZone: 2,
+      });
+      uneven.workers.push({ ...uneven.workers[0]!, id: 'third', version: '4.19.20' });
+      await succeeds(step(ibm, 'replace-workers', { pools: ['default'] }));
+      expect(ibm.cloud.events.at(-1)).toBe('worker.replace default third');
+      uneven.autoscaled = false;
+      await succeeds(step(ibm, 'settle-pools', { pools: [{ name: 'default', size: 2 }] }));
+      expect(uneven.workers).toHaveLength(4);
     }),
   );
 });

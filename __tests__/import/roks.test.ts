@@ -108,7 +108,7 @@ test.each([
   [{ manage_all_addons: 'true' }, { removeUnlistedAddons: true }],
   [
     { custom_security_group_ids: ['own'], attach_ibm_managed_security_group: false },
-    { securityGroups: { workers: ['own'], keepManaged: false } },
+    { securityGroups: { workers: ['own'] } },
   ],
 ])('%j becomes %j', async (variables, fields) => {
   expect(await imported({ ...roks, ...variables })).toMatchObject({ file: fields, problems: [] });

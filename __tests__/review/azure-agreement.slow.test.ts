@@ -42,6 +42,7 @@ describeWithTools('an installed cluster in an existing network', () => {
       'refused',
       (f) => f.installConfig.controlPlane.platform.azure.zones.pop(),
     ],
+    ['adding a pull secret', 'refused', (f) => (f.pullSecretFile = 'pull-secret.txt')],
     ['going private', 'refused', (f) => (f.installConfig.publish = 'Internal')],
     ['opening SSH', 'refused', (f) => (f.bootstrap = { sshSourceRanges: ['203.0.113.0/24'] })],
   ]);

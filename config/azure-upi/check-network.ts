@@ -2,7 +2,7 @@ import { contains, isIpv6, overlaps, prefixLength } from '../cidr';
 import type { CheckContext } from '../kind';
 import type { Path } from '../problems';
 import { checkAzureSharing } from '../shared-tags/azure';
-import { machineRanges, plannedSubnets, subnetNames, usesNatGateway } from './network';
+import { hasIpv6, machineRanges, plannedSubnets, subnetNames, usesNatGateway } from './network';
 import { poolOf } from './pools';
 import type { AzureUpiFile } from './schema';
 
@@ -95,6 +95,12 @@ function checkExistingNetwork(file: AzureUpiFile, report: Report): void {
       [...AZURE, 'outboundType'],
       'A NAT gateway is only added to a network that is created.',
       'Attach one to your subnets and set UserDefinedRouting.',
+    );
+  } else if (hasIpv6(file.installConfig) && azure.outboundType !== 'UserDefinedRouting') {
+    report(
+      [...AZURE, 'outboundType'],
+      'With IPv6, new workers cannot join the load balancer.',
+      'Give your subnets a NAT gateway or a route, and set UserDefinedRouting.',
     );
   }
   checkApiAddress(file, machineRanges(file.installConfig), report);

@@ -1,14 +1,19 @@
 import { IN_PLACE, type FieldRule, type FieldTable } from '../fields';
 
-const frozen = (remedy: string): FieldRule => ({ change: 'frozen', remedy });
-const inCluster = (how: string): FieldRule =>
+type Frozen = Extract<FieldRule, { change: 'frozen' }>;
+
+const frozen = (remedy: string): Frozen => ({ change: 'frozen', remedy });
+const inCluster = (how: string): Frozen =>
   frozen(`It was used to install. Restore it, and change it in the cluster: ${how}`);
+
+/** Only the install needs it, so it may be taken out of the file afterwards. */
+const removable = (rule: Frozen): Frozen => ({ ...rule, isRemovable: true });
 
 const NEW_CLUSTER = frozen(
   'Restore it. To change it, destroy the cluster and deploy again, or deploy another from a new file.',
 );
 const MACHINE_SETS = inCluster('oc -n openshift-machine-api edit machineset <name>');
-const PULL_SECRET = inCluster('oc -n openshift-config set data secret/pull-secret');
+const PULL_SECRET = removable(inCluster('oc -n openshift-config set data secret/pull-secret'));
 const MIRRORS = inCluster('oc edit imagedigestmirrorset');
 const BOOTSTRAP = frozen('Restore it: the bootstrap machine has done its work and is gone.');
 const MASTER_SIZE = frozen(
@@ -23,10 +28,10 @@ export const fields: FieldTable = {
   installer: IN_PLACE,
   vhdUrl: MACHINE_SETS,
   extraManifests: inCluster('oc apply -f <manifest>'),
-  credentialManifests: inCluster("oc apply -f <the component's secret>"),
+  credentialManifests: removable(inCluster("oc apply -f <the component's secret>")),
   infra: MACHINE_SETS,
   'bootstrap.type': BOOTSTRAP,
-  'bootstrap.sshSourceRanges': BOOTSTRAP,
+  'bootstrap.sshSourceRanges': removable(BOOTSTRAP),
   bootstrap: BOOTSTRAP,
   subnetSecurityGroup: { change: 'in-place', remedy: 'Open the ports before you detach it.' },
   internalApiAddress: NEW_CLUSTER,
@@ -69,11 +74,3 @@ export const fields: FieldTable = {
     'OpenShift cannot change them after the install. Restore them, and use the top-level `tags`.',
   ),
 };
-
-/** Only the install needs these, so they may be taken out of the file afterwards. */
-export const REMOVABLE_FIELDS: readonly string[] = [
-  'installConfig.pullSecret',
-  'pullSecretFile',
-  'credentialManifests',
-  'bootstrap.sshSourceRanges',
-];

@@ -12,6 +12,10 @@ export function ownerTag(infraID: string): string {
   return `${CLUSTER_KEY_PREFIX}.${infraID}`;
 }
 
+export function isOwnTag(key: string): boolean {
+  return key === TERRAFORM_TAG || key.startsWith(CLUSTER_KEY_PREFIX);
+}
+
 /** The installer's rule for the part of an infra ID before its random ending. */
 export function infraIdPrefix(clusterName: string): string {
   return clusterName.replace(/-+/g, '-').slice(0, 21).replace(/-$/, '');
@@ -25,6 +29,8 @@ export const ipConfigName = (family: Family): string =>
 
 export const publicBalancerName = (infraID: string): string => infraID;
 export const internalBalancerName = (infraID: string): string => `${infraID}-internal`;
+
+export const publicIpName = (infraID: string, family: Family): string => `${infraID}-pip-${family}`;
 
 export function frontendName(side: 'public' | 'internal', family: Family): string {
   return `${side}-lb-ip-${family}`;

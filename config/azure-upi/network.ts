@@ -42,6 +42,14 @@ export function machineRanges({ networking }: InstallConfig): string[] {
   return networking.machineNetwork.map(({ cidr }) => cidr);
 }
 
+/**
+ * The Machine API would put a worker's IPv4 address into the balancer's IPv6 pool. So with IPv6 the
+ * MachineSets name no balancer, and the workers need another way out.
+ */
+export function hasIpv6(config: InstallConfig): boolean {
+  return machineRanges(config).some(isIpv6);
+}
+
 export function usesNatGateway({ outboundType }: Platform): boolean {
   return /^nat/i.test(outboundType);
 }
@@ -69,7 +77,7 @@ export function plannedSubnets({
           .filter(Boolean)
           .sort()
           .map((zone) => ({ zone }))
-      : [usesNatGateway(azure) ? {} : undefined];
+      : [usesNatGateway(azure) || hasIpv6(installConfig) ? {} : undefined];
   const subnets = [
     { suffix: 'master-subnet', role: 'master' as const },
     ...gateways.map((natGateway, index) => ({

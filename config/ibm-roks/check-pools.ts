@@ -69,8 +69,8 @@ function checkPool(config: IbmRoksConfig, pool: Pool, report: CheckContext['repo
     }
   }
 
-  const { workers, keepManaged } = config.securityGroups;
-  const groups = new Set([...workers, ...securityGroups]).size + Number(keepManaged);
+  const { workers } = config.securityGroups;
+  const groups = new Set([...workers, ...securityGroups]).size + 1;
   if (pool.name === DEFAULT_POOL && securityGroups.length > 0) {
     const remedy = 'Use securityGroups.workers, which covers every pool, or rename this pool.';
     report(['securityGroups'], 'IBM Cloud takes none for the default pool alone.', remedy);

@@ -4,6 +4,7 @@ import { nearest } from '../suggest';
 import {
   AUTOSCALER_ADDON,
   AUTOSCALER_POOLS_KEY,
+  BUILT_IN_ADDONS,
   KNOWN_ADDONS,
   KNOWN_AUTOSCALER_KEYS,
 } from './addons';
@@ -11,7 +12,10 @@ import { flavorSize } from './pools';
 import { repeats } from './repeats';
 
 /** The key instances in the cluster's own account. Another account must authorize its own. */
-export function ownKeyInstances({ kms, workerPools }: IbmRoksConfig): string[] {
+export function ownKeyInstances({
+  kms,
+  workerPools,
+}: Pick<IbmRoksConfig, 'kms' | 'workerPools'>): string[] {
   const keys = [kms, ...workerPools.map(({ bootVolumeKms }) => bootVolumeKms)];
   return [...new Set(keys.flatMap((key) => (key && !key.accountId ? key.instanceId : [])))];
 }
@@ -34,11 +38,6 @@ export function checkServices(config: IbmRoksConfig, context: CheckContext): voi
   if (config.kmsAuthorization !== 'none' && ownKeyInstances(config).length === 0) {
     const remedy = "Remove it. A key in another account is authorized by that account's owner.";
     report(['kmsAuthorization'], 'No key of this account is used.', remedy);
-  }
-
-  if (!config.securityGroups.keepManaged && config.securityGroups.workers.length === 0) {
-    const remedy = 'Remove it, or give securityGroups.workers.';
-    report(['securityGroups', 'keepManaged'], 'The workers would have no group.', remedy);
   }
 
   for (const [index, attributes] of config.contextRestriction?.contexts.entries() ?? []) {
@@ -71,7 +70,11 @@ function checkAddons({ addons, workerPools }: IbmRoksConfig, { report }: CheckCo
     if (meant && meant !== name) {
       report(['addons', index, 'name'], `There is no add-on ${name}.`, `Did you mean "${meant}"?`);
     }
-    if (!version && Object.keys(parameters).length > 0) {
+    const hasParameters = Object.keys(parameters).length > 0;
+    if (hasParameters && BUILT_IN_ADDONS.includes(name)) {
+      const remedy = 'Remove them, and edit its ConfigMap in the cluster.';
+      report(['addons', index, 'parameters'], 'IBM Cloud installs this add-on itself.', remedy);
+    } else if (hasParameters && !version) {
       const remedy = 'Give the version. See: ibmcloud oc cluster addon versions';
       report(['addons', index, 'version'], 'Parameters belong to one version.', remedy);
     }
@@ -80,8 +83,9 @@ function checkAddons({ addons, workerPools }: IbmRoksConfig, { report }: CheckCo
       return !size || (size.cores >= 8 && size.memoryGb >= 32);
     };
     const hasGpu = workerPools.some(({ flavor }) => flavor.startsWith('g'));
-    if (name === 'openshift-ai' && !(workerPools.every(isLarge) && hasGpu)) {
-      const remedy = 'Use 8x32 or larger in every pool, and a GPU flavor (gx…) in one.';
+    const hasRhcos = workerPools.some(({ operatingSystem }) => operatingSystem === 'RHCOS');
+    if (name === 'openshift-ai' && !(workerPools.every(isLarge) && hasGpu && hasRhcos)) {
+      const remedy = 'Use RHCOS, 8x32 or larger in every pool, and a GPU flavor (gx…) in one.';
       report(['addons', index, 'name'], 'The pools cannot run OpenShift AI.', remedy);
     }
   }

@@ -4,7 +4,7 @@ const NEW_CLUSTER = 'Restore it, or deploy a new cluster from another file and m
 const NEW_POOL =
   'Give the pool a new name as well: the new workers are ready before the old ones go.';
 
-type Explained = Required<FieldRule>;
+type Explained = FieldRule & { readonly remedy: string };
 
 const frozen = (remedy: string): Explained => ({ change: 'frozen', remedy });
 const inPlace = (remedy: string): FieldRule => ({ change: 'in-place', remedy });
@@ -36,7 +36,6 @@ export const fields = {
   outboundTrafficProtection: IN_PLACE,
   securityGroups: IN_PLACE,
   'securityGroups.workers': frozen('Restore it, and add pools with securityGroups of their own.'),
-  'securityGroups.keepManaged': frozen(NEW_CLUSTER),
 
   workerPools: IN_PLACE,
   'workerPools[].workersPerZone': inPlace(

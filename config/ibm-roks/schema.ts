@@ -128,8 +128,7 @@ export const schema = z.strictObject({
   outboundTrafficProtection: flag(true, 'Blocks traffic from the workers to the internet.'),
   securityGroups: z
     .strictObject({
-      workers: groupsFor('all workers'),
-      keepManaged: flag(true, "Keeps IBM's group kube-<cluster ID> beside `workers`."),
+      workers: groupsFor("all workers, beside IBM's own"),
       loadBalancers: groupsFor("the cluster's load balancers"),
       masterGateway: groupsFor("the master's endpoint gateway"),
       apiGateway: groupsFor("the VPC's endpoint gateway to the containers API"),

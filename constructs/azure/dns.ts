@@ -6,12 +6,21 @@ import { PrivateDnsZoneVirtualNetworkLink } from '@cdktf/provider-azurerm/lib/pr
 import type { PublicIp } from '@cdktf/provider-azurerm/lib/public-ip';
 import { TerraformLocal } from 'cdktf';
 import { Construct } from 'constructs';
-import type { Family } from '../../config/azure-upi/names';
+import { isOwnTag, type Family } from '../../config/azure-upi/names';
 import { addressOf } from '../core/expressions';
 import type { DnsRecord } from './contract';
 import type { Site } from './site';
 
 const TTL_SECONDS = 300;
+const MOST_TAGS = 15;
+
+/** Azure DNS takes fewer tags than other services, and drops keys with other signs unasked. */
+function dnsTags({ placement }: Site): Record<string, string> {
+  const all = Object.entries(placement.tags);
+  const own = all.filter(([key]) => isOwnTag(key));
+  const others = all.filter(([key]) => !isOwnTag(key) && /^[A-Za-z][\w.-]*$/.test(key));
+  return Object.fromEntries([...own, ...others].slice(0, MOST_TAGS));
+}
 
 export interface ApiAddresses {
   readonly internal: Partial<Record<Family, string>>;
@@ -33,7 +42,8 @@ export interface ClusterDnsProps {
 export class ClusterDns extends Construct {
   constructor(scope: Construct, id: string, props: ClusterDnsProps) {
     super(scope, id);
-    const { resourceGroupName, tags } = props.site.placement;
+    const { resourceGroupName } = props.site.placement;
+    const tags = dnsTags(props.site);
     const zone = new PrivateDnsZone(this, 'zone', {
       name: `${props.name}.${props.baseDomain}`,
       resourceGroupName,
@@ -72,7 +82,7 @@ export class ClusterDns extends Construct {
       zoneName: props.baseDomain,
       ttl: TTL_SECONDS,
       record: ip.fqdn,
-      tags: props.site.placement.tags,
+      tags: dnsTags(props.site),
       lifecycle: { ignoreChanges: ['record'], replaceTriggeredBy: [`${address}.id`] },
     });
 

@@ -1,10 +1,14 @@
 import { TerraformResource } from 'cdktf';
 import type { Construct } from 'constructs';
 import type { Family } from '../../config/azure-upi/names';
-import { existingNetwork, machineRanges, plannedSubnets } from '../../config/azure-upi/network';
+import {
+  existingNetwork,
+  hasIpv6,
+  machineRanges,
+  plannedSubnets,
+} from '../../config/azure-upi/network';
 import { machinesOf } from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
-import { isIpv6 } from '../../config/cidr';
 import type { Attachment, DnsRecord } from './contract';
 import { ClusterDns, recordsToCreate, type ApiAddresses } from './dns';
 import { ClusterIdentity } from './identity';
@@ -51,7 +55,7 @@ export function addInfrastructure(
       : { ranges, subnets: plannedSubnets(config) },
   });
 
-  const families: Family[] = ranges.some(isIpv6) ? ['v4', 'v6'] : ['v4'];
+  const families: Family[] = hasIpv6(installConfig) ? ['v4', 'v6'] : ['v4'];
   // A frontend takes one zone or all, and masters in several show that the region has them.
   const zones = masters.zones.length > 1 ? ['1', '2', '3'] : undefined;
   const subnetId = network.controlPlaneSubnetId;

@@ -10,6 +10,7 @@ import {
   frontendName,
   internalBalancerName,
   publicBalancerName,
+  publicIpName,
   type Family,
 } from '../../config/azure-upi/names';
 import { addressOf } from '../core/expressions';
@@ -61,15 +62,12 @@ abstract class Balancer extends Construct {
       // The cluster adds a frontend for each of its Services.
       lifecycle: { ignoreChanges: ['frontend_ip_configuration'] },
     });
-    let previous: LbBackendAddressPool | undefined;
     for (const family of families) {
-      // The Machine API pairs pools with frontends by position.
-      previous = new LbBackendAddressPool(this, `pool_${family}`, {
+      const pool = new LbBackendAddressPool(this, `pool_${family}`, {
         name: family === 'v4' ? name : `${name}-IPv6`,
         loadbalancerId: balancer.id,
-        dependsOn: previous && [previous],
       });
-      this.pools[`${this.side}_${family}`] = { family, id: previous.id };
+      this.pools[`${this.side}_${family}`] = { family, id: pool.id };
     }
     return balancer;
   }
@@ -164,7 +162,7 @@ export class PublicBalancer extends Balancer {
     const balancer = this.addBalancer(publicBalancerName(infraID), (family) => {
       const label = family === 'v4' ? infraID : `${infraID}-v6`;
       const ip = staticPublicIp(this, `ip_${family}`, site, {
-        name: `${infraID}-pip-${family}`,
+        name: publicIpName(infraID, family),
         ipVersion: `IP${family}`,
         domainNameLabel: servesApi ? label : undefined,
         zones,

@@ -16,9 +16,10 @@ export function usesClusterIdentity({ identity }: Machines): boolean {
   return identity?.type !== 'None' && !identity?.userAssignedIdentities?.length;
 }
 
-/** Of the sizes that are large enough, only the A and first B families lack it. */
-function hasAcceleratedNetworking(size: string): boolean {
-  return !/^Standard_(A\d|B\d+m?s$)/i.test(size);
+/** Of the sizes that are large enough, the A, first B and confidential families lack it. */
+export function usesAcceleratedNetworking({ type, vmNetworkingType }: Machines): boolean {
+  if (vmNetworkingType) return vmNetworkingType === 'Accelerated';
+  return !/^Standard_(A\d|B\d+m?s$|[DE]C\d)/i.test(type);
 }
 
 function imageOf({ osImage }: Machines, { galleryImageId }: MachineDefaults): MachineImage {
@@ -62,9 +63,7 @@ export function machineSpec(machines: Machines, defaults: MachineDefaults): Mach
     },
     encryptionAtHost: machines.encryptionAtHost ?? false,
     ultraSsd: machines.ultraSSDCapability === 'Enabled',
-    acceleratedNetworking: machines.vmNetworkingType
-      ? machines.vmNetworkingType === 'Accelerated'
-      : hasAcceleratedNetworking(type),
+    acceleratedNetworking: usesAcceleratedNetworking(machines),
     identityId: usesClusterIdentity(machines)
       ? defaults.identityId
       : own && identityId(own.subscription, own.resourceGroup, own.name),

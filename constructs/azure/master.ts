@@ -7,8 +7,9 @@ import { NetworkInterfaceBackendAddressPoolAssociation } from '@cdktf/provider-a
 import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { ADMIN_USER, ipConfigName, nicName, osDiskName } from '../../config/azure-upi/names';
-import type { Attachment, MachineImage, MachineSpec } from './contract';
 import { named } from '../core/expressions';
+import { TerraformData } from '../core/terraform-data';
+import type { Attachment, MachineImage, MachineSpec } from './contract';
 import type { Site } from './site';
 
 /** Stands in for the ignition file when the machine must not be created. */
@@ -52,6 +53,9 @@ export class Master extends Construct {
     const { site, machine, attachment, placement, record } = props;
     const name = `${site.cluster.infraID}-${props.name}`;
     const families = new Set(Object.values(attachment.pools).map(({ family }) => family));
+    const wiring = new TerraformData(this, 'wiring', {
+      triggers: [attachment.subnetId, [...families]],
+    });
     const nic = new NetworkInterface(this, 'nic', {
       ...site.placement,
       name: nicName(name),
@@ -64,6 +68,8 @@ export class Master extends Construct {
         privateIpAddressAllocation: 'Dynamic',
       })),
       dependsOn: [...props.sweep],
+      // The cluster adds egress addresses.
+      lifecycle: { ignoreChanges: ['ip_configuration'], replaceTriggeredBy: [wiring.address] },
     });
     this.address = nic.privateIpAddress;
     const memberships = Object.entries(attachment.pools).map(

@@ -83,6 +83,10 @@ export class ClusterNetwork extends Construct {
       virtualNetworkName: vnet.name,
       addressPrefixes: [...planned.ranges],
       defaultOutboundAccessEnabled: false,
+      // The cluster sets these for NFS volumes and private link services.
+      lifecycle: {
+        ignoreChanges: ['service_endpoints', 'private_link_service_network_policies_enabled'],
+      },
     });
     this.subnets.push(subnet);
     this.secure(id, subnet.id);

@@ -21,6 +21,8 @@ export interface GuardRecord {
   readonly field: string;
   readonly value: string;
   readonly remedy: string;
+  /** The field has left the file, as it may. */
+  readonly isWaived: boolean;
 }
 
 /** Fails the plan when a field that cannot change differs from the value it was deployed with. */
@@ -30,7 +32,8 @@ export class Guard extends TerraformData {
     const unset: string[] = [];
     for (const { path, rule, value } of props.fields) {
       const record = (key: string, recorded: string, remedy: string): void => {
-        records[key] = { field: path, value: recorded, remedy };
+        const isWaived = 'isRemovable' in rule && Boolean(rule.isRemovable) && value === null;
+        records[key] = { field: path, value: recorded, remedy, isWaived };
       };
       if (rule.change === 'frozen') record(path, canonicalJson(value), rule.remedy);
       else if (rule.change === 'replacing' && props.deletionProtection) {
@@ -50,7 +53,7 @@ export class Guard extends TerraformData {
         ignoreChanges: ['input'],
         postcondition: [
           {
-            condition: '${self.input == each.value.value}',
+            condition: '${each.value.isWaived || self.input == each.value.value}',
             errorMessage:
               '${each.value.field} cannot change from ${self.input} to ${each.value.value}. ${each.value.remedy}',
           },

@@ -6,8 +6,9 @@ import {
   isStorageAddon,
   STORAGE_ADDON_PATTERN,
 } from '../../config/ibm-roks/addons';
-import { Step } from '../core/step';
 import { condition, type Condition } from '../core/expressions';
+import { Step } from '../core/step';
+import { TerraformData } from '../core/terraform-data';
 import type { RunningCluster } from './running-cluster';
 import type { SettleAddonsInput } from './step-inputs';
 
@@ -37,8 +38,11 @@ export class Addons extends Construct {
     const { cluster, addons, removeUnlisted, deletionProtection } = props;
     const isUsed = addons.length > 0 || removeUnlisted;
     const installed = isUsed ? cluster.lookUpAddons() : 'tomap({})';
-    const storage = addons.filter(({ name }) => isStorageAddon(name));
-    const other = addons.filter(({ name }) => !isStorageAddon(name));
+    // A resource would uninstall these once they left the file, so the step sets their versions.
+    const builtIn = addons.filter(({ name }) => BUILT_IN_ADDONS.includes(name));
+    const own = addons.filter((addon) => !builtIn.includes(addon));
+    const storage = own.filter(({ name }) => isStorageAddon(name));
+    const other = own.filter(({ name }) => !isStorageAddon(name));
     this.resources = [
       this.install('storage', { ...props, addons: storage }, installed),
       this.install('other', { ...props, addons: other, deletionProtection: false }, installed),
@@ -46,18 +50,25 @@ export class Addons extends Construct {
 
     const listed = addons.map(({ name }) => name);
     const keepStorage = removeUnlisted && deletionProtection;
+    const precondition = [
+      ...builtIn.map(({ name, version = '' }) =>
+        isReachable(installed, `"${name}"`, `"${version}"`, 'false'),
+      ),
+      ...(keepStorage ? [keepsStorage(installed, listed)] : []),
+    ];
+    this.refuseReturnWithoutParameters(props, installed);
     this.ready = [
       new Step<SettleAddonsInput>(this, 'settled', {
         run: 'ibm/settle-addons',
         count: Number(isUsed),
-        input: { ...cluster.target, listed, removeUnlisted, keepStorage },
+        input: { ...cluster.target, listed, builtIn, removeUnlisted, keepStorage },
         triggers: [
           cluster.target.clusterId,
           addons.map(({ name, version = '' }) => `${name} ${version}`),
           { removeUnlisted, keepStorage },
         ],
         dependsOn: [...this.resources, ...props.after],
-        lifecycle: keepStorage ? { precondition: [keepsStorage(installed, listed)] } : undefined,
+        lifecycle: precondition.length > 0 ? { precondition } : undefined,
       }),
     ];
   }
@@ -68,7 +79,6 @@ export class Addons extends Construct {
     const isNew = `!contains(keys(${installed}), each.key)`;
     // The provider reaches the target version by reinstalling, which loses data and parameters.
     const mayReinstall = deletionProtection ? 'false' : 'length(each.value.parameters) == 0';
-    const reachable = `distinct(compact(flatten([${live}.version, ${live}.allowed_upgrade_versions[*], ${mayReinstall} ? ${live}.target_version : ""])))`;
     const timeout = cluster.target.timeouts.checks;
     const resource = new ContainerAddons(this, id, {
       cluster: cluster.resource.id,
@@ -88,12 +98,7 @@ export class Addons extends Construct {
       lifecycle: {
         preventDestroy: deletionProtection,
         replaceTriggeredBy: [cluster.idExpression],
-        precondition: [
-          condition(
-            `each.value.version == "" || (${isNew} ? true : contains(${reachable}, each.value.version))`,
-            `addons[\${each.key}].version \${each.value.version} cannot be reached. Give one of: \${${isNew} ? "" : join(", ", ${reachable})}.`,
-          ),
-        ],
+        precondition: [isReachable(installed, 'each.key', 'each.value.version', mayReinstall)],
       },
     });
     const instances = props.addons.map(({ name, version = '', parameters }) => [
@@ -103,6 +108,44 @@ export class Addons extends Construct {
     resource.addOverride('for_each', Object.fromEntries(instances));
     return resource;
   }
+
+  /** For an add-on that was uninstalled by hand, the provider plans an update, which sends none. */
+  private refuseReturnWithoutParameters({ addons, cluster }: AddonsProps, installed: string): void {
+    const names = addons.flatMap(({ name, parameters }) =>
+      Object.keys(parameters).length > 0 ? name : [],
+    );
+    new TerraformData(this, 'installed_at', {
+      forEach: Object.fromEntries(names.map((name) => [name, name])),
+      input: '${plantimestamp()}',
+      triggers: cluster.target.clusterId,
+      dependsOn: this.resources,
+      lifecycle: {
+        ignoreChanges: ['input'],
+        postcondition: [
+          condition(
+            `self.input == plantimestamp() || contains(keys(${installed}), each.key)`,
+            'addons[${each.key}] was uninstalled by hand, and would return without its parameters. Remove it from the file, deploy, and add it again.',
+          ),
+        ],
+      },
+    });
+  }
+}
+
+/** Each argument is an expression. */
+function isReachable(
+  installed: string,
+  name: string,
+  version: string,
+  mayReinstall: string,
+): Condition {
+  const live = `${installed}[${name}]`;
+  const isNew = `!contains(keys(${installed}), ${name})`;
+  const reachable = `distinct(compact(flatten([${live}.version, ${live}.allowed_upgrade_versions[*], ${mayReinstall} ? ${live}.target_version : ""])))`;
+  return condition(
+    `${version} == "" || (${isNew} ? true : contains(${reachable}, ${version}))`,
+    `addons[\${${name}}].version \${${version}} cannot be reached. Give one of: \${${isNew} ? "" : join(", ", ${reachable})}.`,
+  );
 }
 
 function keepsStorage(installed: string, listed: readonly string[]): Condition {

@@ -23,7 +23,7 @@ export interface RoksClusterProps {
   readonly podSubnet?: string;
   readonly serviceSubnet?: string;
   readonly networkPlugin?: string;
-  readonly securityGroups: { readonly workers: readonly string[]; readonly keepManaged: boolean };
+  readonly securityGroups: { readonly workers: readonly string[] };
   readonly imageSecurityEnforcement: boolean;
   readonly forceDeleteStorage: boolean;
   readonly tags: readonly string[];
@@ -37,7 +37,7 @@ export interface RoksClusterProps {
 export class RoksCluster extends ContainerVpcCluster {
   constructor(scope: Construct, id: string, props: RoksClusterProps) {
     const { firstPool, kms, securityGroups, timeouts } = props;
-    const { workers, keepManaged } = securityGroups;
+    const { workers } = securityGroups;
     super(scope, id, {
       ...poolArguments(firstPool),
       workerCount: Math.max(
@@ -62,8 +62,7 @@ export class RoksCluster extends ContainerVpcCluster {
       podSubnet: props.podSubnet,
       serviceSubnet: props.serviceSubnet,
       networkPlugin: props.networkPlugin,
-      securityGroups:
-        workers.length > 0 ? [...(keepManaged ? ['cluster'] : []), ...workers] : undefined,
+      securityGroups: workers.length > 0 ? ['cluster', ...workers] : undefined,
       imageSecurityEnforcement: props.imageSecurityEnforcement,
       forceDeleteStorage: props.forceDeleteStorage,
       tags: [...props.tags],
@@ -75,7 +74,11 @@ export class RoksCluster extends ContainerVpcCluster {
   }
 }
 
-function lifecycleOf(scope: Construct, id: string, props: RoksClusterProps): TerraformResourceLifecycle {
+function lifecycleOf(
+  scope: Construct,
+  id: string,
+  props: RoksClusterProps,
+): TerraformResourceLifecycle {
   const { version, deletionProtection } = props;
   const held: Held[] = [
     { attribute: 'name', field: 'name', value: props.name, remedy: fields.name.remedy },

@@ -2,6 +2,7 @@ import { Fn, type ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { ContainerIngressInstance } from '../../.gen/providers/ibm/container-ingress-instance';
 import { IamAuthorizationPolicy } from '../../.gen/providers/ibm/iam-authorization-policy';
+import { TerraformData } from '../core/terraform-data';
 import { awaitAuthorization, KUBERNETES_SERVICE } from './authorizations';
 import type { RunningCluster } from './running-cluster';
 
@@ -33,13 +34,15 @@ export class IngressSecrets extends Construct {
       });
       dependsOn.push(awaitAuthorization(this, this.authorization.id));
     }
+    // The provider's update of the group also says that the instance is no longer the default.
+    const group = new TerraformData(this, 'group', { triggers: [props.secretGroupId ?? ''] });
     this.instance = new ContainerIngressInstance(this, 'instance', {
       cluster: cluster.resource.name,
       instanceCrn: crn,
       isDefault: true,
       secretGroupId: props.secretGroupId,
       dependsOn,
-      lifecycle: { replaceTriggeredBy: [cluster.idExpression] },
+      lifecycle: { replaceTriggeredBy: [cluster.idExpression, group.address] },
     });
   }
 }

@@ -13,6 +13,11 @@ export interface ClusterTarget extends AccountTarget {
   readonly timeouts: { readonly workers: string; readonly checks: string };
 }
 
+export interface VpcTarget {
+  readonly region: string;
+  readonly vpcId: string;
+}
+
 export interface RootKey {
   readonly instanceId: string;
   readonly keyId: string;
@@ -45,13 +50,20 @@ export interface SetTaintsInput extends ClusterTarget {
   readonly pools: readonly { readonly name: string; readonly taints: readonly Taint[] }[];
 }
 
+export interface PoolSize {
+  readonly name: string;
+  /** Per zone. Left out for an autoscaled pool. */
+  readonly size?: number;
+}
+
 export interface SettlePoolsInput extends ClusterTarget {
-  /** `size` is per zone, and left out for an autoscaled pool. */
-  readonly pools: readonly { readonly name: string; readonly size?: number }[];
+  readonly pools: readonly PoolSize[];
 }
 
 export interface SettleAddonsInput extends ClusterTarget {
   readonly listed: readonly string[];
+  /** Those of the listed that have no resource. */
+  readonly builtIn: readonly { readonly name: string; readonly version?: string }[];
   readonly removeUnlisted: boolean;
   readonly keepStorage: boolean;
 }

@@ -1,9 +1,12 @@
+import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { IsPublicGateway } from '../../.gen/providers/ibm/is-public-gateway';
 import { IsSubnet } from '../../.gen/providers/ibm/is-subnet';
 import { IsVpc } from '../../.gen/providers/ibm/is-vpc';
 import { IsVpcAddressPrefix } from '../../.gen/providers/ibm/is-vpc-address-prefix';
 import { addressOf } from '../core/expressions';
+import { Step } from '../core/step';
+import type { VpcTarget } from './step-inputs';
 
 export interface NewSubnet {
   readonly name: string;
@@ -15,6 +18,7 @@ export interface VpcProps {
   /** False leaves empty blocks, which keep protecting a VPC that was created before. */
   readonly create: boolean;
   readonly name: string;
+  readonly region: string;
   readonly resourceGroupId: string;
   /** The keys become part of the addresses. */
   readonly subnets: Readonly<Record<string, NewSubnet>>;
@@ -27,6 +31,8 @@ export interface VpcProps {
 /** A VPC with exactly the given subnets, and a public gateway in each of their zones. */
 export class Vpc extends Construct {
   readonly id: string;
+  /** A cluster in the VPC must depend on this, so that it is destroyed first. */
+  readonly cleanup: ITerraformDependable;
   private readonly subnets: IsSubnet;
 
   constructor(scope: Construct, id: string, props: VpcProps) {
@@ -74,6 +80,15 @@ export class Vpc extends Construct {
         : undefined,
     });
     this.subnets.addOverride('for_each', subnets);
+
+    this.cleanup = new Step<VpcTarget>(this, 'cleanup', {
+      run: 'ibm/remove-gateways',
+      when: 'destroy',
+      count: Number(props.create),
+      input: { region: props.region, vpcId: this.id },
+      triggers: this.id,
+      dependsOn: [this.subnets],
+    });
   }
 
   subnetId(key: string): string {

@@ -58,7 +58,14 @@ export class WorkerPools extends Construct {
         }),
       );
     }
-    this.ready = ready;
+    // Once per cluster, so that no add-on puts its data on a first pool that the file lacks.
+    const firstPool = new Step<SettlePoolsInput>(this, 'first_pool', {
+      run: 'ibm/settle-pools',
+      input: { ...target, pools: this.pools.map(({ spec }) => ({ name: spec.name })) },
+      triggers: target.clusterId,
+      dependsOn: ready,
+    });
+    this.ready = [...ready, firstPool];
   }
 
   /** The provider's own switches act before a pool's new operating system is set, and so miss it. */

@@ -1,4 +1,4 @@
-import { ipConfigName } from '../../config/azure-upi/names';
+import { frontendName, ipConfigName, publicIpName } from '../../config/azure-upi/names';
 import type { ClusterRef, CreateBootstrapInput } from '../../constructs/azure/contract';
 import { API } from './api-versions';
 import type { Arm } from './arm';
@@ -21,17 +21,22 @@ function privateAddressOf(nic?: Nic): string | undefined {
 /** Creates or updates the bootstrap machine's interface, and opens or closes SSH to it alone. */
 export async function connectBootstrap(arm: Arm, input: CreateBootstrapInput): Promise<void> {
   const { location, tags, attachment, sshSourceRanges } = input;
-  const { nicId, publicIpId, sshRuleId } = bootstrapParts(arm, input.store);
+  const { nicId, natRuleId, sshRuleId } = bootstrapParts(arm, input.store);
   const hasSsh = sshSourceRanges.length > 0;
-  const hasPublicIp = hasSsh && input.isPublic;
-  if (hasPublicIp) {
-    const properties = { publicIPAllocationMethod: 'Static' };
-    await arm.put(publicIpId, API.network, {
-      location,
-      tags,
-      sku: { name: 'Standard' },
-      properties,
-    });
+  // Azure gives no public address to a member of a pool with an outbound rule.
+  const isForwarded = hasSsh && input.isPublic;
+  if (isForwarded) {
+    const frontend = natRuleId.replace(
+      /inboundNatRules\/.*/,
+      `frontendIPConfigurations/${frontendName('public', 'v4')}`,
+    );
+    const properties = {
+      frontendIPConfiguration: { id: frontend },
+      protocol: 'Tcp',
+      frontendPort: 22,
+      backendPort: 22,
+    };
+    await arm.put(natRuleId, API.network, { properties });
   }
 
   const pools = Object.values(attachment.pools);
@@ -43,7 +48,7 @@ export async function connectBootstrap(arm: Arm, input: CreateBootstrapInput): P
       subnet: { id: attachment.subnetId },
       privateIPAddressVersion: `IP${family}`,
       privateIPAllocationMethod: 'Dynamic',
-      publicIPAddress: hasPublicIp && family === 'v4' ? { id: publicIpId } : undefined,
+      loadBalancerInboundNatRules: isForwarded && family === 'v4' ? [{ id: natRuleId }] : [],
       loadBalancerBackendAddressPools: pools
         .filter((pool) => pool.family === family)
         .map(({ id }) => ({ id })),
@@ -53,7 +58,7 @@ export async function connectBootstrap(arm: Arm, input: CreateBootstrapInput): P
   const properties = { enableAcceleratedNetworking, ipConfigurations };
   const nic = await arm.put<Nic>(nicId, API.network, { location, tags, properties });
 
-  if (!hasPublicIp) await arm.delete(publicIpId, API.network);
+  if (!isForwarded) await arm.delete(natRuleId, API.network);
   if (!hasSsh) return arm.delete(sshRuleId, API.network);
   await arm.put(sshRuleId, API.network, {
     properties: {
@@ -71,7 +76,14 @@ export async function connectBootstrap(arm: Arm, input: CreateBootstrapInput): P
 
 /** The address at which SSH reaches the bootstrap machine. Undefined if it is gone. */
 export async function bootstrapAddress(arm: Arm, cluster: ClusterRef): Promise<string | undefined> {
-  const { nicId, publicIpId } = bootstrapParts(arm, cluster);
-  const ip = await arm.get<{ properties: { ipAddress?: string } }>(publicIpId, API.network);
-  return ip?.properties.ipAddress ?? privateAddressOf(await arm.get<Nic>(nicId, API.network));
+  const { nicId, natRuleId } = bootstrapParts(arm, cluster);
+  const nic = await arm.get<Nic>(nicId, API.network);
+  if (!nic || !(await arm.get(natRuleId, API.network))) return privateAddressOf(nic);
+  const ip = arm.resourceId(
+    cluster.group,
+    'Microsoft.Network/publicIPAddresses',
+    publicIpName(cluster.infraID, 'v4'),
+  );
+  return (await arm.get<{ properties: { ipAddress?: string } }>(ip, API.network))?.properties
+    .ipAddress;
 }

@@ -73,10 +73,14 @@ function isVolume({ tags }: Listed): boolean {
   );
 }
 
-/** The Azure Files driver may put a share into any account of the group, the registry's too. */
-async function hasShares(arm: Arm, resource: Listed): Promise<boolean> {
-  if (!isOfType(resource, 'storageAccounts') || /blob/i.test(resource.kind ?? '')) return false;
-  return (await arm.list(`${resource.id}/fileServices/default/shares`, API.storage)).length > 0;
+/** A driver may put a share into any account, the registry's too, and never deletes an empty one. */
+async function holdsData(arm: Arm, resource: Listed): Promise<boolean> {
+  if (!isOfType(resource, 'storageAccounts')) return isVolume(resource);
+  const { id, kind = '' } = resource;
+  const has = async (path: string): Promise<boolean> =>
+    (await arm.list(`${id}/${path}`, API.storage)).length > 0;
+  if (!/blob/i.test(kind) && (await has('fileServices/default/shares'))) return true;
+  return isVolume(resource) && kind !== 'FileStorage' && has('blobServices/default/containers');
 }
 
 export async function takeInventory(
@@ -96,10 +100,9 @@ export async function takeInventory(
     const { name, type, tags, managedBy } = resource;
     const isUnclaimed = ownersOf(tags).length === 0;
     const isOurs = isTagged(resource) || (isUnclaimed && isNamedFor(infraID, resource, machines));
-    const holdsData = isOurs
-      ? isVolume(resource) || (await hasShares(arm, resource))
-      : isUnclaimed && isVolume(resource);
-    if (holdsData) inventory.volumes.push(resource);
+    const isLooseVolume = isUnclaimed && isVolume(resource);
+    if ((isOurs || isLooseVolume) && (await holdsData(arm, resource)))
+      inventory.volumes.push(resource);
 
     // The sweep comes after the masters, so whatever is left of a machine is left over.
     const isMachinePart = isOfType(resource, 'virtualMachines', 'disks', 'networkInterfaces');
@@ -107,7 +110,7 @@ export async function takeInventory(
     if (isTerraforms || endpoints.some((endpoint) => name.startsWith(`${endpoint.name}.nic.`)))
       continue;
     const isAttached = machines.some(({ id }) => id.toLowerCase() === managedBy?.toLowerCase());
-    const isMade = isOurs || (holdsData && (ownsGroup || isAttached));
+    const isMade = isOurs || (isLooseVolume && (ownsGroup || isAttached));
     inventory[isMade && type.toLowerCase() in CLUSTER_TYPES ? 'made' : 'strangers'].push(resource);
   }
   return inventory;

@@ -1,4 +1,4 @@
-import { nicName, osDiskName } from '../../config/azure-upi/names';
+import { nicName, osDiskName, publicBalancerName } from '../../config/azure-upi/names';
 import type { MarketplaceImage } from '../../config/azure-upi/pools';
 import { MASTERS } from '../../config/azure-upi/schema';
 import type { ClusterRef } from '../../constructs/azure/contract';
@@ -40,7 +40,7 @@ export async function deleteVm(arm: Arm, group: string, name: string): Promise<v
 export interface BootstrapParts {
   readonly name: string;
   readonly nicId: string;
-  readonly publicIpId: string;
+  readonly natRuleId: string;
   readonly sshRuleId: string;
 }
 
@@ -51,7 +51,7 @@ export function bootstrapParts(arm: Arm, { group, infraID }: ClusterRef): Bootst
   return {
     name,
     nicId: id('networkInterfaces', nicName(name)),
-    publicIpId: id('publicIPAddresses', `${name}-pip`),
+    natRuleId: `${id('loadBalancers', publicBalancerName(infraID))}/inboundNatRules/bootstrap_ssh`,
     sshRuleId: `${id('networkSecurityGroups', `${infraID}-nsg`)}/securityRules/bootstrap_ssh_in`,
   };
 }
@@ -62,5 +62,5 @@ export async function removeBootstrap(arm: Arm, cluster: ClusterRef): Promise<vo
   await arm.delete(parts.sshRuleId, API.network);
   await deleteVm(arm, cluster.group, name);
   await arm.delete(parts.nicId, API.network);
-  await arm.delete(parts.publicIpId, API.network);
+  await arm.delete(parts.natRuleId, API.network);
 }

@@ -36,7 +36,11 @@ export interface WorkerInfo {
   readonly poolName: string;
   readonly kubeVersion: { readonly actual: string; readonly target: string };
   readonly health: { readonly state: string };
-  readonly lifecycle: { readonly actualState: string; readonly actualOperatingSystem?: string };
+  readonly lifecycle: {
+    readonly actualState: string;
+    readonly desiredState?: string;
+    readonly actualOperatingSystem?: string;
+  };
 }
 
 export interface AddonInfo {
@@ -87,6 +91,15 @@ export class ClusterApi {
 
   async addons(): Promise<AddonInfo[]> {
     return (await json<AddonInfo[] | null>(this.call(`/v1/clusters/${this.id}/addons`, {}))) ?? [];
+  }
+
+  async changeAddons(
+    change: 'install' | 'update' | 'uninstall',
+    wanted: readonly { name: string; version?: string }[],
+  ): Promise<void> {
+    const addons = wanted.map(({ name, version }) => ({ name, version }));
+    const body = { addons, enable: change === 'install', update: change === 'update' };
+    await this.call(`/v1/clusters/${this.id}/addons`, { method: 'PATCH', body });
   }
 
   private get<Reply>(path: string, query: Record<string, string> = {}): Promise<Reply> {

@@ -32,10 +32,10 @@ function breaks({ name, before, after }: Edit, condition: string): boolean {
 function heldValues({ instance, ignored }: InstanceChange): (Finding & { isGuard: boolean })[] {
   return ignored.flatMap((edit) => {
     const held = instance.lifecycle.postcondition?.find(({ condition }) => breaks(edit, condition));
-    if (!held) return [];
-    const { field, remedy } = isMapping(instance.each)
+    const { field, remedy, isWaived } = isMapping(instance.each)
       ? instance.each
       : ({} as Record<string, unknown>);
+    if (!held || isWaived) return [];
     if (typeof field === 'string' && typeof remedy === 'string') {
       return {
         verdict: 'refused',

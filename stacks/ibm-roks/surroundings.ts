@@ -44,6 +44,7 @@ export function addSurroundings(scope: Construct, config: IbmRoksConfig): Surrou
     ...shared,
     create: config.createVpc,
     name: vpcName,
+    region,
     subnets,
     publicGateways: config.publicGateways ?? false,
     accessTags,
@@ -53,9 +54,12 @@ export function addSurroundings(scope: Construct, config: IbmRoksConfig): Surrou
     create: registryStorage.cos === 'new',
     name: registryStorage.name ?? `${config.name}_cos`,
   });
+  const authorized: typeof ownKeyInstances = (keys) =>
+    kmsAuthorization === 'none' ? [] : ownKeyInstances(keys);
   const authorization = new KmsAuthorization(scope, 'kms', {
     service: kmsAuthorization === 'hyper-protect' ? 'hs-crypto' : 'kms',
-    instanceIds: kmsAuthorization === 'none' ? [] : ownKeyInstances(config),
+    instanceIds: authorized(config),
+    bootVolumeInstanceIds: authorized({ workerPools: config.workerPools }),
     deletionProtection,
   });
   const apiKey = new Step<AccountTarget>(scope, 'api_key', {
@@ -78,6 +82,6 @@ export function addSurroundings(scope: Construct, config: IbmRoksConfig): Surrou
       taints: [...config.taints, ...pool.taints],
       entitlement: pool.entitlement ?? config.entitlement,
     })),
-    prepared: [apiKey, ...authorization.done],
+    prepared: [apiKey, vpc.cleanup, ...authorization.done],
   };
 }

@@ -54,7 +54,17 @@ export const BEFORE_WRITE: Record<string, Rule> = {
   'microsoft.network/privatednszones/a': recordSet,
   'microsoft.network/privatednszones/aaaa': recordSet,
 
-  'microsoft.network/networkinterfaces'({ properties }) {
+  'microsoft.network/networkinterfaces'({ properties }, { store }) {
+    const outbound = store
+      .all('Microsoft.Network/loadBalancers/outboundRules')
+      .map((rule) => rule.properties.backendAddressPool?.id);
+    for (const { properties: config } of properties.ipConfigurations ?? []) {
+      if (
+        config.publicIPAddress &&
+        config.loadBalancerBackendAddressPools?.some(({ id }) => outbound.includes(id))
+      )
+        throw new Refusal(400, 'NicWithPublicIpCannotReferencePoolWithOutboundRule');
+    }
     const [first] = properties.ipConfigurations ?? [];
     if (first && properties.ipConfigurations?.length === 1) first.properties.primary = true;
   },

@@ -10,7 +10,7 @@ export interface RunningCluster {
   readonly workers?: number;
   /** Disks of persistent volumes, the first attached to a worker. Default: none. */
   readonly volumes?: number;
-  /** Storage accounts of Azure Files volumes. Default: none. */
+  /** Azure Files volumes. Their account is there even without any. Default: none. */
   readonly fileShares?: number;
   /** Default: the public zone that holds the cluster's `api` record, if there is one. */
   readonly publicZoneId?: string;
@@ -45,6 +45,10 @@ export function addRunningCluster(cloud: Resources, options: RunningCluster) {
     .ipConfigurations![0]!.properties.subnet!;
   const subnets = cloud.get(parentOf(masterSubnet.id)).properties.subnets!;
   const subnet = { id: (subnets.find(({ id }) => !same(id, masterSubnet.id)) ?? masterSubnet).id };
+  // For NFS volumes, and for an egress address on a master.
+  store.get(subnet.id)!.properties.serviceEndpoints = [{ service: 'Microsoft.Storage' }];
+  const egress = { properties: { subnet: masterSubnet, primary: false } };
+  cloud.put(`${network}/networkInterfaces/${infraID}-master-0-nic/ipConfigurations/egress`, egress);
   const zone = store
     .all('Microsoft.Network/privateDnsZones')
     .find(({ id }) => isWithin(id, group.id));
@@ -166,13 +170,17 @@ export function addRunningCluster(cloud: Resources, options: RunningCluster) {
   const account = { location, kind: 'StorageV2', sku: { name: 'Standard_LRS' } };
   const unique = infraID.replaceAll('-', '').slice(-5);
   add(`${storage}/storageAccounts/imageregistry${unique}r4nd0`, { ...account, tags });
-  for (let index = 0; index < fileShares; index++) {
-    const { id } = add(`${storage}/storageAccounts/f${index}${unique}0123456789abcdef`, {
-      ...account,
-      tags: { ...tags, 'k8s-azure-created-by': 'azure' },
-    });
-    add(`${id}/fileServices/default/shares/pvc-1111111${index}-aaaa-4bbb-8ccc-dddddddddddd`, {});
-  }
+  // In an existing group nothing would tell whose it is.
+  const owner = resourceGroup === `${infraID}-rg` ? {} : tags;
+  const files = add(`${storage}/storageAccounts/f${unique}0123456789abcdef`, {
+    ...account,
+    tags: { ...owner, 'k8s-azure-created-by': 'azure' },
+  });
+  for (let index = 0; index < fileShares; index++)
+    add(
+      `${files.id}/fileServices/default/shares/pvc-1111111${index}-aaaa-4bbb-8ccc-dddddddddddd`,
+      {},
+    );
 
   if (zone)
     add(`${zone.id}/A/*.apps`, {

@@ -1,3 +1,4 @@
+import { hasIpv6 } from '../../../config/azure-upi/network';
 import type { MarketplaceImage } from '../../../config/azure-upi/pools';
 import { UserError } from '../../../config/problems';
 import type { IgnitionInput } from '../../../constructs/azure/contract';
@@ -16,6 +17,7 @@ export interface MachineSpec {
     value: {
       zone?: string;
       subnet: string;
+      publicLoadBalancer?: string;
       vmSize: string;
       location: string;
       osDisk: { diskSizeGB: number };
@@ -42,7 +44,7 @@ export function requireGeneration2({ providerSpec: { value } }: MachineSpec): vo
 /** Points a set at the image and the subnet that Terraform provides. */
 export function placeMachineSet(
   set: MachineSet,
-  { store, images, subnetsByZone }: IgnitionInput,
+  { store, images, subnetsByZone, installConfig }: IgnitionInput,
   releaseImage?: MarketplaceImage,
 ): void {
   const { value } = set.spec.template.spec.providerSpec;
@@ -55,6 +57,7 @@ export function placeMachineSet(
   } else if (images.worker === 'release' && value.image.resourceID) {
     value.image = { ...none, ...releaseImage, type: 'MarketplaceNoPlan' };
   }
+  if (hasIpv6(installConfig)) delete value.publicLoadBalancer;
   if (!subnetsByZone) return;
   const subnet = subnetsByZone[value.zone ?? ''];
   if (!subnet) {

@@ -1,5 +1,6 @@
 import type { AzureUpiConfig } from '../../../config/azure-upi';
 import { architectureOf } from '../../../config/azure-upi/pools';
+import { usesAcceleratedNetworking } from '../../../constructs/azure/machine-spec';
 import type { Arm } from '../../azure/arm';
 import { problem, type Finding } from '../check';
 import { machineGroups, type MachineGroup } from './machines';
@@ -75,7 +76,12 @@ function zoneFindings(group: MachineGroup, size: Size, subject: string): Finding
 
 /** What the machines need of their size and it lacks. */
 function shortcomings(group: MachineGroup, { capabilities: has }: Size, isArm: boolean): string[] {
-  const vCpus = ['master', 'bootstrap'].includes(group.role) ? 4 : 2;
+  const isControlPlane = ['master', 'bootstrap'].includes(group.role);
+  const vCpus = isControlPlane ? 4 : 2;
+  // For workers, the installer looks at the size itself.
+  const isAccelerated = isControlPlane
+    ? usesAcceleratedNetworking(group)
+    : group.vmNetworkingType === 'Accelerated';
   const needs: [isMet: boolean, what: string][] = [
     [Number(has.vCPUsAvailable ?? has.vCPUs) >= vCpus, `${vCpus} vCPUs`],
     [Number(has.MemoryGB) >= vCpus * GB_PER_VCPU, `${vCpus * GB_PER_VCPU} GB of memory`],
@@ -92,8 +98,8 @@ function shortcomings(group: MachineGroup, { capabilities: has }: Size, isArm: b
       'confidential computing',
     ],
     [
-      group.vmNetworkingType !== 'Accelerated' || has.AcceleratedNetworkingEnabled === 'True',
-      'accelerated networking',
+      !isAccelerated || has.AcceleratedNetworkingEnabled === 'True',
+      'accelerated networking, which vmNetworkingType: Basic switches off',
     ],
   ];
   return needs.filter(([isMet]) => !isMet).map(([, what]) => what);

@@ -70,7 +70,7 @@ function subnetFindings(
 }
 
 function securityGroupFindings(session: IbmSession, config: IbmRoksConfig): Promise<Finding[]> {
-  const { keepManaged, ...lists } = config.securityGroups;
+  const lists = config.securityGroups;
   const ids = [...Object.values(lists), ...config.workerPools.map((pool) => pool.securityGroups)];
   return forEach(new Set(ids.flat()), async (id) => {
     const found = await read<VpcResource>(session, `/security_groups/${id}`);

@@ -87,8 +87,6 @@ function securityGroupsOf(variables: Variables): Fields {
   const gateways = variables.additional_vpe_security_group_ids;
   return {
     workers,
-    // Without groups of one's own, IBM Cloud attaches its group regardless.
-    keepManaged: workers?.length ? variables.attach_ibm_managed_security_group : undefined,
     loadBalancers: variables.additional_lb_security_group_ids,
     masterGateway: gateways?.master,
     apiGateway: gateways?.api,

@@ -71,9 +71,11 @@ function* omissions(variables: Variables): Generator<Omission> {
       'enable_secrets_manager_integration is off.',
     );
   }
-  const hasOwnGroups = variables.custom_security_group_ids?.length;
-  if (variables.attach_ibm_managed_security_group === false && !hasOwnGroups) {
-    yield ['attach_ibm_managed_security_group', 'it needs custom_security_group_ids.'];
+  if (variables.attach_ibm_managed_security_group === false) {
+    yield [
+      'attach_ibm_managed_security_group',
+      'from OpenShift 4.15, IBM Cloud attaches its group regardless.',
+    ];
   }
   if (variables.kms_config?.wait_for_apply === false) {
     yield ['kms_config.wait_for_apply', 'the deploy always waits for the encryption.'];

@@ -26,7 +26,7 @@ async function advice(
   return [
     'The bootstrap machine is kept. To gather its logs:',
     `  openshift-install gather bootstrap --bootstrap ${address} ${masters} --key <private key>`,
-    'The ssh-key command fetches a generated key. From outside the network, first add your address to bootstrap.sshSourceRanges and deploy again.',
+    'The ssh-key command fetches a generated key. From outside the network, first add your address to bootstrap.sshSourceRanges and deploy again. A subnet that keeps its own security group must admit port 22 too.',
     ageInHours(record) < CERTIFICATE_HOURS
       ? 'This machine must be able to reach the API. Deploy again to go on waiting.'
       : EXPIRED,

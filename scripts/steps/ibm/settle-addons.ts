@@ -5,19 +5,24 @@ import { waitFor } from '../../ibm/wait';
 
 const WORKING = ['normal', 'warning'];
 
-/** Removes unlisted add-ons if asked, and waits for the listed: the provider accepts `critical`. */
+/** Does what no resource does, and waits for the listed add-ons: the provider accepts `critical`. */
 export async function run(input: SettleAddonsInput): Promise<void> {
-  const { listed, removeUnlisted, keepStorage } = input;
+  const { listed, builtIn, removeUnlisted, keepStorage } = input;
   const api = new ClusterApi(input);
   const stays = (name: string): boolean =>
     [...listed, ...BUILT_IN_ADDONS].includes(name) || (keepStorage && isStorageAddon(name));
 
-  const unlisted = removeUnlisted ? (await api.addons()).filter(({ name }) => !stays(name)) : [];
+  const present = await api.addons();
+  for (const addon of builtIn) {
+    const live = present.find(({ name }) => name === addon.name);
+    if (!live) await api.changeAddons('install', [addon]);
+    else if (addon.version && addon.version !== live.version)
+      await api.changeAddons('update', [addon]);
+  }
+  const unlisted = removeUnlisted ? present.filter(({ name }) => !stays(name)) : [];
   if (unlisted.length > 0) {
     console.log(`Uninstalling ${unlisted.map(({ name }) => name).join(', ')}.`);
-    const addons = unlisted.map(({ name, version }) => ({ name, version }));
-    const body = { addons, enable: false, update: false };
-    await api.call(`/v1/clusters/${api.id}/addons`, { method: 'PATCH', body });
+    await api.changeAddons('uninstall', unlisted);
   }
 
   await waitFor('the add-ons', input.timeouts.checks, async () => {

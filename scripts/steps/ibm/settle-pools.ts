@@ -2,7 +2,7 @@ import type { SettlePoolsInput } from '../../../constructs/ibm/step-inputs';
 import { ClusterApi, isOurs, type PoolInfo } from '../../ibm/cluster-api';
 import { unlessStatus } from '../../ibm/request';
 import { waitFor } from '../../ibm/wait';
-import { isHealthy, waitForWorkers } from '../../ibm/workers';
+import { isHealthy, membersOf, refuseWithDataFoundation, waitForWorkers } from '../../ibm/workers';
 
 /**
  * Sets the sizes that the provider passed over, as it does for a pool that was autoscaled when the
@@ -11,11 +11,14 @@ import { isHealthy, waitForWorkers } from '../../ibm/workers';
 export async function run({ pools, ...target }: SettlePoolsInput): Promise<void> {
   const api = new ClusterApi(target);
   const { workers: timeout, checks } = target.timeouts;
-  const live = await api.pools();
+  const [live, workers] = await Promise.all([api.pools(), api.workers()]);
   const names = pools.map(({ name }) => name);
   const resizes = pools.flatMap(({ name, size }) => {
-    const from = live.find(({ poolName }) => poolName === name)?.workerCount;
-    return size === undefined || from === undefined || from === size ? [] : { name, size, from };
+    const pool = live.find(({ poolName }) => poolName === name);
+    if (size === undefined || !pool) return [];
+    // The autoscaler may have left the zones uneven.
+    const surplus = membersOf(name, workers).length - size * pool.zones.length;
+    return pool.workerCount === size && surplus === 0 ? [] : { name, size, surplus };
   });
   const retired = live.filter((pool) => isOurs(pool) && !names.includes(pool.poolName));
 
@@ -28,9 +31,9 @@ export async function run({ pools, ...target }: SettlePoolsInput): Promise<void>
     await api.post('/v2/resizeWorkerPool', { workerpool: name, size });
   };
 
-  for (const pool of resizes.filter(({ size, from }) => size > from)) await resize(pool);
-  const shrinking = resizes.filter(({ size, from }) => size < from);
-  if (shrinking.length + retired.length > 0) await waitForWorkers(api, names, isHealthy, timeout);
+  for (const pool of resizes.filter(({ surplus }) => surplus <= 0)) await resize(pool);
+  const shrinking = resizes.filter(({ surplus }) => surplus > 0);
+  if (shrinking.length + retired.length > 0) await waitForWorkers(api, pools, isHealthy, timeout);
   for (const pool of shrinking) await resize(pool);
   for (const pool of retired) await deletePool(api, pool, timeout);
 }
@@ -38,6 +41,11 @@ export async function run({ pools, ...target }: SettlePoolsInput): Promise<void>
 async function deletePool(api: ClusterApi, pool: PoolInfo, timeout: string): Promise<void> {
   const name = pool.poolName;
   if (pool.lifecycle?.desiredState !== 'deleted') {
+    await refuseWithDataFoundation(
+      api,
+      `deleting the pool ${name}`,
+      `Move its storage to other workers, and run: ibmcloud oc worker-pool rm --cluster ${api.id} --worker-pool ${name}`,
+    );
     console.log(`Deleting the pool ${name}.`);
     const path = `/v1/clusters/${api.id}/workerpools/${pool.id}`;
     await unlessStatus(404, api.call(path, { method: 'DELETE' }));

@@ -71,6 +71,8 @@ export function vpcApi(cloud: Cloud) {
         cloud.store(TARGET, `${group}/${target}`, { security_group: group, target });
         return { id: target };
       }),
+    'DELETE /v1/endpoint_gateways/*': ({ parts: [id] }) =>
+      cloud.change(`gateway.delete ${id}`, () => cloud.remove(COLLECTIONS.endpoint_gateways, id!)),
     'DELETE /v1/security_groups/*/targets/*': ({ parts: [group, target] }) =>
       cloud.change(`securityGroup.detach ${group} ${target}`, () => {
         if (!cloud.find(TARGET, `${group}/${target}`)) notFound('Target');

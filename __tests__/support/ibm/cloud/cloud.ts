@@ -128,9 +128,11 @@ export class Cloud extends Faults {
     for (const worker of workers) if (worker.state === 'provisioning') worker.state = 'deployed';
   }
 
-  /** What a destroy left behind: everything but the networks of `addNetwork`. */
+  /** What a destroy left behind: everything but the networks of `addNetwork` and their gateways. */
   leftovers() {
-    const made = this.stored.filter(({ id, values }) => !String(values.name).endsWith(`-${id}`));
+    const made = this.stored.filter(
+      ({ id, values }) => ![id, values.vpc].some((own) => String(values.name).endsWith(`-${own}`)),
+    );
     return [
       ...this.clusters.map(({ name }) => `cluster ${name}`),
       ...made.map(({ type, id, values }) => `${type} ${values.name ?? id}`),

@@ -121,11 +121,11 @@ export function protectOutbound(cloud: Cloud, cluster: Cluster, enabled: boolean
 export function deleteCluster(cloud: Cloud, cluster: Cluster, withStorage: boolean) {
   return cloud.change(`cluster.delete ${cluster.name}${withStorage ? ' and storage' : ''}`, () => {
     cloud.clusters = cloud.clusters.filter((other) => other !== cluster);
-    const isLast = !cloud.clusters.some(({ vpcId }) => vpcId === cluster.vpcId);
+    // The shared gateways stay, even after the VPC's last cluster.
     const gone = cloud.stored
       .filter(
         ({ values: { madeByIbm, vpc, name } }) =>
-          madeByIbm && vpc === cluster.vpcId && (isLast || String(name).includes(cluster.id)),
+          madeByIbm && vpc === cluster.vpcId && String(name).includes(cluster.id),
       )
       .map(({ id }) => id);
     cloud.stored = cloud.stored.filter(

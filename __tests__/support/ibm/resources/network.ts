@@ -113,7 +113,10 @@ const subnet = storedResource('ibm_is_subnet', {
     };
   },
   usedBy: (id, { cloud }) =>
-    cloud.clusters.some(({ pools }) => pools.some((p) => Object.values(p.zones).includes(id))),
+    cloud.clusters.some(({ pools }) => pools.some((p) => Object.values(p.zones).includes(id))) ||
+    cloud
+      .all('ibm_is_virtual_endpoint_gateway')
+      .some(({ vpc }) => vpc === cloud.find('ibm_is_subnet', id)!.vpc),
 });
 
 const publicGateway = storedResource('ibm_is_public_gateway', {
