@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { Project } from '../support/project';
 import { clusterFile, examples, synthCluster } from '../support/synth';
 import { describeWithTools, toolPath } from '../support/tools';
-import { EXAMPLE_FILES } from './cluster';
+import { example, EXAMPLE_FILES } from './cluster';
 
 describeWithTools('the Azure examples', () => {
   const paths = examples('azure-');
@@ -24,13 +24,17 @@ describeWithTools('the Azure examples', () => {
       toolPath('checkov', 'bin/checkov'),
       flags,
     );
-    type Finding = { check_id: string; check_result: { suppress_comment: string } };
-    const results: Record<string, Finding[]> = JSON.parse(stdout).results;
-    expect(results.failed_checks!.map(({ check_id }) => check_id)).toEqual([]);
+    const results: Record<string, { check_id: string }[]> = JSON.parse(stdout).results;
     expect(results.passed_checks!.length).toBeGreaterThan(300);
-    expect(results.skipped_checks).toHaveLength(3 * paths.length);
-    for (const { check_result } of results.skipped_checks!) {
-      expect(check_result.suppress_comment).toMatch(/\w+ .*\.$/);
-    }
+
+    // Checkov does not apply the exceptions of a JSON file itself.
+    const account = synthCluster(example('public')).resource.azurerm_storage_account!
+      .storage_account!;
+    const { skip } = (account['//'] as { checkov: { skip: { id: string; comment: string }[] } })
+      .checkov;
+    for (const { comment } of skip) expect(comment).toMatch(/\w+ .*\.$/);
+    expect(results.failed_checks!.map(({ check_id }) => check_id).sort()).toEqual(
+      paths.flatMap(() => skip.map(({ id }) => id)).sort(),
+    );
   });
 });

@@ -1,6 +1,7 @@
+import { parse } from 'yaml';
 import { literal } from '../../constructs/core/literal';
 import { startIbm, type Ibm } from '../support/ibm';
-import { Project } from '../support/project';
+import { Project, succeeds } from '../support/project';
 import { clusterFile, readStack } from '../support/synth';
 import { describeWithTools } from '../support/tools';
 import { addExampleFiles, HOSTILE, isAccepted, pathsIn, valueAt, withValue } from './mutations';
@@ -18,7 +19,6 @@ describeWithTools('hostile text in every field that takes it', () => {
     ['ibm-private', {}],
     ['azure-restricted', { tags: { note: HOSTILE } }],
     ['azure-hardened', { tags: { note: HOSTILE } }],
-    ['pre-install-ibmcloud', {}],
   ])('%s is valid Terraform that holds the text unchanged', async (name, more) => {
     const project = new Project({}, [ibm]);
     addExampleFiles(project.folder);
@@ -40,5 +40,15 @@ describeWithTools('hostile text in every field that takes it', () => {
         JSON.stringify(literal(HOSTILE)).slice(1, 16),
       ),
     ).toBe(isUsed);
+  });
+
+  test('a Machine manifest comes out of Terraform with the text unchanged', async () => {
+    const file = clusterFile('examples/pre-install-ibmcloud.yaml');
+    const encryptionKey = `crn:${HOSTILE}::::::::`;
+    file.installConfig.platform.ibmcloud.defaultMachinePlatform = { bootVolume: { encryptionKey } };
+    const project = new Project({ 'clusters/test.yaml': file });
+    await succeeds(project.apply('test'));
+    const [first] = Object.values(project.outputs('test').manifests as Record<string, string>);
+    expect(parse(first!).spec.providerSpec.value.bootVolume).toEqual({ encryptionKey });
   });
 });

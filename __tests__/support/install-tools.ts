@@ -55,7 +55,10 @@ function install(root: string) {
 
 /** OpenTofu looks under its own registry's name, and follows a link only as a platform's folder. */
 function shareWithOpenTofu(plugins: string) {
-  const [from, to] = [join(plugins, 'registry.terraform.io'), join(plugins, 'registry.opentofu.org')];
+  const [from, to] = [
+    join(plugins, 'registry.terraform.io'),
+    join(plugins, 'registry.opentofu.org'),
+  ];
   for (const path of readdirSync(from, { recursive: true, encoding: 'utf8' })) {
     if (!/^(linux|darwin)_\w+$/.test(basename(path))) continue;
     mkdirSync(dirname(join(to, path)), { recursive: true });

@@ -1,7 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseAllDocuments } from 'yaml';
-import { isMapping } from '../mapping';
+import { isScalar, parseAllDocuments } from 'yaml';
 import { UserError } from '../problems';
 import { readTextFile } from '../source/text-file';
 
@@ -26,12 +25,13 @@ export function readManifestFolder(folder: string): Record<string, string> {
 
 function readManifest(file: string): string {
   const text = readTextFile(file);
-  for (const document of parseAllDocuments(text)) {
+  for (const document of parseAllDocuments(text, { uniqueKeys: false })) {
     // The parser's message quotes the line, which may be a secret.
     const [error] = document.errors;
     if (error) throw new UserError(`${file}:${error.linePos?.[0].line ?? 1} is not valid YAML.`);
-    const value: unknown = document.toJS();
-    if (value === null || (isMapping(value) && value.apiVersion && value.kind)) continue;
+    const { contents } = document;
+    if (!contents || (isScalar(contents) && contents.value === null)) continue;
+    if (document.get('apiVersion') && document.get('kind')) continue;
     throw new UserError(`${file} lacks apiVersion or kind.`);
   }
   return text;

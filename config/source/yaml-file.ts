@@ -1,10 +1,13 @@
 import {
+  Composer,
   isAlias,
   isMap,
   isScalar,
   isSeq,
+  Lexer,
   LineCounter,
-  parseAllDocuments,
+  Parser,
+  type CST,
   type ParsedNode,
   type YAMLError,
   type YAMLMap,
@@ -17,12 +20,18 @@ export const MAX_DEPTH = 32;
 export const MAX_VALUES = 100_000;
 export const MAX_EXPANDED_CHARACTERS = 4 * 1024 * 1024;
 
-const TOO_DEEP = `Values are nested more than ${MAX_DEPTH} levels deep.`;
+const TOO_DEEP = [
+  `Values are nested more than ${MAX_DEPTH} levels deep.`,
+  'Flatten them.',
+] as const;
+const TOO_MANY = [
+  `With its aliases expanded, the file holds more than ${MAX_VALUES} values or 4 MiB.`,
+  'Use fewer values and aliases.',
+] as const;
 
 const SYNTAX_REMEDIES: Partial<Record<YAMLError['code'], string>> = {
   TAB_AS_INDENT: 'Indent with spaces.',
   TAG_RESOLVE_FAILED: 'Put the value in quotes, or remove the "!" tag.',
-  RESOURCE_EXHAUSTION: `Nest values at most ${MAX_DEPTH} levels deep.`,
 };
 
 /** Names what copying from a web page or a chat brings along. */
@@ -37,13 +46,27 @@ export function readYamlFile(file: string): SourceNode {
   return parseYaml(file, readTextFile(file));
 }
 
+/** Stops at the limits, since the parser takes hundreds of bytes for each value and level. */
+function* tokensOf(file: string, text: string, lines: LineCounter): Generator<CST.Token> {
+  const parser = new Parser(lines.addNewLine);
+  const line = (): number => lines.linePos(parser.offset).line;
+  let separators = 0;
+  lines.addNewLine(0);
+  for (const lexeme of new Lexer().lex(text)) {
+    yield* parser.next(lexeme);
+    // The stack also holds the document and a scalar.
+    if (parser.stack.length > MAX_DEPTH + 3) refuseFile(file, ...TOO_DEEP, line());
+    if (/^[-,:?]$/.test(lexeme) && ++separators > MAX_VALUES) refuseFile(file, ...TOO_MANY, line());
+  }
+  yield* parser.end();
+}
+
 export function parseYaml(file: string, text: string): SourceNode {
   if (text.startsWith('```')) refuseFile(file, 'This is a Markdown fence.', 'Remove both fences.');
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
-  // Pretty errors quote the line, which may hold a pull secret. Duplicate keys are found while
-  // expanding, because the library's own check takes quadratic time.
-  const all = parseAllDocuments(text, { lineCounter, prettyErrors: false, uniqueKeys: false });
+  // Duplicate keys are found while expanding, because the library's own check takes quadratic time.
+  const all = [...new Composer({ uniqueKeys: false }).compose(tokensOf(file, text, lineCounter))];
 
   const errors = all.flatMap((document) => [
     ...document.errors,
@@ -151,11 +174,10 @@ class Expander {
   }
 
   private count(line: number, depth: number, text: string): void {
-    if (depth > MAX_DEPTH) refuseFile(this.file, TOO_DEEP, 'Flatten them.', line);
+    if (depth > MAX_DEPTH) refuseFile(this.file, ...TOO_DEEP, line);
     this.characters += text.length;
     if (++this.values > MAX_VALUES || this.characters > MAX_EXPANDED_CHARACTERS) {
-      const message = `With its aliases expanded, the file holds more than ${MAX_VALUES} values or 4 MiB.`;
-      refuseFile(this.file, message, 'Use fewer values and aliases.', line);
+      refuseFile(this.file, ...TOO_MANY, line);
     }
   }
 

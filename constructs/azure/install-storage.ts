@@ -15,7 +15,7 @@ const VAULT_SUFFIXES: Record<HostedCloudName, string> = {
   AzureChinaCloud: 'vault.azure.cn',
 };
 
-/** Checkov reads these from the output. */
+/** What Checkov finds here, and why it stays. They go into the output for whoever scans it. */
 const SCAN_EXCEPTIONS = [
   {
     id: 'CKV_AZURE_59',

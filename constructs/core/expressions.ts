@@ -1,13 +1,20 @@
-import { TerraformDataSource, TerraformLocal, TerraformResource, type TerraformModule } from 'cdktf';
+import {
+  TerraformDataSource,
+  TerraformLocal,
+  TerraformResource,
+  type TerraformModule,
+} from 'cdktf';
 import type { Construct } from 'constructs';
 
-export type Addressable = TerraformResource | TerraformDataSource | TerraformModule | TerraformLocal;
+export type Addressable =
+  TerraformResource | TerraformDataSource | TerraformModule | TerraformLocal;
 
 /** For use inside a hand-written expression, where cdktf's own references cannot go. */
 export function addressOf(element: Addressable): string {
   const name = element.friendlyUniqueId;
   if (element instanceof TerraformResource) return `${element.terraformResourceType}.${name}`;
-  if (element instanceof TerraformDataSource) return `data.${element.terraformResourceType}.${name}`;
+  if (element instanceof TerraformDataSource)
+    return `data.${element.terraformResourceType}.${name}`;
   return `${element instanceof TerraformLocal ? 'local' : 'module'}.${name}`;
 }
 

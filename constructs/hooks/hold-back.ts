@@ -20,7 +20,9 @@ import { StateOwner } from '../core/state-owner';
 export type Holdable = TerraformResource | TerraformModule;
 
 const isAddressable = (element: IConstruct): element is Addressable =>
-  [TerraformResource, TerraformDataSource, TerraformModule, TerraformLocal].some((type) => element instanceof type);
+  [TerraformResource, TerraformDataSource, TerraformModule, TerraformLocal].some(
+    (type) => element instanceof type,
+  );
 
 /** Two hooks in one stack must not wait for each other. */
 const hooks = new WeakSet<IConstruct>();
@@ -30,7 +32,9 @@ const isInHook = ({ node }: IConstruct): boolean => node.scopes.some((scope) => 
 /** The hooks' own elements and all that they refer to, such as the source of the infra ID. */
 function neededByHooks(stack: TerraformStack): Set<IConstruct> {
   const all = stack.node.findAll();
-  const byAddress = new Map(all.filter(isAddressable).map((element) => [addressOf(element), element]));
+  const byAddress = new Map(
+    all.filter(isAddressable).map((element) => [addressOf(element), element]),
+  );
   const resolver = new DefaultTokenResolver(new StringConcat());
   const needed = new Set(all.filter(isInHook));
   for (const element of needed) {

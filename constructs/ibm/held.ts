@@ -13,7 +13,11 @@ export interface Held {
  * Compares an attribute in `ignore_changes` with what the cloud reports. Unlike a `Guard`, this
  * also holds for a resource that was adopted with another value than the file's.
  */
-export function holds(scope: Construct, id: string, { attribute, field, value, remedy }: Held): Condition {
+export function holds(
+  scope: Construct,
+  id: string,
+  { attribute, field, value, remedy }: Held,
+): Condition {
   const wanted = named(scope, `${id}_held_${attribute}`, value);
   return condition(
     `tostring(self.${attribute}) == ${wanted}`,
