@@ -6,6 +6,7 @@ import { SEPARATE_STACKS } from '../constructs/core/context';
 import { STEP_RECEIPT } from '../constructs/core/step-contract';
 import { addStepReceipt } from '../constructs/core/step-receipt';
 import { StateBackend } from './state-backend';
+import { OLDEST_TERRAFORM } from './terraform-version';
 
 export interface ClusterStackProps<Config> {
   /** Checked and with defaults, as the kind's `resolve` returns it. Not escaped. */
@@ -14,15 +15,12 @@ export interface ClusterStackProps<Config> {
   readonly backend?: Backend;
 }
 
-/** The oldest release whose S3 backend can lock without DynamoDB. */
-export const TERRAFORM_VERSION = '>= 1.10';
-
 /** A stack with a state outside cdktf.out and readable addresses. */
 export class ClusterStack extends TerraformStack {
   constructor(scope: Construct, id: string, backend: Backend = defaultBackend(id)) {
     super(scope, id);
     new StateBackend(this, backend);
-    this.addOverride('terraform.required_version', TERRAFORM_VERSION);
+    this.addOverride('terraform.required_version', `>= ${OLDEST_TERRAFORM}`);
   }
 
   override prepareStack(): void {

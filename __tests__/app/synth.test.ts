@@ -77,15 +77,33 @@ test('a stack loads no provider or SDK that it does not use', async () => {
   expect(stdout).not.toMatch(/provider-azurerm|provider-aws|@azure|@aws-sdk|undici/);
 });
 
+test.each([
+  ['aws', /@azure|scripts\/ibm/],
+  ['azure', /@aws-sdk|scripts\/ibm/],
+  ['ibm', /@aws-sdk|@azure/],
+])("the %s steps load neither cdktf nor another cloud's SDK", async (cloud, foreign) => {
+  const steps = readdirSync(join(REPOSITORY, 'scripts/steps', cloud)).map(
+    (name) => `scripts/steps/${cloud}/${name}`,
+  );
+  const load =
+    "process.argv.slice(1).forEach((step) => require('./bin/load')(step)); console.log(Object.keys(require.cache).join())";
+  const { stdout } = await succeeds(
+    new Project({}).run('node', ['-e', load, ...steps], REPOSITORY),
+  );
+  expect(stdout).toContain(steps[0]);
+  expect(stdout).not.toMatch(foreign);
+  expect(stdout).not.toMatch(/node_modules\/@?cdktf\//);
+});
+
 test('an edit to a source file shows in the next synth', async () => {
   const folder = copyCheckout(
     scratchFolder({ 'clusters/a.yaml': clusterFile('clusters/ibm-roks.yaml') }),
   );
-  const source = readFileSync(join(folder, 'stacks/cluster-stack.ts'), 'utf8');
-  for (const version of ['>= 1.11', '>= 1.12']) {
-    writeFiles(folder, { 'stacks/cluster-stack.ts': source.replace('>= 1.10', version) });
+  const source = readFileSync(join(folder, 'stacks/terraform-version.ts'), 'utf8');
+  for (const version of ['1.11', '1.12']) {
+    writeFiles(folder, { 'stacks/terraform-version.ts': source.replace('1.10', version) });
     await succeeds(new Project({}).run('node', ['bin/app.js'], folder));
-    expect(outputOf(folder)['stacks/a/cdk.tf.json']).toContain(version);
+    expect(outputOf(folder)['stacks/a/cdk.tf.json']).toContain(`>= ${version}`);
   }
 });
 

@@ -3,6 +3,8 @@ import { CLUSTER_KEY_PREFIX } from '../shared-tags/azure';
 /** Marks what Terraform manages, so that the sweep leaves it to Terraform. */
 export const TERRAFORM_TAG = 'openshift-cdktf';
 
+export const MASTERS = ['master-0', 'master-1', 'master-2'] as const;
+
 export const INSTALL_CONTAINER = 'install';
 export const VHD_CONTAINER = 'vhd';
 

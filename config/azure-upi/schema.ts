@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { ipv4Cidr } from '../cidr';
 import { installConfigSchema } from './install-config-schema';
+import { MASTERS } from './names';
 import { diskSizeGB, localPath, machineSize, publicAddress, subscriptionId, zones } from './values';
-
-export const MASTERS = ['master-0', 'master-1', 'master-2'] as const;
 
 const tagKey = z
   .string()

@@ -2,7 +2,7 @@ import { AvailabilitySet } from '@cdktf/provider-azurerm/lib/availability-set';
 import { DataAzurermStorageContainer } from '@cdktf/provider-azurerm/lib/data-azurerm-storage-container';
 import type { ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
-import { MASTERS } from '../../config/azure-upi/schema';
+import { MASTERS } from '../../config/azure-upi/names';
 import { addressOf, named } from '../core/expressions';
 import { recordIn, type InstallStorage } from './install-storage';
 import { Master, type MasterProps } from './master';

@@ -1,6 +1,5 @@
-import { nicName, osDiskName, publicBalancerName } from '../../config/azure-upi/names';
+import { MASTERS, nicName, osDiskName, publicBalancerName } from '../../config/azure-upi/names';
 import type { MarketplaceImage } from '../../config/azure-upi/pools';
-import { MASTERS } from '../../config/azure-upi/schema';
 import type { ClusterRef } from '../../constructs/azure/contract';
 import { API } from './api-versions';
 import type { Arm, ArmResource } from './arm';

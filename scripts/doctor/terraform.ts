@@ -1,10 +1,9 @@
-import { TERRAFORM_VERSION } from '../../stacks/cluster-stack';
+import { OLDEST_TERRAFORM } from '../../stacks/terraform-version';
 import { terraformBinary } from '../support/environment';
 import { runProgram } from '../support/run-program';
 import { problem, type Check } from './check';
 
-const OLDEST = TERRAFORM_VERSION.replace('>=', '').trim();
-const REMEDY = `Install Terraform or OpenTofu ${OLDEST} or later. TERRAFORM_BINARY_NAME names the program.`;
+const REMEDY = `Install Terraform or OpenTofu ${OLDEST_TERRAFORM} or later. TERRAFORM_BINARY_NAME names the program.`;
 
 export const terraformCheck: Check = {
   title: 'Terraform',
@@ -14,7 +13,7 @@ export const terraformCheck: Check = {
     const { stdout, stderr } = await runProgram(program, ['version'], { env });
     const version = /^(?:Terraform|OpenTofu) v(\d+\.\d+\S*)/m.exec(stdout)?.[1];
     if (!version) return [problem(`${program} names no version. ${stderr}`, REMEDY)];
-    const isTooOld = version.localeCompare(OLDEST, 'en', { numeric: true }) < 0;
+    const isTooOld = version.localeCompare(OLDEST_TERRAFORM, 'en', { numeric: true }) < 0;
     return isTooOld ? [problem(`${program} is version ${version}.`, REMEDY)] : [];
   },
 };

@@ -80,6 +80,24 @@ function reviews(folder: string): void {
   ratio('`review` / synth, 200 clusters', took.reviewAll, took.synthAll, 'at most 3');
 }
 
+/** The commands that need no cloud, and the start of each cloud's heaviest step. */
+function others(folder: string): void {
+  const start = (step: string): Job => ({
+    command: `node -e "require('./bin/load')('scripts/steps/${step}')"`,
+  });
+  const jobs = {
+    node: { command: 'node -e 0' },
+    '`import`': { command: `${CLI} import __tests__/import/samples/roks-today.tfvars.json` },
+    '`assets`': { ...fleet(20), command: `${CLI} assets c2 --out assets` },
+    'Starting `ibm/check-network`': start('ibm/check-network'),
+    'Starting `aws/check-tags`': start('aws/check-tags'),
+    'Starting `azure/ignition`': start('azure/ignition'),
+  };
+  const { node, ...took } = measure(jobs, folder, ROUNDS);
+  for (const [work, figure] of Object.entries(took))
+    ratio(`${work} / Node alone`, figure, node, '');
+}
+
 runMain(() =>
   inTemporaryFolder(async (folder) => {
     copyCheckout(folder);
@@ -89,6 +107,6 @@ runMain(() =>
       `${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, median of ${ROUNDS}\n`,
     );
     console.log('| Work | Measured | Ratio | Target |\n| --- | --- | --- | --- |');
-    for (const part of [shipped, fleets, reviews]) part(folder);
+    for (const part of [shipped, fleets, reviews, others]) part(folder);
   }),
 );

@@ -1,4 +1,4 @@
-import { MASTERS } from '../../../config/azure-upi/schema';
+import { MASTERS } from '../../../config/azure-upi/names';
 import type { MarketplaceImage } from '../../../config/azure-upi/pools';
 import { digest } from '../../../config/azure-upi/withheld';
 import { canonicalJson } from '../../../config/fields';
