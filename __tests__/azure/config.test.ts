@@ -229,6 +229,10 @@ test.each(['access1', 'bloginsystem'])('the name %s only looks reserved', (name)
   expect(problemsOf(fileWith(named(name)))).toEqual([]);
 });
 
+test('a region is read in any letter case', () => {
+  expect(configWith(azure({ region: 'CentralUS' }))).toEqual(configWith());
+});
+
 test('a long name is cut as the installer cuts it', () => {
   expect(infraIdPrefix('a--very-long-cluster-x-name')).toBe('a-very-long-cluster-x');
   expect(infraIdPrefix('abcdefghij-abcdefghi-jk')).toBe('abcdefghij-abcdefghi');

@@ -41,6 +41,7 @@ const customerManagedKey = passThrough({
 export const platformSchema = passThrough({
   region: z
     .string()
+    .toLowerCase()
     .regex(/^[a-z][a-z0-9]+$/, 'Give the short name, such as centralus.')
     .describe('The Azure region.'),
   cloudName: z

@@ -13,7 +13,7 @@ import {
 export const subnetList = z
   .array(
     z.strictObject({
-      zone: z.string().describe('The zone, such as us-south-1.'),
+      zone: z.string().toLowerCase().describe('The zone, such as us-south-1.'),
       id: cloudId.optional().describe('The ID of an existing subnet. Left out with createVpc.'),
       cidr: ipv4Cidr
         .optional()

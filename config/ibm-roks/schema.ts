@@ -69,6 +69,7 @@ export const schema = z.strictObject({
     .describe("The cluster's name."),
   region: z
     .string()
+    .toLowerCase()
     .regex(/^[a-z]{2}-[a-z]+\d?$/, 'Give a region such as us-south or eu-de, not a zone.')
     .describe('The region, such as us-south.'),
   openshiftVersion: z

@@ -32,6 +32,7 @@ const serviceEndpoint = passThrough({
 export const awsSchema = passThrough({
   region: z
     .string()
+    .toLowerCase()
     .regex(/^[a-z]+(-[a-z]+)+-\d+$/, 'Give a region such as us-east-1.')
     .describe('Also selects GovCloud or China.'),
   subnets: z.array(subnetId).optional().describe('The older form of `vpc.subnets`.'),

@@ -47,6 +47,7 @@ export const ibmPoolSchema = passThrough({
 export const ibmSchema = passThrough({
   region: z
     .string()
+    .toLowerCase()
     .regex(/^[a-z]+-[a-z]+$/, 'Give a region such as us-south.')
     .describe('The VPC region.'),
   resourceGroupName: groupName.describe('Otherwise the group is named after the infra ID.'),
