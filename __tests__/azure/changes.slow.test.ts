@@ -235,11 +235,15 @@ describeWithTools('an Azure cluster after its first deploy', () => {
 
       blocked.mockRestore();
       azure.machines.timeoutMs = 120_000;
-      cluster.file.installConfig.metadata.name = 'renamed';
+      cluster.file.installConfig.metadata.name = 'renamed-to-more-than-an-infra-id-holds';
       cluster.edit();
       azure.skipSlowDeletes();
       expect((await cluster.deploy()).output).not.toContain('terraform_data.sweep: Destroying');
       expect(azure.ids().filter((id) => id.includes('market'))).toEqual([]);
+      expect(cluster.id).toMatch(/^renamed-to-more-than-\w{5}$/);
+      expect(names(azure.list('Microsoft.Storage/storageAccounts'))).toEqual([
+        expect.stringMatching(`^renamedtomo${cluster.id.slice(-5)}[0-9a-f]{8}$`),
+      ]);
       await succeeds(cluster.destroy());
       expect(azure.ids()).toEqual(before);
     },

@@ -1,3 +1,4 @@
+import { isLocatable } from '../../scripts/azure/import-ids';
 import { Project, succeeds } from '../support/project';
 import { clusterFile, examples, synthCluster } from '../support/synth';
 import { describeWithTools } from '../support/tools';
@@ -10,6 +11,11 @@ test.each(examples('azure-'))('%s opens no port but that of a public API', (path
     (rule) => rule.destination_port_range,
   );
   expect(ports).toEqual(file.installConfig.publish === 'Internal' ? [] : ['6443']);
+});
+
+test.each(examples('azure-'))('recover can find every kind of resource in %s', (path) => {
+  const { terraform_data, ...types } = synthCluster(clusterFile(path), EXAMPLE_FILES).resource;
+  expect(Object.keys(types).filter((type) => !isLocatable(type))).toEqual([]);
 });
 
 test('the sweep and its checks have no trigger and no create step', () => {

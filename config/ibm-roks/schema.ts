@@ -227,5 +227,4 @@ export const schema = z.strictObject({
 });
 
 export type IbmRoksFile = z.output<typeof schema>;
-export type Addon = z.output<typeof addon>;
 export type ContextRestriction = z.output<typeof contextRestriction>;

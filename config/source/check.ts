@@ -46,7 +46,8 @@ export function checkSource<Value>(
 
   // Each round repairs or removes something, or is the last.
   for (;;) {
-    const result = schema.safeParse(valueOf(root), { error });
+    // Compiling a parser costs more than it saves on a file or two.
+    const result = schema.safeParse(valueOf(root), { error, jitless: true });
     if (result.success) return { value: result.data, problems };
 
     const issues = result.error.issues.flatMap((issue) => flatten(issue, []));

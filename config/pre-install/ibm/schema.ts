@@ -58,5 +58,4 @@ export const ibmSchema = passThrough({
   defaultMachinePlatform: ibmPoolSchema.optional().describe('What every pool inherits.'),
 });
 
-export type IbmPlatform = z.output<typeof ibmSchema>;
 export type IbmPoolPlatform = z.output<typeof ibmPoolSchema>;

@@ -1,3 +1,4 @@
+import { machinesOf, poolOf } from '../../../config/azure-upi/pools';
 import type { CreateBootstrapInput, IgnitionInput } from '../../../constructs/azure/contract';
 import type { Instance } from '../instances';
 import { attributesOf, framed, INTERNET, type Box, type Topology } from './model';
@@ -49,16 +50,15 @@ export function azureTopology(instances: readonly Instance[]): Topology | undefi
     ({ zone = '' }) => (/^\d$/.test(zone) ? `Zone ${zone}` : "The installer's zones"),
     (inZone) => inZone.map(({ name, size }) => ({ label: `${shortName(name)}: ${size}` })),
   );
-  const pools = [...installConfig.compute, ...(infra ? [{ ...infra, name: 'infra' }] : [])];
-  const machineSets = pools.map(({ name, replicas, platform }) => {
-    const { type, zones } = {
-      ...installConfig.platform.azure.defaultMachinePlatform,
-      ...platform?.azure,
-    };
-    return {
-      label: `${name}: ${replicas} × ${type ?? 'default size'}${zones?.length ? `, zones ${zones.join(' ')}` : ''}`,
-    };
-  });
+  const workers = {
+    ...machinesOf(installConfig, 'worker'),
+    name: 'worker',
+    replicas: poolOf(installConfig, 'worker').replicas,
+  };
+  const pools = infra ? [workers, { ...workers, ...infra, name: 'infra' }] : [workers];
+  const machineSets = pools.map(({ name, replicas, type, zones }) => ({
+    label: `${name}: ${replicas} × ${type}${zones?.length ? `, zones ${zones.join(' ')}` : ''}`,
+  }));
   const subnet = (id: string, role: string, parts: Box[]): Box => {
     const ranges = instances
       .filter(({ type, block }) => type === 'azurerm_subnet' && block.includes(id))
