@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { PULL_SECRET } from '../support/azure';
 import { startIbm } from '../support/ibm';
@@ -27,7 +27,7 @@ function outputOf(folder: string) {
 test('cdktf synth and synth write the same bytes in any folder, with no Terraform, secret or absolute path', async () => {
   const [one, other] = [shipped(), shipped()];
   const bin = scratchFolder();
-  cpSync(process.execPath, join(bin, 'node'));
+  symlinkSync(process.execPath, join(bin, 'node'));
   const secrets = {
     IC_API_KEY: 'ibm-key-1',
     ARM_CLIENT_SECRET: 'azure-key-1',
