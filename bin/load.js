@@ -1,8 +1,8 @@
 const { existsSync } = require('node:fs');
 const { join } = require('node:path');
 
-// cdktf calls a function that Node 22 deprecates, and its CLI shows the warning as an error.
-process.noDeprecation = true;
+// Users cannot act on Node's warnings about cdktf and undici, which the cdktf CLI shows as errors.
+process.removeAllListeners('warning');
 
 // A checkout runs its TypeScript. The installed package has only dist/.
 const root = join(__dirname, '..');

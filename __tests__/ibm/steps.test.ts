@@ -24,7 +24,7 @@ function step(ibm: Ibm, name: string, input: object = {}, env: object = {}) {
 async function failure(running: ReturnType<typeof step>) {
   const { code, output } = await running;
   expect({ code, output }).toMatchObject({ code: 1 });
-  expect(output).not.toMatch(new RegExp(`${API_KEY}| at .*\\.ts:\\d`));
+  expect(output).not.toMatch(new RegExp(`${API_KEY}|Warning| at .*\\.ts:\\d`));
   return output;
 }
 
