@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { instancesOf } from '../../scripts/support/terraform';
@@ -106,9 +106,13 @@ export class Project {
       detached: true,
       stdio: ['ignore', 'pipe', 'pipe'],
     });
-    const kill = () => {
-      if (child.exitCode === null && child.signalCode === null)
-        process.kill(-child.pid!, 'SIGKILL');
+    const kill = (attempts = 40) => {
+      if (child.exitCode !== null || child.signalCode !== null) return;
+      // Terraform empties a local state before it writes it, and a kill just then would lose it all.
+      process.kill(-child.pid!, 'SIGSTOP');
+      const isSaving = attempts > 0 && this.isSavingState();
+      process.kill(-child.pid!, isSaving ? 'SIGCONT' : 'SIGKILL');
+      if (isSaving) setTimeout(kill, 25, attempts - 1);
     };
     const timer = setTimeout(kill, TIME_LIMIT_MS);
     let [stdout, both] = ['', ''];
@@ -123,6 +127,14 @@ export class Project {
       });
     }).finally(() => clearTimeout(timer));
     return Object.assign(finished, { kill });
+  }
+
+  private isSavingState() {
+    const folder = join(this.folder, 'state');
+    const files = existsSync(folder)
+      ? readdirSync(folder).filter((name) => name.endsWith('.tfstate'))
+      : [];
+    return files.some((name) => !readFileSync(join(folder, name), 'utf8').endsWith('\n}\n'));
   }
 
   /** The real cdktf CLI. */

@@ -1,3 +1,4 @@
+import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { ResourceInstance } from '../../.gen/providers/ibm/resource-instance';
 import { addressOf } from '../core/expressions';
@@ -9,6 +10,7 @@ export interface RegistryStorageProps {
   readonly resourceGroupId: string;
   readonly tags: readonly string[];
   readonly deletionProtection: boolean;
+  readonly after?: readonly ITerraformDependable[];
 }
 
 /** The Cloud Object Storage instance in which IBM Cloud keeps the internal registry's images. */
@@ -27,6 +29,7 @@ export class RegistryStorage extends Construct {
       location: 'global',
       resourceGroupId: props.resourceGroupId,
       tags: [...props.tags],
+      dependsOn: props.after && [...props.after],
       // An edit of the group is left for the cluster to refuse, which can name the field.
       lifecycle: props.deletionProtection
         ? { preventDestroy: true, ignoreChanges: ['resource_group_id'] }

@@ -26,6 +26,7 @@ export interface VpcProps {
   readonly tags: readonly string[];
   readonly accessTags: readonly string[];
   readonly deletionProtection: boolean;
+  readonly after?: readonly ITerraformDependable[];
 }
 
 /** A VPC with exactly the given subnets, and a public gateway in each of their zones. */
@@ -52,6 +53,7 @@ export class Vpc extends Construct {
       count: Number(props.create),
       name: props.name,
       addressPrefixManagement: 'manual',
+      dependsOn: props.after && [...props.after],
     });
     this.id = `\${${addressOf(vpc)}[0].id}`;
 

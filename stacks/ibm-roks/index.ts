@@ -5,7 +5,6 @@ import { AUTOSCALER_ADDON } from '../../config/ibm-roks/addons';
 import { DEFAULT_POOL } from '../../config/ibm-roks/pools';
 import { literal } from '../../constructs/core/literal';
 import { StateOwner } from '../../constructs/core/state-owner';
-import { TerraformData } from '../../constructs/core/terraform-data';
 import { AccessTags } from '../../constructs/ibm/access-tags';
 import { Addons } from '../../constructs/ibm/addons';
 import { Autoscaler } from '../../constructs/ibm/autoscaler';
@@ -15,7 +14,6 @@ import type { PoolSpec } from '../../constructs/ibm/pool-spec';
 import { RunningCluster } from '../../constructs/ibm/running-cluster';
 import { IngressSecrets } from '../../constructs/ibm/secrets-manager';
 import { SecurityGroups } from '../../constructs/ibm/security-groups';
-import { FIRST_DEPLOY } from '../../constructs/ibm/step-inputs';
 import { Switches } from '../../constructs/ibm/switches';
 import { OpenShiftVersion } from '../../constructs/ibm/version';
 import { PoolCleanup, WorkerPools } from '../../constructs/ibm/worker-pools';
@@ -34,10 +32,6 @@ export class IbmRoksStack extends ClusterStack {
     const config = literal(props.config);
     const { region, deletionProtection } = config;
     new IbmProvider(this, 'ibm', { region });
-    new TerraformData(this, FIRST_DEPLOY, {
-      input: '${plantimestamp()}',
-      lifecycle: { ignoreChanges: ['input'] },
-    });
 
     const around = addSurroundings(this, config);
     const { resourceGroupId, cosCrn } = around;

@@ -5,10 +5,11 @@ import type { IbmRoksConfig } from '../../config/ibm-roks';
 import { subnetName } from '../../config/ibm-roks/check-network';
 import { ownKeyInstances } from '../../config/ibm-roks/check-services';
 import { Step } from '../../constructs/core/step';
+import { TerraformData } from '../../constructs/core/terraform-data';
 import { KmsAuthorization } from '../../constructs/ibm/authorizations';
 import type { PoolSpec } from '../../constructs/ibm/pool-spec';
 import { RegistryStorage } from '../../constructs/ibm/registry-storage';
-import type { AccountTarget } from '../../constructs/ibm/step-inputs';
+import { FIRST_DEPLOY, type AccountTarget } from '../../constructs/ibm/step-inputs';
 import { Vpc, type NewSubnet } from '../../constructs/ibm/vpc';
 
 /** What a cluster needs before it is created. Created and existing parts look alike. */
@@ -31,8 +32,13 @@ export function addSurroundings(scope: Construct, config: IbmRoksConfig): Surrou
       resourceGroup ? { name: resourceGroup } : { isDefault: true },
     ).id;
 
+  // It must be in the state before anything that `recover` may have to adopt is created.
+  const began = new TerraformData(scope, FIRST_DEPLOY, {
+    input: '${plantimestamp()}',
+    lifecycle: { ignoreChanges: ['input'] },
+  });
   const { vpcName = 'unused', tags, accessTags, deletionProtection } = config;
-  const shared = { resourceGroupId, tags, deletionProtection };
+  const shared = { resourceGroupId, tags, deletionProtection, after: [began] };
   const subnets: Record<string, NewSubnet> = {};
   for (const [group, members] of Object.entries(config.subnets)) {
     for (const { zone, cidr } of members) {
@@ -82,6 +88,6 @@ export function addSurroundings(scope: Construct, config: IbmRoksConfig): Surrou
       taints: [...config.taints, ...pool.taints],
       entitlement: pool.entitlement ?? config.entitlement,
     })),
-    prepared: [apiKey, vpc.cleanup, ...authorization.done],
+    prepared: [began, apiKey, vpc.cleanup, ...authorization.done],
   };
 }
