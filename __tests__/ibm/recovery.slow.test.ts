@@ -1,5 +1,6 @@
 import { runningCluster } from '../support/ibm';
 import { succeeds } from '../support/project';
+import { readStack } from '../support/synth';
 import { describeWithTools } from '../support/tools';
 import {
   example,
@@ -53,6 +54,23 @@ describeWithTools('a deploy that broke off', () => {
       await d.destroy();
     });
   });
+
+  it('adopts although the kill left a guard half recorded, and the guard still holds', () =>
+    withDeployment(quick({ workerPools: [pool('default'), pool('web')] }), async (d) => {
+      await d.deploy();
+      const missed = [
+        'terraform_data.guard_cluster["name"]',
+        'ibm_container_vpc_worker_pool.pool_web',
+      ];
+      await succeeds(d.project.terraform(STACK, 'state', 'rm', ...missed));
+      const synthesized = readStack(d.project.folder, STACK);
+      expect((await recover(d)).output).toContain(`Adopted ${missed[1]}`);
+      expect(readStack(d.project.folder, STACK)).toEqual(synthesized);
+      expect(await d.refusal((file) => (file.entitlement = 'cloud_pak'))).toContain(
+        'entitlement cannot change',
+      );
+      expect((await d.deploy()).calls).toEqual([]);
+    }));
 
   it("does not adopt another's cluster of the same name", () =>
     withDeployment(quick(), async (d) => {

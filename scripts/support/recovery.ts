@@ -75,7 +75,7 @@ async function adopt(terraform: Terraform, recovery: Recovery): Promise<number> 
     for (const [index, { address }] of missing.entries()) {
       const id = ids[index];
       if (!id) continue;
-      await terraform.run('import', '-input=false', address, id);
+      await terraform.import(address, id);
       if (await recovery.isBroken?.(id)) await terraform.run('taint', address);
       console.log(`Adopted ${address}`);
       adopted.add(address);

@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Cluster } from '../../config/cluster-file';
 import { UserError } from '../../config/problems';
@@ -93,6 +94,26 @@ export class Terraform {
 
   async state(): Promise<StateFile> {
     return JSON.parse((await this.run('state', 'pull')).trim() || '{}') as StateFile;
+  }
+
+  /**
+   * An import fails on the postcondition of a block that has only some of its instances, as a guard
+   * may after a kill. So it runs without the guards' conditions, which every plan still checks.
+   */
+  async import(address: string, id: string): Promise<void> {
+    const file = join(this.folder, 'cdk.tf.json');
+    const original = readFileSync(file, 'utf8');
+    type Block = { for_each?: unknown; lifecycle?: { postcondition?: unknown } };
+    const stack = JSON.parse(original) as { resource: { terraform_data?: Record<string, Block> } };
+    for (const block of Object.values(stack.resource.terraform_data ?? {})) {
+      if (block.for_each) delete block.lifecycle?.postcondition;
+    }
+    writeFileSync(file, JSON.stringify(stack));
+    try {
+      await this.run('import', '-input=false', address, id);
+    } finally {
+      writeFileSync(file, original);
+    }
   }
 
   plan(...flags: string[]): Promise<PlannedChange[]> {
