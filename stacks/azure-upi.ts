@@ -4,7 +4,7 @@ import { TerraformOutput, TerraformResource, type ITerraformDependable } from 'c
 import type { Construct } from 'constructs';
 import { fields } from '../config/azure-upi/fields';
 import { infraIdPrefix } from '../config/azure-upi/names';
-import { existingNetwork, portsToOpen } from '../config/azure-upi/network';
+import { existingNetwork, portsToOpen, usesPublicZone } from '../config/azure-upi/network';
 import { machinesOf } from '../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../config/azure-upi/schema';
 import { fieldValues } from '../config/fields';
@@ -196,10 +196,8 @@ export class AzureUpiStack extends ClusterStack {
     const { installConfig, deleteVolumes, deletionProtection } = this.config;
     const { azure } = installConfig.platform;
     const group = azure.baseDomainResourceGroupName;
-    const isPublished =
-      installConfig.publish === 'External' && azure.userProvisionedDNS !== 'Enabled';
     const publicDns =
-      isPublished && group
+      usesPublicZone(installConfig) && group
         ? { group, zone: installConfig.baseDomain, name: installConfig.metadata.name }
         : undefined;
     return new Step<DestroyInput>(this, id, {

@@ -2,7 +2,15 @@ import { contains, isIpv6, overlaps, prefixLength } from '../cidr';
 import type { CheckContext } from '../kind';
 import type { Path } from '../problems';
 import { checkAzureSharing } from '../shared-tags/azure';
-import { hasIpv6, machineRanges, plannedSubnets, subnetNames, usesNatGateway } from './network';
+import {
+  hasIpv6,
+  machineRanges,
+  plannedSubnets,
+  subnetNames,
+  usableAddresses,
+  usesNatGateway,
+  usesPublicZone,
+} from './network';
 import { poolOf } from './pools';
 import type { AzureUpiFile } from './schema';
 
@@ -11,8 +19,6 @@ type Report = CheckContext['report'];
 export const AZURE: Path = ['installConfig', 'platform', 'azure'];
 const NETWORKING: Path = ['installConfig', 'networking'];
 
-// Azure keeps the first four addresses of a subnet and the last.
-const RESERVED_ADDRESSES = 5;
 // Three masters, bootstrap and the internal load balancer.
 const CONTROL_PLANE_ADDRESSES = 5;
 
@@ -24,8 +30,7 @@ export function checkNetwork(file: AzureUpiFile, report: Report): void {
   if (azure.virtualNetwork) checkExistingNetwork(file, report);
   else checkNewNetwork(file, report);
 
-  const isPublic = file.installConfig.publish === 'External';
-  if (isPublic && azure.userProvisionedDNS !== 'Enabled' && !azure.baseDomainResourceGroupName) {
+  if (usesPublicZone(file.installConfig) && !azure.baseDomainResourceGroupName) {
     report(
       [...AZURE, 'baseDomainResourceGroupName'],
       'Missing.',
@@ -127,7 +132,7 @@ function checkNewNetwork(file: AzureUpiFile, report: Report): void {
   if (ranges.every(isIpv6)) return;
   const subnets = plannedSubnets(file);
   const [controlPlane = ''] = subnets[0]?.ranges ?? [];
-  const room = 2 ** (32 - prefixLength(controlPlane)) - RESERVED_ADDRESSES;
+  const room = usableAddresses(controlPlane);
   const workers = poolOf(installConfig, 'worker').replicas + (infra?.replicas ?? 0);
   const needed = Math.max(CONTROL_PLANE_ADDRESSES, Math.ceil(workers / (subnets.length - 1)) + 1);
   const at = [...NETWORKING, 'machineNetwork'];

@@ -23,6 +23,10 @@ export function infraIdPrefix(clusterName: string): string {
   return clusterName.replace(/-+/g, '-').slice(0, 21).replace(/-$/, '');
 }
 
+export function clusterGroupName(infraID: string, existing?: string): string {
+  return existing || `${infraID}-rg`;
+}
+
 /** The Machine API finds a VM's parts by these names. */
 export const nicName = (machine: string): string => `${machine}-nic`;
 export const osDiskName = (machine: string): string => `${machine}_OSDisk`;

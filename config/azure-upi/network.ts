@@ -50,6 +50,16 @@ export function hasIpv6(config: InstallConfig): boolean {
   return machineRanges(config).some(isIpv6);
 }
 
+/** Whether the cluster has records in the base domain's public Azure DNS zone. */
+export function usesPublicZone({ publish, platform }: InstallConfig): boolean {
+  return publish === 'External' && platform.azure.userProvisionedDNS !== 'Enabled';
+}
+
+/** Azure keeps the first four addresses of an IPv4 subnet and the last. */
+export function usableAddresses(range: string): number {
+  return 2 ** (32 - prefixLength(range)) - 5;
+}
+
 export function usesNatGateway({ outboundType }: Platform): boolean {
   return /^nat/i.test(outboundType);
 }

@@ -1,7 +1,7 @@
 import { ResourceGroup } from '@cdktf/provider-azurerm/lib/resource-group';
 import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
-import { ownerTag, TERRAFORM_TAG } from '../../config/azure-upi/names';
+import { clusterGroupName, ownerTag, TERRAFORM_TAG } from '../../config/azure-upi/names';
 import { TerraformData } from '../core/terraform-data';
 import type { ClusterRef } from './contract';
 import { named } from '../core/expressions';
@@ -37,7 +37,7 @@ export class ClusterGroup extends Construct implements Site {
       exists = new TerraformData(this, 'existing', { triggers: existingName, dependsOn: after });
       group = `\${${(exists as TerraformData).address}.triggers_replace}`;
     } else {
-      const name = `${infraID}-rg`;
+      const name = clusterGroupName(infraID);
       // A policy may copy a group's tags to the cluster's resources, so it lacks Terraform's mark.
       const settings = { name, location, tags: this.clusterTags, dependsOn: [...after] };
       exists = new ResourceGroup(this, 'main', settings);

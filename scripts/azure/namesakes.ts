@@ -1,5 +1,5 @@
 import type { InstallConfig } from '../../config/azure-upi/install-config-schema';
-import { infraIdPrefix } from '../../config/azure-upi/names';
+import { clusterGroupName, infraIdPrefix } from '../../config/azure-upi/names';
 import type { ClusterRef } from '../../constructs/azure/contract';
 import { API } from './api-versions';
 import type { Arm } from './arm';
@@ -18,7 +18,7 @@ export async function findNamesakes(arm: Arm, config: InstallConfig): Promise<Cl
         .filter(
           (id) =>
             drawn.test(id) &&
-            name.toLowerCase() === (resourceGroupName || `${id}-rg`).toLowerCase(),
+            name.toLowerCase() === clusterGroupName(id, resourceGroupName).toLowerCase(),
         )
         .map((infraID) => ({ cloudName, subscriptionId, infraID, group: name })),
     );

@@ -1,4 +1,5 @@
 import type { InstallConfig } from '../../config/azure-upi/install-config-schema';
+import { usesPublicZone } from '../../config/azure-upi/network';
 import { API } from './api-versions';
 import type { Arm } from './arm';
 import { ownersOf } from './inventory';
@@ -10,11 +11,12 @@ interface RecordSet {
 /** What stands in the way of the cluster's records in the base domain's zone. Only reads. */
 export async function publicDnsProblems(
   arm: Arm,
-  { publish, baseDomain, metadata, platform: { azure } }: InstallConfig,
+  config: InstallConfig,
   infraID?: string,
 ): Promise<string[]> {
-  const group = azure.baseDomainResourceGroupName;
-  if (publish !== 'External' || azure.userProvisionedDNS === 'Enabled' || !group) return [];
+  const { baseDomain, metadata, platform } = config;
+  const group = platform.azure.baseDomainResourceGroupName;
+  if (!usesPublicZone(config) || !group) return [];
   const zone = arm.resourceId(group, 'Microsoft.Network/dnsZones', baseDomain);
   if (!(await arm.get(zone, API.dns))) {
     return [

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { InstallConfig } from '../../config/azure-upi/install-config-schema';
+import { clusterGroupName } from '../../config/azure-upi/names';
 import type { ClusterOf } from '../../config/cluster-file';
 import { UserError } from '../../config/problems';
 import type { Recovery } from '../support/recovery';
@@ -54,7 +55,7 @@ async function refuseOthersCluster(
   infraID: string,
 ): Promise<void> {
   const { cloudName, resourceGroupName } = config.installConfig.platform.azure;
-  const group = resourceGroupName || `${infraID}-rg`;
+  const group = clusterGroupName(infraID, resourceGroupName);
   if (
     (await findMasters(arm, { cloudName, subscriptionId: arm.subscriptionId, infraID, group }))
       .length === 0

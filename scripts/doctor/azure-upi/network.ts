@@ -1,6 +1,11 @@
 import type { AzureUpiConfig } from '../../../config/azure-upi';
-import { existingNetwork, machineRanges } from '../../../config/azure-upi/network';
-import { contains, isIpv6, prefixLength } from '../../../config/cidr';
+import {
+  existingNetwork,
+  hasIpv6,
+  machineRanges,
+  usableAddresses,
+} from '../../../config/azure-upi/network';
+import { contains, isIpv6 } from '../../../config/cidr';
 import { API } from '../../azure/api-versions';
 import type { Arm, ArmResource } from '../../azure/arm';
 import { networkProblems } from '../../azure/existing-network';
@@ -19,8 +24,6 @@ interface Subnet {
 interface Network extends ArmResource {
   readonly properties: { readonly subnets?: readonly Subnet[] };
 }
-
-const RESERVED_BY_AZURE = 5;
 
 function fitFindings(
   config: AzureUpiConfig,
@@ -45,7 +48,7 @@ function fitFindings(
       ),
     );
   }
-  if (machineNetwork.some(isIpv6) && !ranges.some(isIpv6)) {
+  if (hasIpv6(config.installConfig) && !ranges.some(isIpv6)) {
     findings.push(
       problem(
         `The subnet ${name} has no IPv6 range.`,
@@ -56,9 +59,7 @@ function fitFindings(
   const others = (properties.ipConfigurations ?? []).filter(
     ({ id }) => !id.toLowerCase().includes(`/${infraID}-`),
   );
-  const free =
-    v4.reduce((sum, range) => sum + 2 ** (32 - prefixLength(range)) - RESERVED_BY_AZURE, 0) -
-    others.length;
+  const free = v4.reduce((sum, range) => sum + usableAddresses(range), 0) - others.length;
   if (free < needed) {
     findings.push(
       problem(

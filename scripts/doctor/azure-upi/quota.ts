@@ -1,4 +1,5 @@
 import type { AzureUpiConfig } from '../../../config/azure-upi';
+import { clusterGroupName } from '../../../config/azure-upi/names';
 import { API } from '../../azure/api-versions';
 import type { Arm } from '../../azure/arm';
 import { problem, type Finding } from '../check';
@@ -20,7 +21,7 @@ async function missingMachines(
   config: AzureUpiConfig,
   infraID: string,
 ): Promise<MachineGroup[]> {
-  const group = config.installConfig.platform.azure.resourceGroupName || `${infraID}-rg`;
+  const group = clusterGroupName(infraID, config.installConfig.platform.azure.resourceGroupName);
   const existing = await arm.list(
     `${arm.groupId(group)}/providers/Microsoft.Compute/virtualMachines`,
     API.compute,

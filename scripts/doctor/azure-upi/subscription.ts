@@ -1,4 +1,5 @@
 import type { AzureUpiConfig } from '../../../config/azure-upi';
+import { usesPublicZone } from '../../../config/azure-upi/network';
 import { usesClusterIdentity } from '../../../constructs/azure/machine-spec';
 import { API } from '../../azure/api-versions';
 import type { Arm } from '../../azure/arm';
@@ -79,7 +80,7 @@ function neededActions(arm: Arm, config: AzureUpiConfig): [string, string[]][] {
     if (machineGroups(config).some(usesClusterIdentity))
       needs.push([arm.groupId(network), [GRANT_ROLES]]);
   }
-  if (dns && installConfig.publish === 'External' && azure.userProvisionedDNS !== 'Enabled') {
+  if (dns && usesPublicZone(installConfig)) {
     const id = arm.resourceId(dns, 'Microsoft.Network/dnsZones', installConfig.baseDomain);
     needs.push([id, ['Microsoft.Network/dnsZones/CNAME/write']]);
   }
