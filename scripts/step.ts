@@ -14,5 +14,5 @@ runMain(() => {
     throw new UserError('Steps are run by Terraform during a deploy.');
   }
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- a step loads only its own SDK
-  return (require(`./steps/${name}`) as StepModule).run(JSON.parse(input));
+  return (require(`./clouds/${name.replace('/', '/steps/')}`) as StepModule).run(JSON.parse(input));
 });

@@ -82,8 +82,8 @@ test.each([
   ['azure', /@aws-sdk|scripts\/ibm/],
   ['ibm', /@aws-sdk|@azure/],
 ])("the %s steps load neither cdktf nor another cloud's SDK", async (cloud, foreign) => {
-  const steps = readdirSync(join(REPOSITORY, 'scripts/steps', cloud)).map(
-    (name) => `scripts/steps/${cloud}/${name}`,
+  const steps = readdirSync(join(REPOSITORY, 'scripts/clouds', cloud, 'steps')).map(
+    (name) => `scripts/clouds/${cloud}/steps/${name}`,
   );
   const load =
     "process.argv.slice(1).forEach((step) => require('./bin/load')(step)); console.log(Object.keys(require.cache).join())";

@@ -1,12 +1,12 @@
 import { readFileSync, statSync } from 'node:fs';
 import { parse } from 'yaml';
 import type { AzureUpiConfig } from '../../config/azure-upi';
-import { archiveNames } from '../../scripts/azure/installer/download';
-import { InstallFolder } from '../../scripts/azure/installer/folder';
-import { forInstaller } from '../../scripts/azure/installer/install-config';
-import { toYaml } from '../../scripts/azure/installer/manifests';
-import { readSecrets } from '../../scripts/azure/installer/secrets';
-import { installerSignIn, writeSignIn } from '../../scripts/azure/installer/sign-in';
+import { archiveNames } from '../../scripts/clouds/azure/installer/download';
+import { InstallFolder } from '../../scripts/clouds/azure/installer/folder';
+import { forInstaller } from '../../scripts/clouds/azure/installer/install-config';
+import { toYaml } from '../../scripts/clouds/azure/installer/manifests';
+import { readSecrets } from '../../scripts/clouds/azure/installer/secrets';
+import { installerSignIn, writeSignIn } from '../../scripts/clouds/azure/installer/sign-in';
 import { scratchFolder } from '../support/scratch';
 import { loadCluster } from '../support/synth';
 import { example } from './cluster';

@@ -2,7 +2,7 @@ import { createPrivateKey } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { STEP_RECEIPT } from '../../constructs/core/step-contract';
-import { publicKeyOf } from '../../scripts/azure/ssh-keys';
+import { publicKeyOf } from '../../scripts/clouds/azure/ssh-keys';
 import { ACCOUNT, PULL_SECRET, ROLES, type Azure } from '../support/azure';
 import { succeeds } from '../support/project';
 import { scratchFolder } from '../support/scratch';

@@ -1,4 +1,4 @@
-import { isLocatable } from '../../scripts/azure/import-ids';
+import { isLocatable } from '../../scripts/clouds/azure/import-ids';
 import { Project, succeeds } from '../support/project';
 import { clusterFile, examples, synthCluster } from '../support/synth';
 import { describeWithTools } from '../support/tools';

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { importCluster } from '../../scripts/import';
-import { azureVariables } from '../../scripts/import/azure/variables';
+import { azureVariables } from '../../scripts/clouds/azure/import/variables';
 import { synthCluster } from '../support/synth';
 import { describeWithShared, SHARED } from '../support/tools';
 import { imported } from './importing';

@@ -6,7 +6,7 @@ import {
   roksVariables,
   type ModulePool,
   type Variables,
-} from '../../scripts/import/roks/variables';
+} from '../../scripts/clouds/ibm/import/variables';
 import type { Ibm } from '../support/ibm';
 import { Project, succeeds } from '../support/project';
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { importCluster } from '../../scripts/import';
-import { roksVariables } from '../../scripts/import/roks/variables';
+import { roksVariables } from '../../scripts/clouds/ibm/import/variables';
 import { synthCluster } from '../support/synth';
 import { imported, pool, roks, subnets } from './importing';
 import { sample } from './old-module';

@@ -35,7 +35,7 @@ function evaluate(expression: string, env = {}, files: Files = {}) {
   }
   const script = `const load = require('./node_modules/openshift-cdktf/bin/load.js');
     load('scripts/support/run-main').runMain(async () => {
-      const arm = await load('scripts/azure/arm').Arm.connect({ cloudName: 'AzurePublicCloud' });
+      const arm = await load('scripts/clouds/azure/arm').Arm.connect({ cloudName: 'AzurePublicCloud' });
       console.log(${expression});
     })`;
   return project.run('node', ['-e', script]);

@@ -7,8 +7,9 @@ import { namedCluster } from '../support/named-cluster';
 
 /** Each kind, and each platform of pre-install, has a module that exports `checks`. */
 function cloudChecks({ kind, config }: Cluster): Check[] {
-  const name = kind === 'pre-install' ? `pre-install/${config.platform}` : kind;
-  return (require(`../doctor/${name}`) as { checks(config: object): Check[] }).checks(config);
+  const cloud = (kind === 'pre-install' ? config.platform : kind).replace(/cloud$|-.*/, '');
+  const name = kind === 'pre-install' ? `${cloud}/doctor/pre-install` : `${cloud}/doctor`;
+  return (require(`../clouds/${name}`) as { checks(config: object): Check[] }).checks(config);
 }
 
 export async function run(stack: string): Promise<void> {

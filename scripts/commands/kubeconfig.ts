@@ -7,10 +7,12 @@ export async function run(stack: string, options: { out?: string }): Promise<voi
   const cluster = namedCluster(stack);
   const out = options.out ?? `state/${stack}.kubeconfig`;
   if (cluster.kind === 'ibm-roks') {
-    const { fetchKubeconfig } = require('../ibm/access') as typeof import('../ibm/access');
+    const { fetchKubeconfig } =
+      require('../clouds/ibm/access') as typeof import('../clouds/ibm/access');
     writeCredentialFile(out, await fetchKubeconfig(cluster));
   } else if (cluster.kind === 'azure-upi') {
-    const { fetchAdminAccess } = require('../azure/access') as typeof import('../azure/access');
+    const { fetchAdminAccess } =
+      require('../clouds/azure/access') as typeof import('../clouds/azure/access');
     const { kubeconfig, kubeadminPassword } = await fetchAdminAccess(cluster);
     writeCredentialFile(out, kubeconfig);
     writeCredentialFile(`${out}.kubeadmin-password`, kubeadminPassword);

@@ -7,11 +7,13 @@ import { Terraform } from '../support/terraform';
 function recoveryFor(cluster: Cluster): Recovery {
   switch (cluster.kind) {
     case 'ibm-roks':
-      return (require('../ibm/recovery') as typeof import('../ibm/recovery')).ibmRecovery(cluster);
+      return (
+        require('../clouds/ibm/recovery') as typeof import('../clouds/ibm/recovery')
+      ).ibmRecovery(cluster);
     case 'azure-upi':
-      return (require('../azure/recovery') as typeof import('../azure/recovery')).azureRecovery(
-        cluster,
-      );
+      return (
+        require('../clouds/azure/recovery') as typeof import('../clouds/azure/recovery')
+      ).azureRecovery(cluster);
     case 'pre-install':
       // Writing a tag again is harmless, so only a stale lock can be in the way.
       return { isHealthy: async () => true, locate: async () => undefined };

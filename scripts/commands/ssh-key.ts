@@ -1,5 +1,5 @@
 import { UserError } from '../../config/problems';
-import { fetchSshKey } from '../azure/access';
+import { fetchSshKey } from '../clouds/azure/access';
 import { writeCredentialFile } from '../support/credential-file';
 import { namedCluster } from '../support/named-cluster';
 

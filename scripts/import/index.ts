@@ -3,11 +3,11 @@ import { kindNamed } from '../../config/kinds';
 import { InputError, UserError, type Problem } from '../../config/problems';
 import { refuseFile } from '../../config/source/text-file';
 import { parseYaml } from '../../config/source/yaml-file';
-import { importAzure } from './azure';
-import { azureVariables } from './azure/variables';
+import { importAzure } from '../clouds/azure/import';
+import { azureVariables } from '../clouds/azure/import/variables';
 import { clusterText, type Imported } from './cluster-text';
-import { importRoks } from './roks';
-import { roksVariables } from './roks/variables';
+import { importRoks } from '../clouds/ibm/import';
+import { roksVariables } from '../clouds/ibm/import/variables';
 import { readTfvars } from './tfvars';
 
 export interface ImportResult {

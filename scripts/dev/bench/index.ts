@@ -83,7 +83,7 @@ function reviews(folder: string): void {
 /** The commands that need no cloud, and the start of each cloud's heaviest step. */
 function others(folder: string): void {
   const start = (step: string): Job => ({
-    command: `node -e "require('./bin/load')('scripts/steps/${step}')"`,
+    command: `node -e "require('./bin/load')('scripts/clouds/${step.replace('/', '/steps/')}')"`,
   });
   const jobs = {
     node: { command: 'node -e 0' },

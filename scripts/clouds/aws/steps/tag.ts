@@ -1,0 +1,7 @@
+import type { AwsAccess, AwsTarget } from '../../../../config/shared-tags/aws';
+import type { TagInput } from '../../../../constructs/hooks/shared-tags';
+import { tag } from '../tagging';
+
+export function run({ access, target }: TagInput<AwsAccess, AwsTarget>): Promise<void> {
+  return tag(access, target);
+}

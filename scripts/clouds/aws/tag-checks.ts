@@ -1,0 +1,45 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { EC2 } from '@aws-sdk/client-ec2';
+import type { AwsAccess, AwsTarget } from '../../../config/shared-tags/aws';
+import { problemsOfAll, type Tags } from '../../../config/shared-tags/target';
+import { AwsError, call, clientSettings } from './connection';
+import { tagStore, toList } from './tag-stores';
+import { targetProblems, userTags } from './tagging';
+
+/** A resource that was just made can be missing from AWS's answers for a moment. */
+const PAUSES_FOR_MISSING_MS = [1000, 2000];
+
+function readTags(access: AwsAccess, ec2: EC2, target: AwsTarget): Promise<Tags | undefined> {
+  if (target.type !== 'subnet') return userTags(tagStore(access, target).read());
+  return userTags(
+    call('ec2:DescribeSubnets', `the subnet ${target.name}`, async () => {
+      return (await ec2.describeSubnets({ SubnetIds: [target.name] })).Subnets?.[0]?.Tags;
+    }),
+  );
+}
+
+/** EC2 can tell whether a write would be allowed, and says yes with an error. */
+async function checkMayTagSubnet(ec2: EC2, { name, tags }: AwsTarget): Promise<void> {
+  await call('ec2:CreateTags', `the subnet ${name}`, () =>
+    ec2.createTags({ Resources: [name], Tags: toList(tags), DryRun: true }),
+  ).catch((error: unknown) => {
+    if (!(error instanceof AwsError && error.code === 'DryRunOperation')) throw error;
+  });
+}
+
+/** What stands in the way of tagging the targets, in sentences. Changes nothing. */
+export function awsTagProblems(
+  access: AwsAccess,
+  targets: readonly AwsTarget[],
+): Promise<string[]> {
+  const ec2 = new EC2(clientSettings(access, 'ec2'));
+  return problemsOfAll(targets, async (target) => {
+    let existing = await readTags(access, ec2, target);
+    for (const pause of PAUSES_FOR_MISSING_MS) {
+      existing ??= await sleep(pause).then(() => readTags(access, ec2, target));
+    }
+    const problems = targetProblems(target, existing);
+    if (problems.length === 0 && target.type === 'subnet') await checkMayTagSubnet(ec2, target);
+    return problems;
+  });
+}

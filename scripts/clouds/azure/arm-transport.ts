@@ -1,0 +1,91 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  bearerTokenAuthenticationPolicy,
+  createDefaultHttpClient,
+  createHttpHeaders,
+  createPipelineFromOptions,
+  createPipelineRequest,
+  type HttpMethods,
+  type PipelineResponse,
+} from '@azure/core-rest-pipeline';
+import type { TokenCredential } from '@azure/identity';
+import { messageOf, UserError } from '../../../config/problems';
+
+const MOST_ATTEMPTS = 6;
+const LONGEST_PAUSE_SECONDS = 60;
+const REQUEST_TIMEOUT_MS = 120_000;
+const PASSING_STATUSES = [408, 429, 500, 502, 503, 504];
+
+export type Send = (method: HttpMethods, url: string, body?: unknown) => Promise<PipelineResponse>;
+
+export interface ArmFault {
+  readonly code?: string;
+  readonly message?: string;
+}
+
+/** A request that Azure refused. `code` is Azure's own, such as `AuthorizationFailed`. */
+export class ArmError extends UserError {
+  constructor(
+    message: string,
+    readonly status: number,
+    readonly code: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Undefined for an empty body, and for the HTML of a gateway. */
+export function bodyOf<T>(response: PipelineResponse): T | undefined {
+  try {
+    return JSON.parse(response.bodyAsText ?? '') as T;
+  } catch {
+    return undefined;
+  }
+}
+
+export function refusal(response: PipelineResponse, fault?: ArmFault): ArmError {
+  const { request, status } = response;
+  const { code = `HTTP ${status}`, message = '' } =
+    fault ?? bodyOf<{ error?: ArmFault }>(response)?.error ?? {};
+  const permission = /perform action(?:\(s\))? '([^']+)'/.exec(message)?.[1];
+  const lines = [
+    `Azure refused ${request.method} ${new URL(request.url).pathname}: ${code}. ${message}`.trim(),
+    ...(permission ? [`Grant the permission ${permission} and try again.`] : []),
+  ];
+  return new ArmError(lines.join('\n'), status, code);
+}
+
+/** Waits as long as Azure asks, within a bound. */
+export function pause(response: PipelineResponse | undefined, otherwise: number): Promise<void> {
+  const asked = Number(response?.headers.get('retry-after') ?? NaN);
+  return sleep(Math.min(Number.isNaN(asked) ? otherwise : asked, LONGEST_PAUSE_SECONDS) * 1000);
+}
+
+/** Sends JSON through any proxy, and tries again after throttling, outages and lost connections. */
+export function transport(signIn?: { credential: TokenCredential; scopes: string }): Send {
+  // The library's own retries pass over a 429 without Retry-After, and put no bound on one with it.
+  const pipeline = createPipelineFromOptions({ retryOptions: { maxRetries: 0 } });
+  if (signIn) pipeline.addPolicy(bearerTokenAuthenticationPolicy(signIn));
+  const client = createDefaultHttpClient();
+
+  return async (method, url, body) => {
+    for (let attempt = 1; ; attempt++) {
+      const request = createPipelineRequest({
+        method,
+        url,
+        // The timer of the `timeout` option outlives a failed request and keeps the process alive.
+        abortSignal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
+        headers: createHttpHeaders({ 'content-type': 'application/json' }),
+        body: body === undefined ? undefined : JSON.stringify(body),
+      });
+      const isLast = attempt === MOST_ATTEMPTS;
+      const response = await pipeline.sendRequest(client, request).catch((error: unknown) => {
+        if (error instanceof UserError) throw error;
+        if (!isLast) return undefined;
+        throw new UserError(`Cannot reach ${url.split('?')[0]}: ${messageOf(error)}`);
+      });
+      if (response && (isLast || !PASSING_STATUSES.includes(response.status))) return response;
+      await pause(response, 2 ** (attempt - 2));
+    }
+  };
+}

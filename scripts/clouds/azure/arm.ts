@@ -1,0 +1,167 @@
+import type { HttpMethods, PipelineResponse } from '@azure/core-rest-pipeline';
+import type { TokenCredential } from '@azure/identity';
+import {
+  AZURE_CLOUDS,
+  type AzureAccount,
+  STACK_HUB,
+} from '../../../config/install-config/azure-cloud';
+import { UserError } from '../../../config/problems';
+import { type ArmFault, bodyOf, pause, refusal, type Send, transport } from './arm-transport';
+import { azureCredential } from './credentials';
+
+export { ArmError } from './arm-transport';
+
+const LONGEST_OPERATION_MINUTES = 60;
+const POLL_SECONDS = 3;
+
+/** What every ARM resource has. */
+export interface ArmResource {
+  readonly id: string;
+  readonly name: string;
+  readonly type: string;
+  readonly location?: string;
+  readonly tags?: Readonly<Record<string, string>> | null;
+}
+
+interface Hosts {
+  readonly armEndpoint: string;
+  readonly loginEndpoint: string;
+  readonly audience: string;
+}
+
+async function hostsOf({ cloudName, armEndpoint }: AzureAccount): Promise<Hosts> {
+  if (cloudName !== STACK_HUB) {
+    return { ...AZURE_CLOUDS[cloudName], audience: AZURE_CLOUDS[cloudName].armEndpoint };
+  }
+  if (!armEndpoint) throw new UserError('Azure Stack Hub needs platform.azure.armEndpoint.');
+  const url = new URL('/metadata/endpoints?api-version=1.0', armEndpoint);
+  const { loginEndpoint, audiences: [audience] = [] } =
+    bodyOf<{ authentication?: { loginEndpoint?: string; audiences?: string[] } }>(
+      await transport()('GET', url.href),
+    )?.authentication ?? {};
+  if (!loginEndpoint || !audience) {
+    throw new UserError(`${url.href} names no login endpoint. Check platform.azure.armEndpoint.`);
+  }
+  return { armEndpoint, loginEndpoint, audience };
+}
+
+/** A subscription that is unknown says nothing about the resource. */
+function isGone(response: PipelineResponse): boolean {
+  return response.status === 404 && refusal(response).code !== 'SubscriptionNotFound';
+}
+
+function accepted(response: PipelineResponse): PipelineResponse {
+  if (response.status >= 300) throw refusal(response);
+  return response;
+}
+
+/** Azure Resource Manager. A path is a resource ID or a collection, and may end in a query. */
+export class Arm {
+  readonly credential: TokenCredential;
+  private readonly origin: string;
+  private readonly transport: Send;
+
+  static async connect(account: AzureAccount): Promise<Arm> {
+    const subscriptionId = account.subscriptionId || process.env.ARM_SUBSCRIPTION_ID;
+    if (!subscriptionId) {
+      throw new UserError('Set ARM_SUBSCRIPTION_ID, or subscriptionId in the cluster file.');
+    }
+    return new Arm(subscriptionId, await hostsOf(account));
+  }
+
+  private constructor(
+    readonly subscriptionId: string,
+    hosts: Hosts,
+  ) {
+    this.origin = new URL(hosts.armEndpoint).origin;
+    this.credential = azureCredential(hosts.loginEndpoint);
+    const scopes = `${hosts.audience}/.default`;
+    this.transport = transport({ credential: this.credential, scopes });
+  }
+
+  groupId(group: string): string {
+    return `/subscriptions/${this.subscriptionId}/resourceGroups/${group}`;
+  }
+
+  /** `type` is such as `Microsoft.Network/virtualNetworks`. */
+  resourceId(group: string, type: string, name: string): string {
+    return `${this.groupId(group)}/providers/${type}/${name}`;
+  }
+
+  /** Undefined if the resource or its group does not exist. */
+  async get<T = ArmResource>(path: string, apiVersion: string): Promise<T | undefined> {
+    const response = await this.send('GET', this.url(path, apiVersion));
+    return isGone(response) ? undefined : bodyOf<T>(accepted(response));
+  }
+
+  /** Every page. Empty if the parent does not exist. */
+  async list<T = ArmResource>(path: string, apiVersion: string): Promise<T[]> {
+    type Page = { value?: T[]; nextLink?: string };
+    let page = await this.get<Page>(path, apiVersion);
+    const items = [...(page?.value ?? [])];
+    while (page?.nextLink) {
+      page = bodyOf<Page>(accepted(await this.send('GET', page.nextLink)));
+      items.push(...(page?.value ?? []));
+    }
+    return items;
+  }
+
+  put<T = ArmResource>(path: string, apiVersion: string, body: unknown): Promise<T> {
+    return this.write<T>('PUT', this.url(path, apiVersion), body);
+  }
+
+  patch<T = ArmResource>(path: string, apiVersion: string, body: unknown): Promise<T> {
+    return this.write<T>('PATCH', this.url(path, apiVersion), body);
+  }
+
+  post<T = undefined>(path: string, apiVersion: string, body?: unknown): Promise<T> {
+    return this.write<T>('POST', this.url(path, apiVersion), body);
+  }
+
+  /** A resource that is already gone counts as deleted. */
+  async delete(path: string, apiVersion: string): Promise<void> {
+    const response = await this.send('DELETE', this.url(path, apiVersion));
+    if (!isGone(response)) await this.finish(accepted(response));
+  }
+
+  private async write<T>(method: HttpMethods, url: string, body: unknown): Promise<T> {
+    const first = accepted(await this.send(method, url, body));
+    const last = await this.finish(first);
+    if (last === first) return bodyOf<T>(first) as T;
+    // The answer to a long-running operation is fetched afterwards.
+    const result = method === 'POST' ? first.headers.get('location') : url;
+    return bodyOf<T>(result ? accepted(await this.send('GET', result)) : last) as T;
+  }
+
+  /** Waits for a long-running operation, if the response began one. */
+  private async finish(first: PipelineResponse): Promise<PipelineResponse> {
+    const operation = first.headers.get('azure-asyncoperation');
+    const monitor = operation ?? (first.status === 202 ? first.headers.get('location') : undefined);
+    if (!monitor) return first;
+
+    const deadline = Date.now() + LONGEST_OPERATION_MINUTES * 60_000;
+    while (Date.now() < deadline) {
+      const response = await this.send('GET', monitor);
+      if (first.request.method === 'DELETE' && !operation && isGone(response)) return response;
+      const { status = '', error } =
+        bodyOf<{ status?: string; error?: ArmFault }>(accepted(response)) ?? {};
+      if (operation ? /^succeeded$/i.test(status) : response.status !== 202) return response;
+      if (/^(failed|canceled)$/i.test(status)) throw refusal(first, error ?? { code: status });
+      await pause(response, POLL_SECONDS);
+    }
+    const message = `It has not finished after ${LONGEST_OPERATION_MINUTES} minutes.`;
+    throw refusal(first, { code: 'Timeout', message });
+  }
+
+  private url(path: string, apiVersion: string): string {
+    return `${this.origin}${path}${path.includes('?') ? '&' : '?'}api-version=${apiVersion}`;
+  }
+
+  private send(method: HttpMethods, url: string, body?: unknown): Promise<PipelineResponse> {
+    // Links come from responses, and each request carries the token.
+    if (new URL(url).origin !== this.origin) {
+      throw new UserError(`${this.origin} pointed to another host, ${new URL(url).host}.`);
+    }
+    return this.transport(method, url, body);
+  }
+}

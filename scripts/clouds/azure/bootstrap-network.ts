@@ -1,0 +1,89 @@
+import { frontendName, ipConfigName, publicIpName } from '../../../config/azure-upi/names';
+import type { ClusterRef, CreateBootstrapInput } from '../../../constructs/azure/contract';
+import { API } from './api-versions';
+import type { Arm } from './arm';
+import { bootstrapParts } from './machines';
+
+interface Nic {
+  readonly properties: {
+    readonly ipConfigurations: readonly {
+      readonly name: string;
+      readonly properties: { readonly privateIPAddress?: string };
+    }[];
+  };
+}
+
+function privateAddressOf(nic?: Nic): string | undefined {
+  const v4 = nic?.properties.ipConfigurations.find(({ name }) => name === ipConfigName('v4'));
+  return v4?.properties.privateIPAddress;
+}
+
+/** Creates or updates the bootstrap machine's interface, and opens or closes SSH to it alone. */
+export async function connectBootstrap(arm: Arm, input: CreateBootstrapInput): Promise<void> {
+  const { location, tags, attachment, sshSourceRanges } = input;
+  const { nicId, natRuleId, sshRuleId } = bootstrapParts(arm, input.store);
+  const hasSsh = sshSourceRanges.length > 0;
+  // Azure gives no public address to a member of a pool with an outbound rule.
+  const isForwarded = hasSsh && input.isPublic;
+  if (isForwarded) {
+    const frontend = natRuleId.replace(
+      /inboundNatRules\/.*/,
+      `frontendIPConfigurations/${frontendName('public', 'v4')}`,
+    );
+    const properties = {
+      frontendIPConfiguration: { id: frontend },
+      protocol: 'Tcp',
+      frontendPort: 22,
+      backendPort: 22,
+    };
+    await arm.put(natRuleId, API.network, { properties });
+  }
+
+  const pools = Object.values(attachment.pools);
+  const families = [...new Set(pools.map(({ family }) => family))].sort();
+  const ipConfigurations = families.map((family) => ({
+    name: ipConfigName(family),
+    properties: {
+      primary: family === 'v4',
+      subnet: { id: attachment.subnetId },
+      privateIPAddressVersion: `IP${family}`,
+      privateIPAllocationMethod: 'Dynamic',
+      loadBalancerInboundNatRules: isForwarded && family === 'v4' ? [{ id: natRuleId }] : [],
+      loadBalancerBackendAddressPools: pools
+        .filter((pool) => pool.family === family)
+        .map(({ id }) => ({ id })),
+    },
+  }));
+  const enableAcceleratedNetworking = input.machine.acceleratedNetworking;
+  const properties = { enableAcceleratedNetworking, ipConfigurations };
+  const nic = await arm.put<Nic>(nicId, API.network, { location, tags, properties });
+
+  if (!isForwarded) await arm.delete(natRuleId, API.network);
+  if (!hasSsh) return arm.delete(sshRuleId, API.network);
+  await arm.put(sshRuleId, API.network, {
+    properties: {
+      priority: 103,
+      direction: 'Inbound',
+      access: 'Allow',
+      protocol: 'Tcp',
+      sourceAddressPrefixes: sshSourceRanges,
+      sourcePortRange: '*',
+      destinationAddressPrefix: privateAddressOf(nic),
+      destinationPortRange: '22',
+    },
+  });
+}
+
+/** The address at which SSH reaches the bootstrap machine. Undefined if it is gone. */
+export async function bootstrapAddress(arm: Arm, cluster: ClusterRef): Promise<string | undefined> {
+  const { nicId, natRuleId } = bootstrapParts(arm, cluster);
+  const nic = await arm.get<Nic>(nicId, API.network);
+  if (!nic || !(await arm.get(natRuleId, API.network))) return privateAddressOf(nic);
+  const ip = arm.resourceId(
+    cluster.group,
+    'Microsoft.Network/publicIPAddresses',
+    publicIpName(cluster.infraID, 'v4'),
+  );
+  return (await arm.get<{ properties: { ipAddress?: string } }>(ip, API.network))?.properties
+    .ipAddress;
+}

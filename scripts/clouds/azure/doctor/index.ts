@@ -1,0 +1,73 @@
+import type { AzureUpiConfig } from '../../../../config/azure-upi';
+import { infraIdPrefix } from '../../../../config/azure-upi/names';
+import { azureTargets } from '../../../../config/shared-tags/azure';
+import { findNamesakes } from '../namesakes';
+import { publicDnsProblems } from '../public-dns';
+import { azureTagProblems } from '../tag-checks';
+import { accountCheck, type Connect } from './account';
+import { asFindings, once, warning, type Check } from '../../../doctor/check';
+import { installerChecks } from './installer';
+import { namedResourceFindings } from './named-resources';
+import { networkFindings } from './network';
+import { quotaFindings } from './quota';
+import { offeredSizes, sizeFindings } from './sizes';
+import { permissionFindings, registrationFindings } from './subscription';
+
+function cloudChecks(config: AzureUpiConfig, connect: Connect): Check[] {
+  const { installConfig } = config;
+  const { azure } = installConfig.platform;
+  const sizes = once(async () => offeredSizes(await connect(), azure.region));
+  // Only the state knows a drawn infra ID, and opening a backend can write to it.
+  const namesakes = once(async () =>
+    config.infraID ? [] : findNamesakes(await connect(), installConfig),
+  );
+  const infraID = async (): Promise<string> =>
+    config.infraID ??
+    (await namesakes())[0]?.infraID ??
+    `${infraIdPrefix(installConfig.metadata.name)}-new`;
+  const nameFindings = async (): ReturnType<Check['run']> =>
+    (await namesakes()).map((other, index) =>
+      warning(
+        `The cluster ${other.infraID} exists in ${other.group}.${index === 0 ? " The checks take it for this stack's own." : ''}`,
+        "If it is another's, set a new infraID and run this again.",
+      ),
+    );
+
+  return [
+    { title: 'Cluster name', run: nameFindings },
+    { title: 'Permissions', run: async () => permissionFindings(await connect(), config) },
+    { title: 'Resource providers', run: async () => registrationFindings(await connect(), config) },
+    {
+      title: 'Shared resources',
+      run: async () =>
+        asFindings(await azureTagProblems(await connect(), azureTargets(azure, await infraID()))),
+    },
+    {
+      title: 'Subnets',
+      run: async () => networkFindings(await connect(), config, await infraID()),
+    },
+    {
+      title: 'Public DNS',
+      run: async () =>
+        asFindings(await publicDnsProblems(await connect(), installConfig, await infraID())),
+    },
+    {
+      title: 'Keys, identities and images',
+      run: async () => namedResourceFindings(await connect(), config),
+    },
+    { title: 'VM sizes', run: async () => sizeFindings(config, await sizes()) },
+    {
+      title: 'vCPU quota',
+      run: async () => quotaFindings(await connect(), config, await sizes(), await infraID()),
+    },
+  ];
+}
+
+export function checks(config: AzureUpiConfig): Check[] {
+  const { cloudName, region } = config.installConfig.platform.azure;
+  const account = { cloudName, subscriptionId: config.subscriptionId };
+  return [
+    ...installerChecks(config),
+    accountCheck(account, region, (connect) => cloudChecks(config, connect)),
+  ];
+}

@@ -1,0 +1,41 @@
+import { existsSync } from 'node:fs';
+import type { AzureUpiConfig } from '../../../../config/azure-upi';
+import { installerOf } from '../../../../constructs/azure/contract';
+import { cachePathOf, locateArchive } from '../installer/download';
+import { Installer } from '../installer/installer';
+import { credentialFilesOf, pullSecretOf, withWithheld } from '../installer/secrets';
+import { installerSignIn } from '../installer/sign-in';
+import type { Check } from '../../../doctor/check';
+
+/** Passes unless what the deploy would do throws. */
+function rehearsal(title: string, attempt: () => unknown): Check {
+  return {
+    title,
+    async run() {
+      await attempt();
+      return [];
+    },
+  };
+}
+
+/** What `openshift-install` needs. Nothing is downloaded but the checksum list. */
+export function installerChecks(config: AzureUpiConfig): Check[] {
+  const { installConfig, installConfigFile, pullSecretFile, subscriptionId = '' } = config;
+  const installer = installerOf(config);
+  return [
+    rehearsal('Pull secret', () =>
+      pullSecretOf(withWithheld(installConfig, installConfigFile), pullSecretFile),
+    ),
+    rehearsal('Installer', () =>
+      installer.path || existsSync(cachePathOf(installer))
+        ? Installer.open(installer)
+        : locateArchive(installer),
+    ),
+    rehearsal("The installer's credentials", () =>
+      installerSignIn(subscriptionId, installConfig.credentialsMode),
+    ),
+    ...(installConfig.credentialsMode === 'Manual'
+      ? [rehearsal('Credential manifests', () => credentialFilesOf(config))]
+      : []),
+  ];
+}

@@ -1,0 +1,60 @@
+import type { AzureUpiConfig } from '../../../../config/azure-upi';
+import { machineSpec } from '../../../../constructs/azure/machine-spec';
+import { identityId } from '../../../../constructs/azure/site';
+import { API } from '../api-versions';
+import type { Arm } from '../arm';
+import { forEach, problem, type Finding } from '../../../doctor/check';
+import { machineGroups } from './machines';
+
+const VAULTS_API = '2023-07-01';
+const TERMS_API = '2021-01-01';
+
+async function termsFindings(arm: Arm, urn: string): Promise<Finding[]> {
+  const [publisher, offer, sku] = urn.split(':');
+  const path = `/subscriptions/${arm.subscriptionId}/providers/Microsoft.MarketplaceOrdering/offerTypes/virtualmachine/publishers/${publisher}/offers/${offer}/plans/${sku}/agreements/current`;
+  const terms = await arm.get<{ properties: { accepted: boolean } }>(path, TERMS_API);
+  if (terms?.properties.accepted) return [];
+  const remedy = `Run: az vm image terms accept --urn ${urn}\nFor an image that has no terms, set plan: NoPurchasePlan.`;
+  return [problem(`The terms of the image ${urn} are not accepted.`, remedy)];
+}
+
+/** The encryption sets, identities, vault and marketplace plans that the file names. */
+export async function namedResourceFindings(arm: Arm, config: AzureUpiConfig): Promise<Finding[]> {
+  const { subscriptionId } = arm;
+  const { cloudName, region, customerManagedKey: key } = config.installConfig.platform.azure;
+  const cluster = { cloudName, subscriptionId, infraID: '', group: '' };
+  const specs = machineGroups(config).map((group) => machineSpec(group, { cluster }));
+
+  const apiVersions = new Map<string | undefined, string>();
+  for (const spec of specs) {
+    apiVersions.set(spec.diskEncryptionSetId, API.disks);
+    apiVersions.set(spec.confidentialDisk?.encryptionSetId, API.disks);
+    apiVersions.set(spec.identityId, API.identities);
+  }
+  if (key) {
+    const { resourceGroup, name } = key.keyVault;
+    apiVersions.set(arm.resourceId(resourceGroup, 'Microsoft.KeyVault/vaults', name), VAULTS_API);
+    apiVersions.set(
+      identityId(subscriptionId, resourceGroup, key.userAssignedIdentityKey),
+      API.identities,
+    );
+  }
+  const resources = forEach(apiVersions, async ([id, apiVersion]) => {
+    if (!id) return [];
+    const found = await arm.get(id, apiVersion);
+    if (!found) return [problem(`${id} does not exist.`, 'Create it, or correct its name.')];
+    // Only a disk's encryption set is bound to the disk's region.
+    if (apiVersion !== API.disks || found.location === region) return [];
+    return [problem(`${id} lies in ${found.location}.`, `Use one in ${region}.`)];
+  });
+
+  const urns = specs.flatMap(({ image }) => {
+    if (image.source !== 'osImage' || !image.hasPlan) return [];
+    const { publisher, offer, sku, version } = image.reference;
+    return `${publisher}:${offer}:${sku}:${version}`;
+  });
+  return [
+    ...(await resources),
+    ...(await forEach(new Set(urns), (urn) => termsFindings(arm, urn))),
+  ];
+}

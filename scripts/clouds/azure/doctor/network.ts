@@ -1,0 +1,126 @@
+import type { AzureUpiConfig } from '../../../../config/azure-upi';
+import {
+  existingNetwork,
+  hasIpv6,
+  machineRanges,
+  usableAddresses,
+} from '../../../../config/azure-upi/network';
+import { contains, isIpv6 } from '../../../../config/cidr';
+import { API } from '../api-versions';
+import type { Arm, ArmResource } from '../arm';
+import { networkProblems } from '../existing-network';
+import { asFindings, problem, type Finding } from '../../../doctor/check';
+import { machineGroups } from './machines';
+
+interface Subnet {
+  readonly name: string;
+  readonly properties: {
+    readonly addressPrefix?: string;
+    readonly addressPrefixes?: readonly string[];
+    readonly ipConfigurations?: readonly { readonly id: string }[];
+  };
+}
+
+interface Network extends ArmResource {
+  readonly properties: { readonly subnets?: readonly Subnet[] };
+}
+
+function fitFindings(
+  config: AzureUpiConfig,
+  { name, properties }: Subnet,
+  needed: number,
+  infraID: string,
+): Finding[] {
+  const ranges = properties.addressPrefixes?.length
+    ? properties.addressPrefixes
+    : [properties.addressPrefix ?? ''];
+  const machineNetwork = machineRanges(config.installConfig);
+  const findings: Finding[] = [];
+  const v4 = ranges.filter((range) => !isIpv6(range));
+  // The installer looks only at a subnet's first address.
+  const isOutside = (range: string): boolean =>
+    !machineNetwork.some((outer) => contains(outer, range.replace(/\/\d+$/, '/32')));
+  if (v4.slice(0, 1).some(isOutside)) {
+    findings.push(
+      problem(
+        `The subnet ${name} (${v4[0]}) lies outside networking.machineNetwork.`,
+        'Add its range there.',
+      ),
+    );
+  }
+  if (hasIpv6(config.installConfig) && !ranges.some(isIpv6)) {
+    findings.push(
+      problem(
+        `The subnet ${name} has no IPv6 range.`,
+        'Give it one, or remove the IPv6 range from machineNetwork.',
+      ),
+    );
+  }
+  const others = (properties.ipConfigurations ?? []).filter(
+    ({ id }) => !id.toLowerCase().includes(`/${infraID}-`),
+  );
+  const free = v4.reduce((sum, range) => sum + usableAddresses(range), 0) - others.length;
+  if (free < needed) {
+    findings.push(
+      problem(
+        `The subnet ${name} has ${free} free addresses, and the install needs ${needed}.`,
+        'Use a larger subnet.',
+      ),
+    );
+  }
+  return findings;
+}
+
+export async function networkFindings(
+  arm: Arm,
+  config: AzureUpiConfig,
+  infraID: string,
+): Promise<Finding[]> {
+  const { azure } = config.installConfig.platform;
+  const network = existingNetwork(azure);
+  if (!network) return [];
+  const id = arm.resourceId(network.group, 'Microsoft.Network/virtualNetworks', network.name);
+  const found = await arm.get<Network>(id, API.network);
+  if (!found) {
+    return [
+      problem(
+        `There is no network ${network.name} in ${network.group}.`,
+        'Correct virtualNetwork or networkResourceGroupName.',
+      ),
+    ];
+  }
+
+  const findings =
+    found.location === azure.region
+      ? []
+      : [
+          problem(
+            `The network ${network.name} lies in ${found.location}.`,
+            `Use one in ${azure.region}.`,
+          ),
+        ];
+  const count = (...roles: string[]): number =>
+    machineGroups(config).reduce(
+      (sum, group) => sum + (roles.includes(group.role) ? group.count : 0),
+      0,
+    );
+  for (const subnet of found.properties.subnets ?? []) {
+    const holds = (names: readonly string[]): boolean =>
+      names.some((name) => name.toLowerCase() === subnet.name.toLowerCase());
+    const [isMasters, isWorkers] = [
+      holds([network.controlPlaneSubnet]),
+      holds(network.computeSubnets),
+    ];
+    // The internal load balancer takes an address beside the masters.
+    const needed =
+      (isMasters ? count('master', 'bootstrap') + 1 : 0) +
+      (isWorkers ? Math.ceil(count('worker', 'infra') / network.computeSubnets.length) : 0);
+    if (isMasters || isWorkers) findings.push(...fitFindings(config, subnet, needed, infraID));
+  }
+  const { problems, warnings } = await networkProblems(arm, network, { ...config, infraID });
+  return [
+    ...findings,
+    ...asFindings(problems),
+    ...warnings.map((message) => ({ message, isWarning: true })),
+  ];
+}

@@ -1,0 +1,130 @@
+import type { AzureUpiConfig } from '../../../../config/azure-upi';
+import { architectureOf } from '../../../../config/azure-upi/pools';
+import { usesAcceleratedNetworking } from '../../../../constructs/azure/machine-spec';
+import type { Arm } from '../arm';
+import { problem, type Finding } from '../../../doctor/check';
+import { machineGroups, type MachineGroup } from './machines';
+
+interface Sku {
+  readonly resourceType: string;
+  readonly name: string;
+  readonly family: string;
+  readonly locationInfo?: readonly { readonly zones?: readonly string[] }[];
+  readonly capabilities?: readonly { readonly name: string; readonly value: string }[];
+  readonly restrictions?: readonly {
+    readonly type: 'Location' | 'Zone';
+    readonly restrictionInfo?: { readonly zones?: readonly string[] };
+  }[];
+}
+
+export interface Size {
+  readonly family: string;
+  /** Where Azure has it, and those of them that are closed to this subscription. */
+  readonly zones: readonly string[];
+  readonly closedZones: readonly string[];
+  readonly isClosed: boolean;
+  readonly capabilities: Partial<Record<string, string>>;
+}
+
+/** Looks a VM size up by its name. */
+export type Sizes = (name: string) => Size | undefined;
+
+const SKUS_API = '2021-07-01';
+const GB_PER_VCPU = 4;
+
+export async function offeredSizes(arm: Arm, region: string): Promise<Sizes> {
+  const filter = encodeURIComponent(`location eq '${region}'`);
+  const path = `/subscriptions/${arm.subscriptionId}/providers/Microsoft.Compute/skus?$filter=${filter}`;
+  const skus = (await arm.list<Sku>(path, SKUS_API)).filter(
+    ({ resourceType }) => resourceType === 'virtualMachines',
+  );
+  return (name) => {
+    const sku = skus.find((candidate) => candidate.name.toLowerCase() === name.toLowerCase());
+    if (!sku) return undefined;
+    const { family, locationInfo = [], capabilities = [], restrictions = [] } = sku;
+    return {
+      family,
+      zones: locationInfo.flatMap(({ zones = [] }) => zones).sort(),
+      closedZones: restrictions.flatMap(({ restrictionInfo }) => restrictionInfo?.zones ?? []),
+      isClosed: restrictions.some(({ type }) => type === 'Location'),
+      capabilities: Object.fromEntries(capabilities.map((item) => [item.name, item.value])),
+    };
+  };
+}
+
+function zoneFindings(group: MachineGroup, size: Size, subject: string): Finding[] {
+  if (group.role === 'bootstrap') return [];
+  const open = size.zones.filter((zone) => !size.closedZones.includes(zone));
+  // Left to itself, the installer takes every zone that has the size, even a closed one.
+  const missing = (group.zones.length > 0 ? group.zones : size.zones).filter(
+    (zone) => !open.includes(zone),
+  );
+  if (missing.length === 0) return [];
+  const remedy =
+    open.length > 0
+      ? `Set zones: [${open.join(', ')}], or choose another size.`
+      : size.zones.length > 0
+        ? 'Ask Azure support for access, or choose another size.'
+        : 'Leave zones out, or choose another size or region.';
+  return [
+    problem(
+      `${subject} is not offered to this subscription in zone ${missing.join(', ')}.`,
+      remedy,
+    ),
+  ];
+}
+
+/** What the machines need of their size and it lacks. */
+function shortcomings(group: MachineGroup, { capabilities: has }: Size, isArm: boolean): string[] {
+  const isControlPlane = ['master', 'bootstrap'].includes(group.role);
+  const vCpus = isControlPlane ? 4 : 2;
+  // For workers, the installer looks at the size itself.
+  const isAccelerated = isControlPlane
+    ? usesAcceleratedNetworking(group)
+    : group.vmNetworkingType === 'Accelerated';
+  const needs: [isMet: boolean, what: string][] = [
+    [Number(has.vCPUsAvailable ?? has.vCPUs) >= vCpus, `${vCpus} vCPUs`],
+    [Number(has.MemoryGB) >= vCpus * GB_PER_VCPU, `${vCpus * GB_PER_VCPU} GB of memory`],
+    [(has.CpuArchitectureType === 'Arm64') === isArm, `an ${isArm ? 'arm64' : 'amd64'} processor`],
+    [has.HyperVGenerations?.includes('V2') ?? false, 'generation 2 images'],
+    [group.osDisk.diskType !== 'Premium_LRS' || has.PremiumIO === 'True', 'premium disks'],
+    [!group.encryptionAtHost || has.EncryptionAtHostSupported === 'True', 'encryption at host'],
+    [
+      group.settings?.securityType !== 'TrustedLaunch' || has.TrustedLaunchDisabled !== 'True',
+      'trusted launch',
+    ],
+    [
+      group.settings?.securityType !== 'ConfidentialVM' || Boolean(has.ConfidentialComputingType),
+      'confidential computing',
+    ],
+    [
+      !isAccelerated || has.AcceleratedNetworkingEnabled === 'True',
+      'accelerated networking, which vmNetworkingType: Basic switches off',
+    ],
+  ];
+  return needs.filter(([isMet]) => !isMet).map(([, what]) => what);
+}
+
+export function sizeFindings(config: AzureUpiConfig, sizes: Sizes): Finding[] {
+  const { region } = config.installConfig.platform.azure;
+  const remedy = `Choose another from: az vm list-skus --location ${region} --output table`;
+  return machineGroups(config).flatMap((group) => {
+    const subject = `${group.type}, the ${group.role} size,`;
+    const size = sizes(group.type);
+    if (!size || size.isClosed) {
+      return [
+        problem(
+          `${subject} is not offered ${size ? 'to this subscription ' : ''}in ${region}.`,
+          remedy,
+        ),
+      ];
+    }
+    const lacks = shortcomings(group, size, architectureOf(config.installConfig) === 'arm64');
+    return [
+      ...(lacks.length > 0
+        ? [problem(`${subject} lacks what is needed: ${lacks.join(', ')}.`, remedy)]
+        : []),
+      ...zoneFindings(group, size, subject),
+    ];
+  });
+}

@@ -1,0 +1,51 @@
+import { INSTALL_CONTAINER } from '../../../config/azure-upi/names';
+import { UserError } from '../../../config/problems';
+import { RECORD_KEY, type InstallRecord, type StoreRef } from '../../../constructs/azure/contract';
+import { API } from './api-versions';
+import type { Arm } from './arm';
+
+/** The first certificates of a cluster last this long. */
+export const CERTIFICATE_HOURS = 24;
+
+export const START_OVER = 'Set deletionProtection: false, destroy the cluster and deploy again.';
+export const EXPIRED = `The masters' first certificates expired after ${CERTIFICATE_HOURS} hours and cannot be renewed. ${START_OVER}`;
+
+export function accountIdOf(
+  arm: Arm,
+  { group, storageAccount }: Omit<StoreRef, 'infraID'>,
+): string {
+  return arm.resourceId(group, 'Microsoft.Storage/storageAccounts', storageAccount);
+}
+
+function containerIdOf(arm: Arm, store: StoreRef): string {
+  return `${accountIdOf(arm, store)}/blobServices/default/containers/${INSTALL_CONTAINER}`;
+}
+
+export async function readRecord(arm: Arm, store: StoreRef): Promise<InstallRecord | undefined> {
+  type Container = { properties?: { metadata?: Record<string, string> } };
+  const container = await arm.get<Container>(containerIdOf(arm, store), API.storage);
+  const encoded = container?.properties?.metadata?.[RECORD_KEY];
+  if (!encoded) return undefined;
+  return (
+    (JSON.parse(Buffer.from(encoded, 'base64').toString()) as InstallRecord | null) ?? undefined
+  );
+}
+
+export async function requireRecord(arm: Arm, store: StoreRef): Promise<InstallRecord> {
+  const record = await readRecord(arm, store);
+  if (record) return record;
+  throw new UserError(`${store.storageAccount} has lost its record of the install. Deploy again.`);
+}
+
+export async function writeRecord(
+  arm: Arm,
+  store: StoreRef,
+  record: InstallRecord | null,
+): Promise<void> {
+  const metadata = { [RECORD_KEY]: Buffer.from(JSON.stringify(record)).toString('base64') };
+  await arm.patch(containerIdOf(arm, store), API.storage, { properties: { metadata } });
+}
+
+export function ageInHours({ generatedAt }: InstallRecord): number {
+  return (Date.now() - Date.parse(generatedAt)) / 3_600_000;
+}

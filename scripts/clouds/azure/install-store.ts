@@ -1,0 +1,146 @@
+import { createHash } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  BlobSASPermissions,
+  BlobServiceClient,
+  generateBlobSASQueryParameters,
+  SASProtocol,
+  type BlockBlobClient,
+} from '@azure/storage-blob';
+import { INSTALL_CONTAINER } from '../../../config/azure-upi/names';
+import { AZURE_CLOUDS } from '../../../config/install-config/azure-cloud';
+import { messageOf, UserError } from '../../../config/problems';
+import type { StoreRef } from '../../../constructs/azure/contract';
+import { API } from './api-versions';
+import { ArmError, type Arm } from './arm';
+import { accountIdOf } from './install-record';
+
+export type InstallFile =
+  'bootstrap.ign' | 'kubeconfig' | 'kubeadmin-password' | 'metadata.json' | 'ssh-key';
+
+const BLOB_CONTRIBUTOR = 'ba92f5b4-2d11-453d-a403-e96b0029c9fe';
+const ROLE_DELAY_MINUTES = 30;
+const LINK_MINUTES = 60;
+const CLOCK_SKEW_MINUTES = 15;
+
+interface StorageFault {
+  readonly statusCode?: number;
+  readonly code?: string;
+  readonly details?: { readonly errorCode?: string };
+}
+
+/** The blobs of a cluster's storage account, reached with the deployer's Entra identity. */
+export class InstallStore {
+  private readonly service: BlobServiceClient;
+  private granted?: Promise<void>;
+
+  /** @param mayGrant whether to take the role on the blobs, which even Owner does not include */
+  constructor(
+    private readonly arm: Arm,
+    private readonly ref: Omit<StoreRef, 'infraID'>,
+    private readonly mayGrant = true,
+  ) {
+    const host = `${ref.storageAccount}.blob.${AZURE_CLOUDS[ref.cloudName].storageSuffix}`;
+    this.service = new BlobServiceClient(`https://${host}`, arm.credential);
+  }
+
+  blob(name: string, container = INSTALL_CONTAINER): BlockBlobClient {
+    return this.service.getContainerClient(container).getBlockBlobClient(name);
+  }
+
+  read(name: InstallFile): Promise<string | undefined> {
+    return this.withAccess(async () => {
+      try {
+        const { readableStreamBody = [] } = await this.blob(name).download();
+        const chunks: Buffer[] = [];
+        for await (const chunk of readableStreamBody) chunks.push(chunk as Buffer);
+        return Buffer.concat(chunks).toString();
+      } catch (error) {
+        if ((error as StorageFault).statusCode === 404) return undefined;
+        throw error;
+      }
+    });
+  }
+
+  async require(name: InstallFile): Promise<string> {
+    const content = await this.read(name);
+    if (content !== undefined) return content;
+    throw new UserError(`The storage account ${this.ref.storageAccount} holds no ${name}.`);
+  }
+
+  async write(name: InstallFile, content: string): Promise<void> {
+    const bytes = Buffer.from(content);
+    await this.withAccess(() => this.blob(name).upload(bytes, bytes.length));
+  }
+
+  async remove(name: InstallFile): Promise<void> {
+    await this.withAccess(() => this.blob(name).deleteIfExists());
+  }
+
+  /** An address that reads one blob, for an hour. */
+  async link(name: InstallFile): Promise<string> {
+    const inMinutes = (minutes: number): Date => new Date(Date.now() + minutes * 60_000);
+    const [startsOn, expiresOn] = [inMinutes(-CLOCK_SKEW_MINUTES), inMinutes(LINK_MINUTES)];
+    // A link is only as good as its signer's role, whereas Contributor is enough to sign.
+    await this.withAccess(() => this.blob(name).getProperties());
+    const key = await this.withAccess(() => this.service.getUserDelegationKey(startsOn, expiresOn));
+    const grant = {
+      containerName: INSTALL_CONTAINER,
+      blobName: name,
+      permissions: BlobSASPermissions.parse('r'),
+      protocol: SASProtocol.Https,
+      startsOn,
+      expiresOn,
+    };
+    const signature = generateBlobSASQueryParameters(grant, key, this.ref.storageAccount);
+    return `${this.blob(name).url}?${signature.toString()}`;
+  }
+
+  /** Runs a request, taking the role if it is missing and waiting until Azure honours it. */
+  async withAccess<Result>(request: () => Promise<Result>): Promise<Result> {
+    const account = `the storage account ${this.ref.storageAccount}`;
+    const deadline = Date.now() + ROLE_DELAY_MINUTES * 60_000;
+    for (let attempt = 0; ; attempt++) {
+      try {
+        return await request();
+      } catch (error) {
+        if (error instanceof UserError) throw error;
+        const { code, details } = error as StorageFault;
+        const reason = code ?? details?.errorCode;
+        if (reason !== 'AuthorizationPermissionMismatch') {
+          const [message] = messageOf(error).split('\n');
+          throw new UserError(
+            `A request to ${account} failed (${reason ?? 'no answer'}). ${message}`,
+          );
+        }
+        if (!this.mayGrant || Date.now() > deadline) {
+          const role = `Storage Blob Data ${this.mayGrant ? 'Contributor' : 'Reader'}`;
+          throw new UserError(`This identity needs the role ${role} on ${account}.`);
+        }
+        await (this.granted ??= this.grant());
+        await sleep(Math.min(attempt, 10) * 1000);
+      }
+    }
+  }
+
+  private async grant(): Promise<void> {
+    const { armEndpoint } = AZURE_CLOUDS[this.ref.cloudName];
+    const token = (await this.arm.credential.getToken(`${armEndpoint}/.default`))?.token ?? '';
+    const claims = Buffer.from(token.split('.')[1] ?? '', 'base64url').toString();
+    const { oid: principalId } = JSON.parse(claims) as { oid: string };
+    const scope = accountIdOf(this.arm, this.ref);
+    // Steps that run side by side then ask for the same assignment.
+    const name = createHash('sha256')
+      .update(`${scope}/${principalId}`)
+      .digest('hex')
+      .replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '$1-$2-$3-$4-$5');
+    const roleDefinitionId = `/subscriptions/${this.arm.subscriptionId}/providers/Microsoft.Authorization/roleDefinitions/${BLOB_CONTRIBUTOR}`;
+    console.log('Taking the role Storage Blob Data Contributor. Azure needs a few minutes for it.');
+    try {
+      const id = `${scope}/providers/Microsoft.Authorization/roleAssignments/${name}`;
+      await this.arm.put(id, API.authorization, { properties: { roleDefinitionId, principalId } });
+    } catch (error) {
+      if (!(error instanceof ArmError && error.status === 409)) throw error;
+    }
+  }
+}

@@ -1,0 +1,137 @@
+import { createHash } from 'node:crypto';
+import { createWriteStream, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import retry from 'p-retry';
+import { extract } from 'tar';
+import type { Response } from 'undici';
+import { digest } from '../../../../config/azure-upi/withheld';
+import { messageOf, UserError } from '../../../../config/problems';
+import type { InstallerRef } from '../../../../constructs/azure/contract';
+import { proxiedFetch } from '../../../support/http';
+
+const PROGRAM = 'openshift-install';
+const MIRROR = 'https://mirror.openshift.com/pub/openshift-v4';
+
+/** RHCOS's and the mirror's names for the architectures. */
+export const MACHINE_NAMES = { amd64: 'x86_64', arm64: 'aarch64' } as const;
+
+export interface Host {
+  readonly platform: string;
+  readonly arch: string;
+}
+
+/**
+ * The archives that run on a host, best first. A name without a processor is for that of the
+ * cluster on Linux, and for Intel on macOS.
+ */
+export function archiveNames({ version, architecture }: InstallerRef, host: Host): string[] {
+  const system = { linux: 'linux', darwin: 'mac' }[host.platform];
+  const processor = { x64: 'amd64', arm64: 'arm64' }[host.arch];
+  if (!system || !processor) {
+    throw new UserError(
+      `There is no ${PROGRAM} to download for ${host.platform} on ${host.arch}. Deploy from Linux (WSL will do) or macOS, or set installer.path.`,
+    );
+  }
+  const isImplied = processor === (system === 'mac' ? 'amd64' : architecture);
+  const hosts = [`${system}-${processor}`, ...(isImplied ? [system] : [])];
+  return hosts.map((name) => `${PROGRAM}-${name}-${version}.tar.gz`);
+}
+
+/** Fetches and reads an address, again after an outage or a cut connection. */
+async function fetched<Result>(
+  url: string,
+  read: (response: Response) => Promise<Result>,
+): Promise<Result> {
+  const attempt = async (): Promise<Result> => {
+    const response = await proxiedFetch(url);
+    if (response.ok) return read(response);
+    await response.body?.cancel();
+    const failure = new Error(`HTTP ${response.status}`);
+    throw response.status === 429 || response.status >= 500
+      ? failure
+      : new retry.AbortError(failure);
+  };
+  try {
+    // p-retry gives up on a TypeError, which is what fetch throws for a lost connection.
+    const plain = (error: unknown): never => {
+      throw error instanceof TypeError ? new Error(messageOf(error.cause ?? error)) : error;
+    };
+    return await retry(() => attempt().catch(plain), { retries: 3, minTimeout: 500 });
+  } catch (error) {
+    throw new UserError(
+      `Cannot download ${url}: ${messageOf(error)}.\nCheck openshiftVersion and HTTPS_PROXY and deploy again, or set installer.mirror or installer.path.`,
+    );
+  }
+}
+
+function releaseUrl({ mirror = MIRROR, architecture, version }: InstallerRef): string {
+  return `${mirror.replace(/\/+$/, '')}/${MACHINE_NAMES[architecture]}/clients/ocp/${version}`;
+}
+
+/** This host's archive in the release's checksum list. */
+export async function locateArchive(
+  installer: InstallerRef,
+): Promise<{ url: string; sum: string }> {
+  const release = releaseUrl(installer);
+  const names = archiveNames(installer, process);
+  const list = await fetched(`${release}/sha256sum.txt`, (response) => response.text());
+  const entries = [...list.matchAll(/^([0-9a-f]{64})\s+\*?(\S+)/gm)];
+  for (const name of names) {
+    const sum = entries.find((entry) => entry[2] === name)?.[1];
+    if (sum) return { url: `${release}/${name}`, sum };
+  }
+  throw new UserError(
+    `${release}/sha256sum.txt lists no ${names.join(' or ')}. Set installer.path.`,
+  );
+}
+
+async function download(installer: InstallerRef, folder: string): Promise<void> {
+  const { url, sum } = await locateArchive(installer);
+  console.log(`Downloading ${url}`);
+  const name = basename(url);
+  const file = join(folder, name);
+  const actual = await fetched(url, async ({ body }) => {
+    const hash = createHash('sha256');
+    const hashed = async function* (): AsyncGenerator<Uint8Array> {
+      for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+        hash.update(chunk);
+        yield chunk;
+      }
+    };
+    await pipeline(hashed, createWriteStream(file));
+    return hash.digest('hex');
+  });
+  if (actual !== sum) {
+    throw new UserError(
+      `${name} has the checksum ${actual}, but sha256sum.txt says ${sum}. It was discarded. Check the mirror and deploy again.`,
+    );
+  }
+  await extract({ file, cwd: folder }, [PROGRAM]);
+  if (!existsSync(join(folder, PROGRAM))) throw new UserError(`${name} holds no ${PROGRAM}.`);
+}
+
+export function cachePathOf(installer: InstallerRef): string {
+  const key = digest(`${releaseUrl(installer)} ${process.platform} ${process.arch}`).slice(-8);
+  const cache = process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
+  return join(cache, 'openshift-cdktf', `installer-${installer.version}-${key}`, PROGRAM);
+}
+
+/** The path of a checked installer in the download cache. */
+export async function cachedInstaller(installer: InstallerRef): Promise<string> {
+  const program = cachePathOf(installer);
+  const folder = dirname(program);
+  if (existsSync(program)) return program;
+
+  // Only a whole, checked program gets its name, so downloads may be cut or run side by side.
+  mkdirSync(folder, { recursive: true });
+  const partial = mkdtempSync(join(folder, 'partial-'));
+  try {
+    await download(installer, partial);
+    renameSync(join(partial, PROGRAM), program);
+  } finally {
+    rmSync(partial, { recursive: true, force: true });
+  }
+  return program;
+}

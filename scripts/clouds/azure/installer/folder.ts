@@ -1,0 +1,63 @@
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { digest } from '../../../../config/azure-upi/withheld';
+import type { ClusterRef } from '../../../../constructs/azure/contract';
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** The installer's working folder. Paths are relative to it. */
+export class InstallFolder {
+  constructor(readonly path: string) {}
+
+  read(file: string): string {
+    return readFileSync(join(this.path, file), 'utf8');
+  }
+
+  write(file: string, content: string | Buffer): string {
+    const path = join(this.path, file);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content, { mode: 0o600 });
+    return path;
+  }
+
+  remove(file: string): void {
+    rmSync(join(this.path, file), { recursive: true, force: true });
+  }
+
+  /** The files of manifests/ and openshift/. */
+  manifests(): string[] {
+    return ['manifests', 'openshift'].flatMap((folder) =>
+      readdirSync(join(this.path, folder))
+        .sort()
+        .map((name) => `${folder}/${name}`),
+    );
+  }
+}
+
+/**
+ * Runs `work` with a private folder for the installer's secrets. It is removed afterwards, on an
+ * interrupt too; what a kill leaves behind, the cluster's next step removes.
+ */
+export async function inInstallFolder<Result>(
+  { subscriptionId, infraID }: ClusterRef,
+  work: (folder: InstallFolder) => Promise<Result>,
+): Promise<Result> {
+  const owner = digest(`${process.getuid?.()} ${process.cwd()} ${subscriptionId}`).slice(-8);
+  const prefix = `openshift-cdktf-${infraID}.${owner}.`;
+  const temporary = new InstallFolder(tmpdir());
+  for (const name of readdirSync(tmpdir())) if (name.startsWith(prefix)) temporary.remove(name);
+
+  const folder = new InstallFolder(mkdtempSync(join(tmpdir(), prefix)));
+  const stop = (): never => {
+    folder.remove('.');
+    process.exit(1);
+  };
+  for (const signal of SIGNALS) process.on(signal, stop);
+  try {
+    return await work(folder);
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, stop);
+    folder.remove('.');
+  }
+}

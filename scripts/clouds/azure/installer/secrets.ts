@@ -1,0 +1,90 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { InstallConfig } from '../../../../config/azure-upi/install-config-schema';
+import { readManifestFolder } from '../../../../config/azure-upi/manifest-folder';
+import { restore, type Withheld } from '../../../../config/azure-upi/withheld';
+import { isMapping } from '../../../../config/mapping';
+import { UserError } from '../../../../config/problems';
+import { readTextFile } from '../../../../config/source/text-file';
+import { nodeAt, valueOf } from '../../../../config/source/tree';
+import { readYamlFile } from '../../../../config/source/yaml-file';
+import type { SecretSources } from '../../../../constructs/azure/contract';
+import { installerSignIn, type InstallerSignIn } from './sign-in';
+
+export const PULL_SECRET_VARIABLE = 'OPENSHIFT_PULL_SECRET';
+
+/** All that an install needs and Terraform must not see. */
+export interface InstallSecrets {
+  /** Whole again, with the pull secret. */
+  readonly installConfig: InstallConfig & { readonly pullSecret: string };
+  readonly signIn: InstallerSignIn;
+  /** In Manual mode, by their path in the installer's folder. */
+  readonly credentialFiles: Readonly<Record<string, string>>;
+}
+
+/** Reads the withheld values from the cluster file, or from the install-config that it names. */
+export function withWithheld<Config extends Withheld>(config: Config, file?: string): Config {
+  if (!file) return config;
+  const root = readYamlFile(file);
+  return restore(config, valueOf(nodeAt(root, ['installConfig']) ?? root) as Withheld);
+}
+
+export function pullSecretOf({ pullSecret }: InstallConfig, file?: string): string {
+  const [source, text] = pullSecret
+    ? ['installConfig.pullSecret', pullSecret]
+    : file
+      ? [file, readTextFile(file)]
+      : [PULL_SECRET_VARIABLE, process.env[PULL_SECRET_VARIABLE]];
+  const remedy = 'Get it from https://console.redhat.com/openshift/install/pull-secret.';
+  if (!text?.trim()) {
+    throw new UserError(
+      `There is no pull secret. Set ${PULL_SECRET_VARIABLE} or pullSecretFile. ${remedy}`,
+    );
+  }
+  try {
+    const parsed: unknown = JSON.parse(text);
+    if (isMapping(parsed) && isMapping(parsed.auths)) return JSON.stringify(parsed);
+  } catch {
+    // The parser's message would quote the secret.
+  }
+  throw new UserError(`${source} is not a pull secret, which is JSON with "auths". ${remedy}`);
+}
+
+export function credentialFilesOf({
+  installConfig,
+  credentialManifests: folder,
+}: SecretSources): Record<string, string> {
+  if (installConfig.credentialsMode !== 'Manual') return {};
+  if (!folder) {
+    throw new UserError(
+      'In Manual mode the cluster needs its credentials as manifests. Run `ccoctl azure create-all`, and set credentialManifests to its output folder.',
+    );
+  }
+  const inner = join(folder, 'manifests');
+  const manifests = readManifestFolder(existsSync(inner) ? inner : folder);
+  const keys = existsSync(join(folder, 'tls')) ? readdirSync(join(folder, 'tls')) : [];
+  return Object.fromEntries([
+    ...Object.entries(manifests).map(([name, text]) => [`manifests/${name}`, text] as const),
+    ...keys.map((name) => [`tls/${name}`, readTextFile(join(folder, 'tls', name))] as const),
+  ]);
+}
+
+/** Throws one error with everything that is missing. */
+export function readSecrets(sources: SecretSources, subscriptionId: string): InstallSecrets {
+  const config = withWithheld(sources.installConfig, sources.installConfigFile);
+  const problems: string[] = [];
+  const attempt = <Value>(read: () => Value): Value | undefined => {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      problems.push(error.message);
+      return undefined;
+    }
+  };
+  const pullSecret = attempt(() => pullSecretOf(config, sources.pullSecretFile));
+  const signIn = attempt(() => installerSignIn(subscriptionId, config.credentialsMode));
+  const credentialFiles = attempt(() => credentialFilesOf(sources));
+  if (!pullSecret || !signIn || !credentialFiles) throw new UserError(problems.join('\n'));
+  return { installConfig: { ...config, pullSecret }, signIn, credentialFiles };
+}

@@ -1,0 +1,65 @@
+import { MASTERS, nicName, osDiskName, publicBalancerName } from '../../../config/azure-upi/names';
+import type { MarketplaceImage } from '../../../config/azure-upi/pools';
+import type { ClusterRef } from '../../../constructs/azure/contract';
+import { API } from './api-versions';
+import type { Arm, ArmResource } from './arm';
+
+export interface Vm extends ArmResource {
+  readonly zones?: readonly string[];
+  readonly properties: {
+    readonly provisioningState?: string;
+    readonly storageProfile?: { readonly imageReference?: Partial<MarketplaceImage> };
+  };
+}
+
+export function vmId(arm: Arm, { group, infraID }: ClusterRef, machine: string): string {
+  return arm.resourceId(group, 'Microsoft.Compute/virtualMachines', `${infraID}-${machine}`);
+}
+
+export function findVm(arm: Arm, cluster: ClusterRef, machine: string): Promise<Vm | undefined> {
+  return arm.get<Vm>(vmId(arm, cluster, machine), API.compute);
+}
+
+export async function findMasters(arm: Arm, cluster: ClusterRef): Promise<Vm[]> {
+  const found = await Promise.all(MASTERS.map((master) => findVm(arm, cluster, master)));
+  return found.filter((vm) => vm !== undefined);
+}
+
+/** One that is still being created may take its certificates at any moment. */
+export function hasBooted(vm: Vm): boolean {
+  return vm.properties.provisioningState !== 'Failed';
+}
+
+/** Deletes a VM and its system disk, whichever of them exist. */
+export async function deleteVm(arm: Arm, group: string, name: string): Promise<void> {
+  await arm.delete(arm.resourceId(group, 'Microsoft.Compute/virtualMachines', name), API.compute);
+  await arm.delete(arm.resourceId(group, 'Microsoft.Compute/disks', osDiskName(name)), API.disks);
+}
+
+export interface BootstrapParts {
+  readonly name: string;
+  readonly nicId: string;
+  readonly natRuleId: string;
+  readonly sshRuleId: string;
+}
+
+export function bootstrapParts(arm: Arm, { group, infraID }: ClusterRef): BootstrapParts {
+  const name = `${infraID}-bootstrap`;
+  const id = (type: string, part: string): string =>
+    arm.resourceId(group, `Microsoft.Network/${type}`, part);
+  return {
+    name,
+    nicId: id('networkInterfaces', nicName(name)),
+    natRuleId: `${id('loadBalancers', publicBalancerName(infraID))}/inboundNatRules/bootstrap_ssh`,
+    sshRuleId: `${id('networkSecurityGroups', `${infraID}-nsg`)}/securityRules/bootstrap_ssh_in`,
+  };
+}
+
+/** Removes whatever is left of the bootstrap machine. */
+export async function removeBootstrap(arm: Arm, cluster: ClusterRef): Promise<void> {
+  const { name, ...parts } = bootstrapParts(arm, cluster);
+  await arm.delete(parts.sshRuleId, API.network);
+  await deleteVm(arm, cluster.group, name);
+  await arm.delete(parts.nicId, API.network);
+  await arm.delete(parts.natRuleId, API.network);
+}

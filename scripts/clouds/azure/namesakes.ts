@@ -1,0 +1,25 @@
+import type { InstallConfig } from '../../../config/azure-upi/install-config-schema';
+import { clusterGroupName, infraIdPrefix } from '../../../config/azure-upi/names';
+import type { ClusterRef } from '../../../constructs/azure/contract';
+import { API } from './api-versions';
+import type { Arm } from './arm';
+import { ownersOf } from './inventory';
+
+/** The clusters in the subscription that a deploy of this file may have begun, with a drawn infra ID. */
+export async function findNamesakes(arm: Arm, config: InstallConfig): Promise<ClusterRef[]> {
+  const { cloudName, region, resourceGroupName } = config.platform.azure;
+  const { subscriptionId } = arm;
+  const drawn = new RegExp(`^${infraIdPrefix(config.metadata.name)}-[a-z0-9]{5}$`);
+  const groups = await arm.list(`/subscriptions/${subscriptionId}/resourcegroups`, API.resources);
+  return groups
+    .filter(({ location }) => location === region)
+    .flatMap(({ name, tags }) =>
+      ownersOf(tags)
+        .filter(
+          (id) =>
+            drawn.test(id) &&
+            name.toLowerCase() === clusterGroupName(id, resourceGroupName).toLowerCase(),
+        )
+        .map((infraID) => ({ cloudName, subscriptionId, infraID, group: name })),
+    );
+}

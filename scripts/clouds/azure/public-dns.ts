@@ -1,0 +1,40 @@
+import type { InstallConfig } from '../../../config/azure-upi/install-config-schema';
+import { usesPublicZone } from '../../../config/azure-upi/network';
+import { API } from './api-versions';
+import type { Arm } from './arm';
+import { ownersOf } from './inventory';
+
+interface RecordSet {
+  readonly properties: { readonly metadata?: Record<string, string> };
+}
+
+/** What stands in the way of the cluster's records in the base domain's zone. Only reads. */
+export async function publicDnsProblems(
+  arm: Arm,
+  config: InstallConfig,
+  infraID?: string,
+): Promise<string[]> {
+  const { baseDomain, metadata, platform } = config;
+  const group = platform.azure.baseDomainResourceGroupName;
+  if (!usesPublicZone(config) || !group) return [];
+  const zone = arm.resourceId(group, 'Microsoft.Network/dnsZones', baseDomain);
+  if (!(await arm.get(zone, API.dns))) {
+    return [
+      `The resource group ${group} holds no public DNS zone ${baseDomain}. Create and delegate it, or correct baseDomain or baseDomainResourceGroupName.`,
+    ];
+  }
+  const takenBy = async (host: string, type: string): Promise<string[]> => {
+    const name = `${host}.${metadata.name}`;
+    const record = await arm.get<RecordSet>(`${zone}/${type}/${name}`, API.dns);
+    const owners = ownersOf(record?.properties.metadata);
+    if (!record || (infraID && owners.includes(infraID))) return [];
+    const whose = owners.length > 0 ? ` of the cluster ${owners.join(', ')}` : '';
+    return [
+      `The zone ${baseDomain} already has the ${type} record ${name}${whose}. Choose another cluster name, or delete the record if nothing uses it.`,
+    ];
+  };
+  const pending = ['api', '*.apps'].flatMap((host) =>
+    ['A', 'CNAME'].map((type) => takenBy(host, type)),
+  );
+  return (await Promise.all(pending)).flat();
+}

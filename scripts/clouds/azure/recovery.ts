@@ -1,0 +1,121 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { InstallConfig } from '../../../config/azure-upi/install-config-schema';
+import { clusterGroupName } from '../../../config/azure-upi/names';
+import type { ClusterOf } from '../../../config/cluster-file';
+import { UserError } from '../../../config/problems';
+import type { Recovery } from '../../support/recovery';
+import type { TerraformInstance } from '../../support/terraform';
+import { Arm, type ArmResource } from './arm';
+import { placeOf, type Place } from './import-ids';
+import { ownersOf } from './inventory';
+import { findMasters } from './machines';
+import { findNamesakes } from './namesakes';
+
+const LONGEST_WAIT_MINUTES = 60;
+const LONGEST_PAUSE_SECONDS = 15;
+
+interface Found extends ArmResource {
+  readonly properties?: {
+    readonly provisioningState?: string;
+    readonly metadata?: Record<string, string>;
+  };
+}
+
+const stateOf = (found?: Found): string => found?.properties?.provisioningState ?? 'Succeeded';
+const hasFailed = (found?: Found): boolean => ['Failed', 'Canceled'].includes(stateOf(found));
+const infraIdOf = ({ values }: TerraformInstance): string | undefined =>
+  ownersOf(values.tags as Found['tags'])[0];
+
+/** Azure goes on with what a killed deploy began, and only the outcome tells what to keep. */
+async function readSettled(arm: Arm, { id, apiVersion }: Place): Promise<Found | undefined> {
+  const deadline = Date.now() + LONGEST_WAIT_MINUTES * 60_000;
+  for (let round = 1; Date.now() < deadline; round++) {
+    const found = await arm.get<Found>(id, apiVersion);
+    if (stateOf(found) === 'Succeeded' || hasFailed(found)) return found;
+    if (round === 1) console.log(`Waiting for ${found?.name}, which is ${stateOf(found)}.`);
+    await sleep(Math.min(round, LONGEST_PAUSE_SECONDS) * 1000);
+  }
+  throw new UserError(`Azure is still working on ${id}. Recover again when it has finished.`);
+}
+
+/** A backend saves the state only every 20 seconds, so an early kill can lose the drawn infra ID. */
+async function refuseLostInfraId(arm: Arm, installConfig: InstallConfig): Promise<void> {
+  for (const cluster of await findNamesakes(arm, installConfig)) {
+    if ((await findMasters(arm, cluster)).length > 0) continue;
+    throw new UserError(
+      `The state has no infra ID, and the group ${cluster.group} holds an unfinished cluster of this name. If this stack began it, add \`infraID: ${cluster.infraID}\` to the cluster file and recover again. Otherwise just deploy.`,
+    );
+  }
+}
+
+/** The storage account comes long before the masters, so no kill loses one but not the other. */
+async function refuseOthersCluster(
+  arm: Arm,
+  { config }: ClusterOf<'azure-upi'>,
+  infraID: string,
+): Promise<void> {
+  const { cloudName, resourceGroupName } = config.installConfig.platform.azure;
+  const group = clusterGroupName(infraID, resourceGroupName);
+  if (
+    (await findMasters(arm, { cloudName, subscriptionId: arm.subscriptionId, infraID, group }))
+      .length === 0
+  )
+    return;
+  throw new UserError(
+    `The cluster ${infraID} has masters, but this state did not create it, so nothing is adopted. If the file is a copy, give it another infraID. If the state is lost, restore it from a backup.`,
+  );
+}
+
+/** Finds what an interrupted deploy created, and tells what is worth keeping. */
+export function azureRecovery(cluster: ClusterOf<'azure-upi'>): Recovery {
+  const { installConfig, subscriptionId } = cluster.config;
+  const { cloudName } = installConfig.platform.azure;
+  const connect = (): Promise<Arm> => (connection ??= Arm.connect({ cloudName, subscriptionId }));
+  let connection: Promise<Arm> | undefined;
+  const broken = new Set<string>();
+
+  return {
+    async isHealthy({ type, values }) {
+      const arm = await connect();
+      const place = placeOf(arm, type, values);
+      // An association is made anew without harm.
+      const found = place && !place.refersTo ? await readSettled(arm, place) : undefined;
+      return found !== undefined && !hasFailed(found);
+    },
+
+    async locate(planned, state) {
+      const arm = await connect();
+      const infraID = infraIdOf(planned);
+      // Nothing is adopted unless every look-up of a round succeeds, so one of them can stop all.
+      if (planned.type === 'azurerm_storage_account') {
+        await (infraID
+          ? refuseOthersCluster(arm, cluster, infraID)
+          : refuseLostInfraId(arm, installConfig));
+      }
+
+      const place = placeOf(arm, planned.type, planned.values);
+      if (!place || (place.parent && !state.some(({ values }) => values.id === place.parent)))
+        return undefined;
+      const found = await readSettled(arm, place);
+      if (!found) return undefined;
+      if (place.refersTo) {
+        const isAssociated = JSON.stringify(found)
+          .toLowerCase()
+          .includes(`"${place.refersTo.toLowerCase()}"`);
+        return isAssociated ? (place.importId ?? place.id) : undefined;
+      }
+      const isOurs =
+        place.parent ||
+        planned.type === 'azurerm_role_assignment' ||
+        (infraID && ownersOf(found.tags ?? found.properties?.metadata).includes(infraID));
+      if (!isOurs) return undefined;
+      if (!hasFailed(found)) return place.id;
+      // The next deploy removes a machine that failed to start, and may renew its ignition files.
+      if (planned.type === 'azurerm_linux_virtual_machine') return undefined;
+      broken.add(place.id);
+      return place.id;
+    },
+
+    isBroken: async (importId) => broken.has(importId),
+  };
+}

@@ -1,0 +1,77 @@
+import { digest } from '../../../../config/azure-upi/withheld';
+import { canonicalJson } from '../../../../config/fields';
+import { UserError } from '../../../../config/problems';
+import type { CreateBootstrapInput, InstallRecord } from '../../../../constructs/azure/contract';
+import { API } from '../api-versions';
+import { Arm, ArmError } from '../arm';
+import { connectBootstrap } from '../bootstrap-network';
+import { bootstrapPointer } from '../bootstrap-pointer';
+import { bootstrapVm } from '../bootstrap-vm';
+import { requireRecord } from '../install-record';
+import { InstallStore } from '../install-store';
+import { withWithheld } from '../installer/secrets';
+import { bootstrapParts, deleteVm, findMasters, findVm, hasBooted, vmId } from '../machines';
+
+/** Says which ignition files and hardware a bootstrap machine was made with. */
+const BUILD_TAG = 'openshift-cdktf-build';
+
+/** Brings the bootstrap machine in line with the ignition files. Once a master has booted, none is created. */
+export async function run(input: CreateBootstrapInput): Promise<void> {
+  const arm = await Arm.connect(input.store);
+  const record = await requireRecord(arm, input.store);
+  if (record.bootstrapped) return;
+  if (input.dnsRecords.length > 0) {
+    const lines = input.dnsRecords.map(
+      ({ name, type, value, resolvedBy }) => `  ${name} ${type} ${value} (for ${resolvedBy})`,
+    );
+    console.log(
+      `Create these DNS records now. The masters cannot boot without them:\n${lines.join('\n')}`,
+    );
+  }
+
+  const existing = await findVm(arm, input.store, 'bootstrap');
+  const isStarted = (await findMasters(arm, input.store)).some(hasBooted);
+  if (isStarted && !existing) {
+    console.log('The bootstrap machine is gone, and none is added to masters that have booted.');
+    return;
+  }
+  const build = digest(canonicalJson([record.generatedAt, input.machine]));
+  const isCurrent =
+    existing?.tags?.[BUILD_TAG] === build && existing.properties.provisioningState === 'Succeeded';
+  if (isStarted || isCurrent) return connectBootstrap(arm, input);
+
+  await deleteVm(arm, input.store.group, bootstrapParts(arm, input.store).name);
+  await connectBootstrap(arm, input);
+  await boot(arm, input, record, build);
+}
+
+async function boot(
+  arm: Arm,
+  input: CreateBootstrapInput,
+  record: InstallRecord,
+  build: string,
+): Promise<void> {
+  const { store, location, tags, machine } = input;
+  const parts = bootstrapParts(arm, store);
+  const { version } = (JSON.parse(record.masterIgnition) as { ignition: { version: string } })
+    .ignition;
+  const link = await new InstallStore(arm, store).link('bootstrap.ign');
+  const pointer = bootstrapPointer(
+    link,
+    version,
+    withWithheld(input.trust, input.installConfigFile),
+  );
+  console.log(`Starting ${parts.name}.`);
+  try {
+    await arm.put(vmId(arm, store, 'bootstrap'), API.compute, {
+      ...bootstrapVm(parts, machine, record, pointer),
+      location,
+      tags: { ...tags, [BUILD_TAG]: build },
+    });
+  } catch (error) {
+    if (!(error instanceof ArmError && error.code === 'OSProvisioningTimedOut')) throw error;
+    throw new UserError(
+      `${error.message}\nRHCOS reports in only after it has fetched its configuration, so the control plane's subnet most likely has no route to ${new URL(link).host}. Give it one, a Microsoft.Storage service endpoint or a proxy, and deploy again. To read the machine's log:\n  az vm boot-diagnostics get-boot-log -g ${store.group} -n ${parts.name}`,
+    );
+  }
+}

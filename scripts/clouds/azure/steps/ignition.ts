@@ -1,0 +1,135 @@
+import { MASTERS } from '../../../../config/azure-upi/names';
+import type { MarketplaceImage } from '../../../../config/azure-upi/pools';
+import { digest } from '../../../../config/azure-upi/withheld';
+import { canonicalJson } from '../../../../config/fields';
+import { UserError } from '../../../../config/problems';
+import type { IgnitionInput, InstallRecord } from '../../../../constructs/azure/contract';
+import { Arm } from '../arm';
+import {
+  ageInHours,
+  CERTIFICATE_HOURS,
+  EXPIRED,
+  readRecord,
+  START_OVER,
+  writeRecord,
+} from '../install-record';
+import { InstallStore, type InstallFile } from '../install-store';
+import { generateIgnition } from '../installer/generate';
+import { readSecrets } from '../installer/secrets';
+import { deleteVm, findMasters, findVm, hasBooted, type Vm } from '../machines';
+import { generatePrivateKey, publicKeyOf, unusableKey } from '../ssh-keys';
+
+// The certificates are first rotated from the 16th hour on, which an install must not meet.
+const FRESH_HOURS = CERTIFICATE_HOURS / 2;
+
+/** What is built into the cluster. Masters that are still missing may take another size or zone. */
+function settingsOf(input: IgnitionInput): string {
+  const { controlPlane, pullSecret, ...installConfig } = input.installConfig;
+  const { installer, infra, extraManifests, images } = input;
+  const { version, architecture } = installer;
+  return digest(
+    canonicalJson({ installConfig, version, architecture, infra, extraManifests, images }),
+  );
+}
+
+/** Makes the ignition files, unless good ones exist. Once a master has booted they never change. */
+export async function run(input: IgnitionInput): Promise<void> {
+  const arm = await Arm.connect(input.store);
+  const record = await readRecord(arm, input.store);
+  if (record?.bootstrapped) return;
+  const masters = await findMasters(arm, input.store);
+  if (!record) {
+    return masters.length > 0 ? recordLiveCluster(arm, input, masters) : renew(arm, input);
+  }
+
+  const booted = masters.filter(hasBooted).length;
+  if (booted > 0) requireUsable(input, record, booted);
+  let current = record;
+  if (booted === 0 && masters.length > 0) {
+    // They may have run after Azure gave up on them, which uses up the bootstrap machine.
+    current = { ...record, secrets: '' };
+    await writeRecord(arm, input.store, current);
+  }
+  // Azure keeps a VM whose creation failed, and Terraform would trip over its name.
+  for (const { name } of masters.filter((vm) => !hasBooted(vm))) {
+    console.log(`Removing ${name}, which failed to start.`);
+    await deleteVm(arm, input.store.group, name);
+  }
+  if (booted > 0) console.log('Keeping the ignition files, as a master has booted from them.');
+  else await renew(arm, input, current);
+}
+
+function requireUsable(input: IgnitionInput, record: InstallRecord, booted: number): void {
+  if (record.settings !== settingsOf(input)) {
+    throw new UserError(
+      `A master has booted with the earlier settings, so this edit cannot take effect. Restore the file and deploy to finish the install, or start over. ${START_OVER}`,
+    );
+  }
+  // With all three the cluster may have come up in time, which only the wait can tell.
+  if (booted < MASTERS.length && ageInHours(record) >= CERTIFICATE_HOURS) {
+    throw new UserError(EXPIRED);
+  }
+}
+
+async function renew(arm: Arm, input: IgnitionInput, record?: InstallRecord): Promise<void> {
+  const secrets = readSecrets(input, input.store.subscriptionId);
+  const { clientId, clientSecret } = secrets.signIn;
+  const digests = {
+    settings: settingsOf(input),
+    secrets: digest(canonicalJson({ ...secrets, signIn: { clientId, clientSecret } })),
+  };
+  const isSame = record?.settings === digests.settings && record.secrets === digests.secrets;
+  if (isSame && ageInHours(record) < FRESH_HOURS) return;
+  if (record) {
+    console.log(
+      `Making new ignition files: ${isSame ? 'they are too old' : 'the last ones are spent or outdated'}.`,
+    );
+  }
+
+  const store = new InstallStore(arm, input.store);
+  const sshKey = input.installConfig.sshKey || publicKeyOf(await storedKey(store));
+  const generatedAt = new Date().toISOString();
+  const { files, ...handover } = await generateIgnition(input, secrets, sshKey);
+  // The record vouches for a whole set, so there is none while the files are being swapped.
+  await writeRecord(arm, input.store, null);
+  await Promise.all(
+    Object.entries(files).map(([name, content]) => store.write(name as InstallFile, content)),
+  );
+  await writeRecord(arm, input.store, {
+    ...handover,
+    ...digests,
+    generatedAt,
+    machineKey: unusableKey(),
+  });
+}
+
+async function storedKey(store: InstallStore): Promise<string> {
+  const stored = await store.read('ssh-key');
+  if (stored) return stored;
+  const key = generatePrivateKey(4096);
+  await store.write('ssh-key', key);
+  return key;
+}
+
+/** The storage account was lost and has been made anew. New certificates would be another cluster's. */
+async function recordLiveCluster(arm: Arm, input: IgnitionInput, masters: Vm[]): Promise<void> {
+  const lost = `The masters exist, but their files are no longer in ${input.store.storageAccount}.`;
+  if (await findVm(arm, input.store, 'bootstrap')) {
+    throw new UserError(`${lost} The install cannot be finished. ${START_OVER}`);
+  }
+  console.log(
+    `Warning: ${lost} The cluster is left as it is, and its kubeconfig cannot be fetched.`,
+  );
+  const now = new Date().toISOString();
+  await writeRecord(arm, input.store, {
+    generatedAt: now,
+    settings: '',
+    secrets: '',
+    masterIgnition: '',
+    machineKey: unusableKey(),
+    masterZones: masters.flatMap(({ zones }) => zones ?? []),
+    releaseImage: masters[0]?.properties.storageProfile?.imageReference as MarketplaceImage,
+    bootstrapped: now,
+    installed: true,
+  });
+}

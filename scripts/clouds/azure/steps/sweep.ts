@@ -1,0 +1,126 @@
+import { parse } from 'ipaddr.js';
+import {
+  internalBalancerName,
+  isOwnFrontend,
+  publicBalancerName,
+} from '../../../../config/azure-upi/names';
+import type { DestroyInput } from '../../../../constructs/azure/contract';
+import { API } from '../api-versions';
+import { Arm } from '../arm';
+import {
+  CLUSTER_TYPES,
+  describe,
+  isOfType,
+  ownersOf,
+  refuseDataLoss,
+  takeInventory,
+  type Listed,
+} from '../inventory';
+
+// Stays well below ARM's limit on deletes.
+const DELETES_AT_ONCE = 20;
+
+interface RecordSet {
+  readonly id: string;
+  readonly name: string;
+  readonly properties: {
+    readonly metadata?: Record<string, string>;
+    readonly ARecords?: readonly { readonly ipv4Address: string }[];
+    readonly AAAARecords?: readonly { readonly ipv6Address: string }[];
+  };
+}
+
+interface Balancer {
+  readonly properties: {
+    readonly frontendIPConfigurations?: readonly { readonly name: string }[];
+    readonly loadBalancingRules?: readonly {
+      readonly properties: { readonly frontendIPConfiguration?: { readonly id: string } };
+    }[];
+  };
+}
+
+/** Removes the routers' records from the shared zone, unless they have passed to another cluster. */
+async function removeRecords(
+  arm: Arm,
+  input: DestroyInput,
+  made: readonly Listed[],
+): Promise<void> {
+  if (!input.publicDns) return;
+  type PublicIp = { properties: { ipAddress?: string } };
+  const ips = made.filter((resource) => isOfType(resource, 'publicIPAddresses'));
+  const found = await Promise.all(ips.map(({ id }) => arm.get<PublicIp>(id, API.network)));
+  const ours = found.map((ip) => ip?.properties.ipAddress);
+
+  const { group, zone, name: cluster } = input.publicDns;
+  const zoneId = arm.resourceId(group, 'Microsoft.Network/dnsZones', zone);
+  for (const { id, name, properties } of await arm.list<RecordSet>(
+    `${zoneId}/recordsets`,
+    API.dns,
+  )) {
+    const targets = [
+      ...(properties.ARecords ?? []).map(({ ipv4Address }) => ipv4Address),
+      ...(properties.AAAARecords ?? []).map(({ ipv6Address }) => ipv6Address),
+    ];
+    if (!name.startsWith('*.') || !name.endsWith(`.${cluster}`) || targets.length === 0) continue;
+    // The tag stays when someone repoints a record, so it counts only where no address can tell.
+    const isTagged = ownersOf(properties.metadata).includes(input.cluster.infraID);
+    const isOurs = targets.every(
+      (target) =>
+        ours.includes(target) ||
+        (isTagged && (ours.length === 0 || parse(target).range() === 'private')),
+    );
+    console.log(`${isOurs ? 'Deleting' : 'Keeping'} the record ${name}.${zone}`);
+    if (isOurs) await arm.delete(id, API.dns);
+  }
+}
+
+/** Services' frontends hold on to their addresses, and their rules to Terraform's pools. */
+async function removeFrontends(arm: Arm, group: string, name: string): Promise<void> {
+  const id = arm.resourceId(group, 'Microsoft.Network/loadBalancers', name);
+  const balancer = await arm.get<Balancer>(id, API.network);
+  const { frontendIPConfigurations: all = [], loadBalancingRules = [] } =
+    balancer?.properties ?? {};
+  const kept = all.filter((frontend) => isOwnFrontend(frontend.name));
+  if (kept.length === 0 || kept.length === all.length) return;
+  const properties = {
+    ...balancer?.properties,
+    frontendIPConfigurations: kept,
+    loadBalancingRules: loadBalancingRules.filter((rule) =>
+      isOwnFrontend(rule.properties.frontendIPConfiguration?.id.split('/').at(-1) ?? ''),
+    ),
+  };
+  await arm.put(id, API.network, { ...balancer, properties });
+}
+
+async function remove(arm: Arm, resource: Listed, apiVersion: string): Promise<void> {
+  console.log(`Deleting ${resource.name}`);
+  if (isOfType(resource, 'privateDnsZones')) {
+    const links = await arm.list(`${resource.id}/virtualNetworkLinks`, apiVersion);
+    for (const { id } of links) await arm.delete(id, apiVersion);
+  }
+  await arm.delete(resource.id, apiVersion);
+}
+
+/** Removes what the cluster itself made. Terraform runs it after the masters and before the network. */
+export async function run(input: DestroyInput): Promise<void> {
+  const arm = await Arm.connect(input.cluster);
+  const { group, infraID } = input.cluster;
+  const inventory = await takeInventory(arm, input);
+  refuseDataLoss(inventory, input);
+  await removeRecords(arm, input, inventory.made);
+
+  for (const [type, apiVersion] of Object.entries(CLUSTER_TYPES)) {
+    if (type.endsWith('/loadbalancers')) {
+      const names = [publicBalancerName(infraID), internalBalancerName(infraID)];
+      await Promise.all(names.map((name) => removeFrontends(arm, group, name)));
+    }
+    const pending = inventory.made.filter((resource) => resource.type.toLowerCase() === type);
+    while (pending.length > 0) {
+      const batch = pending.splice(0, DELETES_AT_ONCE);
+      await Promise.all(batch.map((resource) => remove(arm, resource, apiVersion)));
+    }
+  }
+  const kept = inventory.strangers.filter((resource) => inventory.volumes.includes(resource));
+  if (kept.length > 0)
+    console.log(`These volumes name no cluster and are kept:\n${describe(kept)}`);
+}

@@ -1,0 +1,52 @@
+import { UserError } from '../../../../config/problems';
+import type { InstallRecord, WaitForBootstrapInput } from '../../../../constructs/azure/contract';
+import { Arm } from '../arm';
+import { bootstrapAddress } from '../bootstrap-network';
+import {
+  ageInHours,
+  CERTIFICATE_HOURS,
+  EXPIRED,
+  requireRecord,
+  START_OVER,
+  writeRecord,
+} from '../install-record';
+import { InstallStore } from '../install-store';
+import { InstallerFailure } from '../installer/installer';
+import { waitFor } from '../installer/wait';
+import { removeBootstrap } from '../machines';
+
+async function advice(
+  arm: Arm,
+  input: WaitForBootstrapInput,
+  record: InstallRecord,
+): Promise<string> {
+  const address = await bootstrapAddress(arm, input.store);
+  if (!address) return `The bootstrap machine was removed before it had finished. ${START_OVER}`;
+  const masters = input.masterAddresses.map((master) => `--master ${master}`).join(' ');
+  return [
+    'The bootstrap machine is kept. To gather its logs:',
+    `  openshift-install gather bootstrap --bootstrap ${address} ${masters} --key <private key>`,
+    'The ssh-key command fetches a generated key. From outside the network, first add your address to bootstrap.sshSourceRanges and deploy again. A subnet that keeps its own security group must admit port 22 too.',
+    ageInHours(record) < CERTIFICATE_HOURS
+      ? 'This machine must be able to reach the API. Deploy again to go on waiting.'
+      : EXPIRED,
+  ].join('\n');
+}
+
+/** Waits until the masters run by themselves, and only then removes the bootstrap machine. */
+export async function run(input: WaitForBootstrapInput): Promise<void> {
+  const arm = await Arm.connect(input.store);
+  const store = new InstallStore(arm, input.store);
+  const record = await requireRecord(arm, input.store);
+  try {
+    if (!record.bootstrapped) await waitFor('bootstrap-complete', input, store);
+  } catch (error) {
+    if (!(error instanceof InstallerFailure)) throw error;
+    throw new UserError(`${error.message}\n${await advice(arm, input, record)}`);
+  }
+  // Before anything is removed, so that a later deploy never takes the gap for work to do.
+  await writeRecord(arm, input.store, { ...record, bootstrapped: input.attempt });
+  await removeBootstrap(arm, input.store);
+  await store.remove('bootstrap.ign');
+  console.log('Removed the bootstrap machine and its ignition file.');
+}

@@ -1,0 +1,120 @@
+import {
+  CLUSTER_KEY_PREFIX,
+  METADATA_KEYS,
+  type AzureTarget,
+} from '../../../config/shared-tags/azure';
+import {
+  hasAll,
+  problemsOfAll,
+  storedKey,
+  tagConflicts,
+  type TagRules,
+  type Tags,
+} from '../../../config/shared-tags/target';
+import type { Arm, ArmResource } from './arm';
+
+/** Azure Stack Hub serves this version too. */
+export const GROUPS_API = '2018-05-01';
+const NETWORK_API = '2023-09-01';
+const MOST_NAMED = 5;
+
+export const RULES: TagRules = { ignoresKeyCase: true, clusterKey: /^kubernetes\.io_cluster/i };
+
+export function targetId(arm: Arm, { type, group, name }: AzureTarget): string {
+  return type === 'resource group'
+    ? arm.groupId(group)
+    : arm.resourceId(group, 'Microsoft.Network/virtualNetworks', name);
+}
+
+export function readTarget(arm: Arm, target: AzureTarget): Promise<ArmResource | undefined> {
+  return arm.get(
+    targetId(arm, target),
+    target.type === 'resource group' ? GROUPS_API : NETWORK_API,
+  );
+}
+
+export function filterTags(tags: Tags, keep: (key: string) => boolean): Tags {
+  return Object.fromEntries(Object.entries(tags).filter(([key]) => keep(key)));
+}
+
+/** The tag that names the cluster, without the metadata tags. */
+export function clusterTag({ tags }: AzureTarget): Tags {
+  return filterTags(tags, (key) => key.startsWith(CLUSTER_KEY_PREFIX));
+}
+
+export function otherClustersTags(existing: Tags, target: AzureTarget): Tags {
+  return filterTags(
+    existing,
+    (key) => RULES.clusterKey.test(key) && !storedKey(target.tags, key, RULES),
+  );
+}
+
+export function isMetadataKey(key: string): boolean {
+  return Object.values(METADATA_KEYS).some((known) => known.toLowerCase() === key.toLowerCase());
+}
+
+/** Metadata tags for fields that this cluster leaves out. */
+export function surplusMetadata(existing: Tags, target: AzureTarget): Tags {
+  return filterTags(existing, (key) => isMetadataKey(key) && !storedKey(target.tags, key, RULES));
+}
+
+async function groupConflicts(
+  arm: Arm,
+  target: AzureTarget,
+  group: ArmResource,
+): Promise<string[]> {
+  const existing = group.tags ?? {};
+  // After an earlier run the metadata tags are this cluster's to change.
+  const isOurs = hasAll(existing, clusterTag(target), RULES);
+  const foreign = filterTags(existing, (key) => !isOurs || !isMetadataKey(key));
+  const conflicts = tagConflicts(foreign, target.tags, RULES);
+
+  const leftovers = { ...otherClustersTags(existing, target), ...surplusMetadata(foreign, target) };
+  for (const [key, value] of Object.entries(leftovers)) {
+    if (value === 'owned') continue;
+    conflicts.push(`has ${key}=${value} from another cluster. Remove it if that cluster is gone.`);
+  }
+
+  const region = target.tags[METADATA_KEYS.region] ?? '';
+  if (group.location?.replaceAll(' ', '').toLowerCase() !== region.toLowerCase()) {
+    conflicts.push(`lies in ${group.location}, but the cluster in ${region}. Use a group there.`);
+  }
+
+  // A running cluster adds resources with names and tags of its own choosing.
+  const isStranger = ({ tags }: ArmResource): boolean =>
+    isOurs
+      ? Object.values(otherClustersTags(tags ?? {}, target)).includes('owned')
+      : !hasAll(tags ?? {}, clusterTag(target), RULES);
+  const strangers = (await arm.list(`${targetId(arm, target)}/resources`, GROUPS_API))
+    .filter(isStranger)
+    .map(({ name }) => name);
+  if (strangers.length > 0) {
+    const more = strangers.length > MOST_NAMED ? ` and ${strangers.length - MOST_NAMED} more` : '';
+    conflicts.push(
+      `holds resources that are not this cluster's (${strangers.slice(0, MOST_NAMED).join(', ')}${more}), which openshift-install destroy cluster would delete. Use an empty group.`,
+    );
+  }
+  return conflicts;
+}
+
+/** What stands in the way of tagging a target, as `readTarget` found it. */
+export async function targetProblems(
+  arm: Arm,
+  target: AzureTarget,
+  found: ArmResource | undefined,
+): Promise<string[]> {
+  const subject = `The ${target.type} ${targetId(arm, target)}`;
+  if (!found) return [`${subject} does not exist. Create it, or correct its name.`];
+  const conflicts =
+    target.type === 'resource group'
+      ? await groupConflicts(arm, target, found)
+      : tagConflicts(found.tags ?? {}, target.tags, RULES);
+  return conflicts.map((conflict) => `${subject} ${conflict}`);
+}
+
+/** What stands in the way of tagging the targets, in sentences. Only reads. */
+export function azureTagProblems(arm: Arm, targets: readonly AzureTarget[]): Promise<string[]> {
+  return problemsOfAll(targets, async (target) =>
+    targetProblems(arm, target, await readTarget(arm, target)),
+  );
+}

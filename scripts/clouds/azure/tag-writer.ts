@@ -1,0 +1,111 @@
+import pRetry from 'p-retry';
+import { STACK_HUB, type AzureAccount } from '../../../config/install-config/azure-cloud';
+import { UserError } from '../../../config/problems';
+import type { AzureTarget } from '../../../config/shared-tags/azure';
+import {
+  hasAll,
+  refuseTagging,
+  storedKey,
+  tagsPresent,
+  type Tags,
+} from '../../../config/shared-tags/target';
+import { Arm, ArmError } from './arm';
+import {
+  clusterTag,
+  filterTags,
+  GROUPS_API,
+  otherClustersTags,
+  readTarget,
+  RULES,
+  surplusMetadata,
+  targetId,
+  targetProblems,
+} from './tag-checks';
+
+const TAGS_API = '2021-04-01';
+
+/** A virtual network answers 409 while another write to it is under way. */
+const isBusy = (error: unknown): boolean =>
+  error instanceof ArmError && /^(AnotherOperationInProgress|RetryableError)$/.test(error.code);
+
+/** Writes and removes one cluster's tags on one target. */
+export class TagWriter {
+  static async open(account: AzureAccount, target: AzureTarget): Promise<TagWriter> {
+    return new TagWriter(await Arm.connect(account), target, account.cloudName === STACK_HUB);
+  }
+
+  private readonly id: string;
+
+  private constructor(
+    private readonly arm: Arm,
+    private readonly target: AzureTarget,
+    private readonly onStackHub: boolean,
+  ) {
+    this.id = targetId(arm, target);
+  }
+
+  async tag(): Promise<void> {
+    const { arm, target } = this;
+    // The check of all targets may date from an earlier deploy.
+    const found = await readTarget(arm, target);
+    refuseTagging(await targetProblems(arm, target, found));
+    const existing = found?.tags ?? {};
+    if (!hasAll(existing, target.tags, RULES)) await this.change('Merge', target.tags);
+    if (target.type === 'resource group') {
+      await this.change('Delete', surplusMetadata(existing, target));
+    }
+    await this.confirm();
+  }
+
+  async untag(): Promise<void> {
+    const { target } = this;
+    const found = await readTarget(this.arm, target);
+    if (!found) return console.log(`${this.id} is gone, so there is no tag to remove.`);
+    const existing = found.tags ?? {};
+    // The metadata tags do not name a cluster: they are ours only beside our tag and no other's.
+    if (!hasAll(existing, clusterTag(target), RULES)) return;
+    const isAlone = Object.keys(otherClustersTags(existing, target)).length === 0;
+    const ours = tagsPresent(existing, isAlone ? target.tags : clusterTag(target), RULES);
+    await this.change('Delete', ours).catch((error: unknown) => {
+      if (!(error instanceof ArmError && error.status === 404)) throw error;
+    });
+  }
+
+  /** Azure has no conditional write for tags, so a lost write or a rival shows only afterwards. */
+  private async confirm(): Promise<void> {
+    const { arm, target } = this;
+    const tags = await pRetry(
+      async () => {
+        const read = (await readTarget(arm, target))?.tags ?? {};
+        if (hasAll(read, target.tags, RULES)) return read;
+        throw new UserError(`${this.id} lacks the tags that were just written. Deploy again.`);
+      },
+      { retries: 3 },
+    );
+    const [rival] = Object.keys(otherClustersTags(tags, target));
+    if (rival && target.type === 'resource group') {
+      await this.change('Delete', clusterTag(target));
+      refuseTagging([`Another cluster tagged ${this.id} at the same time, with ${rival}.`]);
+    }
+  }
+
+  private async change(operation: 'Merge' | 'Delete', tags: Tags): Promise<void> {
+    if (Object.keys(tags).length === 0) return;
+    if (this.onStackHub) return this.rewrite(operation, tags);
+    const path = `${this.id}/providers/Microsoft.Resources/tags/default`;
+    await pRetry(() => this.arm.patch(path, TAGS_API, { operation, properties: { tags } }), {
+      retries: 5,
+      onFailedAttempt: (error) => {
+        if (!isBusy(error)) throw error;
+      },
+    });
+  }
+
+  /** Stack Hub is not known to merge tags, so the whole set is read and at once written back. */
+  private async rewrite(operation: 'Merge' | 'Delete', tags: Tags): Promise<void> {
+    const existing = (await readTarget(this.arm, this.target))?.tags ?? {};
+    const others = filterTags(existing, (key) => !storedKey(tags, key, RULES));
+    const all = operation === 'Merge' ? { ...others, ...tags } : others;
+    await this.arm.patch(this.id, GROUPS_API, { tags: all });
+  }
+}

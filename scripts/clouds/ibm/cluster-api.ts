@@ -1,0 +1,108 @@
+import { OWNER_LABEL } from '../../../config/ibm-roks/pools';
+import type { AccountTarget } from '../../../constructs/ibm/step-inputs';
+import { json } from './request';
+import { IbmSession, type CallOptions } from './session';
+
+export interface ClusterInfo {
+  readonly id: string;
+  readonly name: string;
+  readonly state: string;
+  readonly region: string;
+  readonly createdDate: string;
+  readonly resourceGroup: string;
+  readonly vpcs?: readonly string[];
+  readonly masterKubeVersion: string;
+  readonly networkPlugin?: string;
+  readonly lifecycle: { readonly masterStatus: string };
+  readonly features?: { readonly keyProtectEnabled?: boolean };
+}
+
+export interface PoolInfo {
+  readonly id: string;
+  readonly poolName: string;
+  /** Per zone. */
+  readonly workerCount: number;
+  readonly zones: readonly unknown[];
+  readonly operatingSystem?: string;
+  readonly autoscaleEnabled?: boolean;
+  readonly labels?: Readonly<Record<string, string>>;
+  /** `value:effect` by key. */
+  readonly taints?: Readonly<Record<string, string>>;
+  readonly lifecycle?: { readonly actualState?: string; readonly desiredState?: string };
+}
+
+export interface WorkerInfo {
+  readonly id: string;
+  readonly poolName: string;
+  readonly kubeVersion: { readonly actual: string; readonly target: string };
+  readonly health: { readonly state: string };
+  readonly lifecycle: {
+    readonly actualState: string;
+    readonly desiredState?: string;
+    readonly actualOperatingSystem?: string;
+  };
+}
+
+export interface AddonInfo {
+  readonly name: string;
+  readonly version: string;
+  readonly healthState?: string;
+  readonly healthStatus?: string;
+}
+
+/** A pool made by hand has no such label, and one with copied labels has another name in it. */
+export const isOurs = (pool: PoolInfo): boolean => pool.labels?.[OWNER_LABEL] === pool.poolName;
+
+/** IBM's containers API, for one cluster. `clusterId` may also be its name. */
+export class ClusterApi {
+  readonly id: string;
+
+  constructor(
+    private readonly target: AccountTarget & { readonly clusterId: string },
+    readonly session = new IbmSession(target.region),
+  ) {
+    this.id = target.clusterId;
+  }
+
+  call(path: string, options: CallOptions): Promise<Buffer> {
+    const { region, resourceGroupId } = this.target;
+    const headers = { 'x-region': region, 'x-auth-resource-group': resourceGroupId };
+    return this.session.call('containers', path, { ...options, headers });
+  }
+
+  /** A call of version 2, which takes the cluster in its body. */
+  post(path: string, body: object): Promise<Buffer> {
+    return this.call(path, { method: 'POST', body: { cluster: this.id, ...body } });
+  }
+
+  cluster(): Promise<ClusterInfo> {
+    return this.get('/v2/getCluster');
+  }
+
+  async pools(): Promise<PoolInfo[]> {
+    const pools = await this.get<PoolInfo[]>('/v2/vpc/getWorkerPools');
+    return pools.filter(({ lifecycle }) => lifecycle?.actualState !== 'deleted');
+  }
+
+  async workers(): Promise<WorkerInfo[]> {
+    const workers = await this.get<WorkerInfo[]>('/v2/vpc/getWorkers', { showDeleted: 'false' });
+    return workers.filter(({ lifecycle }) => lifecycle.actualState !== 'deleted');
+  }
+
+  async addons(): Promise<AddonInfo[]> {
+    return (await json<AddonInfo[] | null>(this.call(`/v1/clusters/${this.id}/addons`, {}))) ?? [];
+  }
+
+  async changeAddons(
+    change: 'install' | 'update' | 'uninstall',
+    wanted: readonly { name: string; version?: string }[],
+  ): Promise<void> {
+    const addons = wanted.map(({ name, version }) => ({ name, version }));
+    const body = { addons, enable: change === 'install', update: change === 'update' };
+    await this.call(`/v1/clusters/${this.id}/addons`, { method: 'PATCH', body });
+  }
+
+  private get<Reply>(path: string, query: Record<string, string> = {}): Promise<Reply> {
+    return json(this.call(path, { query: { cluster: this.id, ...query } }));
+  }
+}

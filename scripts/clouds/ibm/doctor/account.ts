@@ -1,0 +1,65 @@
+import { suggest } from '../../../../config/suggest';
+import { json, RequestError } from '../request';
+import type { IbmSession } from '../session';
+import { problem, type Check, type Finding } from '../../../doctor/check';
+
+export interface ResourceGroup {
+  readonly id: string;
+  readonly name: string;
+  readonly default: boolean;
+}
+
+export interface SubnetInfo {
+  readonly id: string;
+  readonly name: string;
+  readonly vpc: { readonly id: string };
+  readonly zone: { readonly name: string };
+  readonly ipv4_cidr_block: string;
+  readonly available_ipv4_address_count: number;
+}
+
+export function credentialsCheck(session: IbmSession, dependents: readonly Check[]): Check {
+  return {
+    title: 'IBM Cloud credentials',
+    async run() {
+      try {
+        await session.accountId();
+        return [];
+      } catch (error) {
+        if (!(error instanceof RequestError)) throw error;
+        const remedy = error.isTransient
+          ? 'Check the network, HTTPS_PROXY and IC_VISIBILITY.'
+          : 'Set IC_API_KEY to a valid API key.';
+        return [problem(error.message, remedy)];
+      }
+    },
+    dependents,
+  };
+}
+
+export async function resourceGroups(session: IbmSession): Promise<ResourceGroup[]> {
+  const query = { account_id: await session.accountId() };
+  return session.list('resources', '/v2/resource_groups', 'resources', query);
+}
+
+/** A finding with the likely slip, unless `name` is among the known ones. */
+export function unlessKnown(name: string, known: readonly string[], message: string): Finding[] {
+  if (known.includes(name)) return [];
+  const remedy =
+    known.length > 0 ? suggest(name, known) : 'Check the name, and what the API key may see.';
+  return [problem(message, remedy)];
+}
+
+export function zonesCheck(session: IbmSession, used: readonly string[]): Check {
+  return {
+    title: 'Zones',
+    async run() {
+      const { region } = session;
+      const { zones } = await json<{ zones: { name: string }[] }>(
+        session.call('vpc', `/regions/${region}/zones`),
+      );
+      const names = zones.map(({ name }) => name);
+      return used.flatMap((zone) => unlessKnown(zone, names, `${region} has no zone ${zone}.`));
+    },
+  };
+}

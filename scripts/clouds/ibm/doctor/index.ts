@@ -1,0 +1,63 @@
+import type { IbmRoksConfig } from '../../../../config/ibm-roks';
+import { findCluster } from '../find-cluster';
+import { json, unlessStatus } from '../request';
+import { IbmSession } from '../session';
+import { forEach, once, problem, warning, type Check, type Finding } from '../../../doctor/check';
+import { credentialsCheck, resourceGroups, unlessKnown, zonesCheck } from './account';
+import { networkCheck } from './network';
+import { addonFindings, flavorFindings, versionFindings } from './offers';
+
+async function groupFindings(session: IbmSession, config: IbmRoksConfig): Promise<Finding[]> {
+  const groups = await resourceGroups(session);
+  const { resourceGroup: name, resourceGroupId: id } = config;
+  const names = groups.map((group) => group.name);
+  if (name) return unlessKnown(name, names, `The API key sees no resource group ${name}.`);
+  if (groups.some((group) => (id ? group.id === id : group.default))) return [];
+  const message = `The API key sees no ${id ? `resource group ${id}` : 'default resource group'}.`;
+  return [problem(message, 'Choose one from: ibmcloud resource groups')];
+}
+
+function instanceFindings(session: IbmSession, config: IbmRoksConfig): Promise<Finding[]> {
+  // A key of another account cannot be read with this API key.
+  const keys = [config.kms, ...config.workerPools.map(({ bootVolumeKms }) => bootVolumeKms)];
+  const ids = [
+    config.registryStorage.crn,
+    config.secretsManager?.crn,
+    ...keys.map((key) => (key?.accountId ? undefined : key?.instanceId)),
+  ].filter((id) => id !== undefined);
+  return forEach(new Set(ids), async (id) => {
+    const path = `/v2/resource_instances/${encodeURIComponent(id)}`;
+    const found = await unlessStatus(404, json<{ state: string }>(session.call('resources', path)));
+    if (found?.state === 'active') return [];
+    const message = `The service instance ${id} ${found ? `is ${found.state}` : 'does not exist'}.`;
+    return [problem(message, 'Choose one from: ibmcloud resource service-instances --long')];
+  });
+}
+
+export function checks(config: IbmRoksConfig): Check[] {
+  const { name, region, workerPools } = config;
+  const session = new IbmSession(region);
+  const existing = once(() => findCluster(session, name));
+  const zones = workerPools.flatMap(({ subnets }) => subnets.map(({ zone }) => zone));
+  const nameIsTaken = warning(
+    `A cluster named ${name} exists in ${region}. The checks take it for this stack's own.`,
+    "If it is another's, choose another name.",
+  );
+  return [
+    credentialsCheck(session, [
+      { title: 'Cluster name', run: async () => ((await existing()) ? [nameIsTaken] : []) },
+      { title: 'Resource group', run: () => groupFindings(session, config) },
+      {
+        title: 'OpenShift version',
+        run: async () => versionFindings(session, config, await existing()),
+      },
+      {
+        ...zonesCheck(session, zones),
+        dependents: [{ title: 'Flavors', run: () => flavorFindings(session, config) }],
+      },
+      networkCheck(session, config, existing),
+      { title: 'Add-ons', run: () => addonFindings(session, config) },
+      { title: 'Service instances', run: () => instanceFindings(session, config) },
+    ]),
+  ];
+}

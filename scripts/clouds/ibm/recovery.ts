@@ -1,0 +1,115 @@
+import type { ClusterOf } from '../../../config/cluster-file';
+import { UserError } from '../../../config/problems';
+import { FIRST_DEPLOY } from '../../../constructs/ibm/step-inputs';
+import type { Recovery } from '../../support/recovery';
+import type { TerraformInstance } from '../../support/terraform';
+import { ClusterApi, isOurs, type PoolInfo } from './cluster-api';
+import { findCluster } from './find-cluster';
+import { unlessStatus } from './request';
+import type { VpcResource } from './security-groups';
+import { IbmSession } from './session';
+
+type Values = Partial<Record<string, string>>;
+
+interface Found {
+  readonly importId: string;
+  readonly createdAt: string;
+}
+
+interface ServiceInstance {
+  readonly id: string;
+  readonly state: string;
+  readonly created_at: string;
+}
+
+const LOST_CLUSTER = /^(aborted|deploy_failed|delet)/;
+const CLOCK_SLACK_MS = 60_000;
+
+const VPC_COLLECTIONS: Partial<Record<string, string>> = {
+  ibm_is_vpc: 'vpcs',
+  ibm_is_subnet: 'subnets',
+  ibm_is_public_gateway: 'public_gateways',
+  ibm_is_vpc_address_prefix: 'address_prefixes',
+};
+
+/** Finds what an interrupted deploy created, and tells what is worth keeping. */
+export function ibmRecovery({ config }: ClusterOf<'ibm-roks'>): Recovery {
+  const session = new IbmSession(config.region);
+  return {
+    async isHealthy({ type, values }) {
+      const given = values as Values;
+      if (type === 'ibm_container_vpc_cluster') {
+        const cluster = await unlessStatus(404, apiFor(session, given, given.id).cluster());
+        // One that is still deploying is kept: the next deploy waits for its workers.
+        return cluster !== undefined && !LOST_CLUSTER.test(cluster.state);
+      }
+      if (type === 'ibm_container_vpc_worker_pool') return Boolean(await findPool(session, given));
+      // Replacing an add-on would uninstall it, and the next deploy checks its health anyway.
+      if (type === 'ibm_container_addons') return true;
+      return Boolean(await find(session, type, given));
+    },
+
+    async locate({ type, values, address }, state) {
+      const given = values as Values;
+      if (type === 'ibm_container_vpc_worker_pool') {
+        const pool = await findPool(session, given);
+        return pool && `${given.cluster}/${pool.id}`;
+      }
+      const found = await find(session, type, given);
+      if (!found || Date.parse(found.createdAt) >= beganAt(state) - CLOCK_SLACK_MS) {
+        return found?.importId;
+      }
+      // Another COS instance may share the name, so the deploy can still create its own.
+      if (type === 'ibm_resource_instance') return undefined;
+      throw new UserError(
+        `${given.name} exists, but the state does not show that this stack created it. If it is another's, choose another name. If it is this stack's, run this in the stack's folder and recover again:\n  terraform import '${address}' '${found.importId}'`,
+      );
+    },
+  };
+}
+
+function beganAt(state: readonly TerraformInstance[]): number {
+  const record = state.find(({ address }) => address === `terraform_data.${FIRST_DEPLOY}`);
+  // The state wraps a value of no fixed type.
+  const input = record?.values.input as { value: string } | undefined;
+  return input ? Date.parse(input.value) : Infinity;
+}
+
+function apiFor(session: IbmSession, values: Values, clusterId = ''): ClusterApi {
+  const target = { region: session.region, resourceGroupId: values.resource_group_id ?? '' };
+  return new ClusterApi({ ...target, clusterId }, session);
+}
+
+async function findPool(session: IbmSession, values: Values): Promise<PoolInfo | undefined> {
+  if (!values.cluster) return undefined;
+  const pools = await unlessStatus(404, apiFor(session, values, values.cluster).pools());
+  return pools?.find((pool) => pool.poolName === values.worker_pool_name && isOurs(pool));
+}
+
+async function find(session: IbmSession, type: string, values: Values): Promise<Found | undefined> {
+  const { name = '', vpc } = values;
+  if (type === 'ibm_container_vpc_cluster') {
+    const cluster = values.vpc_id ? await findCluster(session, name) : undefined;
+    if (!cluster || LOST_CLUSTER.test(cluster.state)) return undefined;
+    return { importId: cluster.id, createdAt: cluster.createdDate };
+  }
+  if (type === 'ibm_resource_instance') {
+    const query = { name, resource_group_id: values.resource_group_id ?? '' };
+    const path = '/v2/resource_instances';
+    const newest = (await session.list<ServiceInstance>('resources', path, 'resources', query))
+      .filter(({ id, state }) => id.includes(`:${values.service}:`) && state === 'active')
+      .sort((a, b) => Date.parse(b.created_at) - Date.parse(a.created_at))[0];
+    return newest && { importId: newest.id, createdAt: newest.created_at };
+  }
+
+  const collection = VPC_COLLECTIONS[type];
+  if (!collection || (collection !== 'vpcs' && !vpc)) return undefined;
+  const isPrefix = collection === 'address_prefixes';
+  const path = `${isPrefix ? `/vpcs/${vpc}` : ''}/${collection}`;
+  const match = (await session.list<VpcResource>('vpc', path, collection)).find(
+    (item) => item.name === name && (!item.vpc || item.vpc.id === vpc),
+  );
+  return (
+    match && { importId: `${isPrefix ? `${vpc}/` : ''}${match.id}`, createdAt: match.created_at }
+  );
+}

@@ -1,0 +1,122 @@
+import { UserError } from '../../../config/problems';
+import { json, request, type RequestOptions } from './request';
+
+export type Service = 'iam' | 'containers' | 'vpc' | 'resources';
+
+interface Tokens {
+  readonly access_token: string;
+  readonly refresh_token: string;
+  readonly expires_in: number;
+}
+
+export interface CallOptions extends Pick<RequestOptions, 'method' | 'retries'> {
+  readonly query?: Record<string, string>;
+  readonly headers?: Record<string, string>;
+  readonly body?: unknown;
+}
+
+const VPC_API = { version: '2025-04-08', generation: '2' };
+
+/** IBM Cloud's APIs, with the API key and the endpoint variables that the provider reads. */
+export class IbmSession {
+  private login?: Promise<Tokens>;
+  private renewAt = Infinity;
+
+  constructor(readonly region: string) {}
+
+  endpoint(service: Service): string {
+    const { env } = process;
+    const { region } = this;
+    const isPrivate = (env.IC_VISIBILITY || env.IBMCLOUD_VISIBILITY) === 'private';
+    const host = (open: string, closed: string): string =>
+      `https://${isPrivate ? closed : open}.cloud.ibm.com`;
+    switch (service) {
+      case 'iam':
+        return env.IBMCLOUD_IAM_API_ENDPOINT || host('iam', 'private.iam');
+      case 'containers':
+        return (
+          env.IBMCLOUD_CS_API_ENDPOINT ||
+          `${host('containers', `private.${region}.containers`)}/global`
+        );
+      case 'vpc':
+        return (
+          env.IBMCLOUD_IS_NG_API_ENDPOINT ||
+          `${host(`${region}.iaas`, `${region}.private.iaas`)}/v1`
+        );
+      case 'resources':
+        return (
+          env.IBMCLOUD_RESOURCE_CONTROLLER_API_ENDPOINT ||
+          host('resource-controller', 'private.resource-controller')
+        );
+    }
+  }
+
+  async accountId(): Promise<string> {
+    const payload = (await this.tokens()).access_token.split('.')[1] ?? '';
+    const claims = Buffer.from(payload, 'base64url').toString();
+    return (JSON.parse(claims) as { account: { bss: string } }).account.bss;
+  }
+
+  async call(service: Service, path: string, options: CallOptions = {}): Promise<Buffer> {
+    const { query, headers, body, ...rest } = options;
+    const tokens = await this.tokens();
+    const search = new URLSearchParams({ ...(service === 'vpc' && VPC_API), ...query }).toString();
+    return request(`${this.endpoint(service)}${path}${search && `?${search}`}`, {
+      ...rest,
+      headers: {
+        authorization: `Bearer ${tokens.access_token}`,
+        ...(service === 'containers' && { 'x-auth-refresh-token': tokens.refresh_token }),
+        ...(body !== undefined && { 'content-type': 'application/json' }),
+        ...headers,
+      },
+      body: body === undefined ? undefined : JSON.stringify(body),
+    });
+  }
+
+  /** The items under `key` on all pages. Each service has its own form of link to the next. */
+  async list<Item>(
+    service: Service,
+    path: string,
+    key: string,
+    query: Record<string, string> = {},
+  ): Promise<Item[]> {
+    type Page = Record<string, Item[]> & { next?: string | { href: string }; next_url?: string };
+    const page = await json<Page>(this.call(service, path, { query }));
+    const items = page[key] ?? [];
+    const next = page.next_url ?? (typeof page.next === 'object' ? page.next?.href : page.next);
+    if (!next) return items;
+    // Only the query is followed: the link names the public host even on a private endpoint.
+    const rest = Object.fromEntries(new URL(next, this.endpoint(service)).searchParams);
+    return [...items, ...(await this.list<Item>(service, path, key, { ...query, ...rest }))];
+  }
+
+  /** A step can outlast a token. */
+  private tokens(): Promise<Tokens> {
+    if (this.login && Date.now() < this.renewAt) return this.login;
+    this.renewAt = Infinity;
+    this.login = this.logIn().then(
+      (tokens) => {
+        this.renewAt = Date.now() + (tokens.expires_in * 1000) / 2;
+        return tokens;
+      },
+      (error: unknown) => {
+        this.login = undefined;
+        throw error;
+      },
+    );
+    return this.login;
+  }
+
+  private async logIn(): Promise<Tokens> {
+    const apikey = process.env.IC_API_KEY || process.env.IBMCLOUD_API_KEY;
+    if (!apikey) throw new UserError('Set IC_API_KEY to an IBM Cloud API key.');
+    return json<Tokens>(
+      request(`${this.endpoint('iam')}/identity/token`, {
+        method: 'POST',
+        // IAM gives a refresh token only to a named client. This is the CLI's public one.
+        headers: { authorization: `Basic ${btoa('bx:bx')}`, accept: 'application/json' },
+        body: new URLSearchParams({ grant_type: 'urn:ibm:params:oauth:grant-type:apikey', apikey }),
+      }),
+    );
+  }
+}

@@ -1,0 +1,56 @@
+import { messageOf } from '../../../../config/problems';
+import type { PoolsInput } from '../../../../constructs/ibm/step-inputs';
+import { ClusterApi } from '../cluster-api';
+import { logIn, type Kubernetes } from '../kubernetes';
+import { json } from '../request';
+import { waitFor } from '../wait';
+import { isDeployed, waitForWorkers } from '../workers';
+
+interface Pod {
+  readonly metadata: { readonly name: string; readonly deletionTimestamp?: string };
+  readonly spec: { readonly nodeName?: string; readonly containers: { readonly name: string }[] };
+}
+
+const CALICO = { namespace: 'calico-system', prefix: 'calico-node-' };
+const OVN = { namespace: 'openshift-ovn-kubernetes', prefix: 'ovnkube-node-' };
+const AT_ONCE = 20;
+
+/**
+ * Each worker runs one pod of the network plug-in. Asking for its log goes through the tunnel from
+ * the master to that worker, which can come up well after the worker itself.
+ */
+export async function run({ pools, ...target }: PoolsInput): Promise<void> {
+  const api = new ClusterApi(target);
+  const { networkPlugin } = await api.cluster();
+  const { namespace, prefix } = networkPlugin === 'OVNKubernetes' ? OVN : CALICO;
+  const path = `/api/v1/namespaces/${namespace}/pods`;
+  await waitForWorkers(api, pools, isDeployed, target.timeouts.workers);
+  const kubernetes = await logIn(api, target.endpointType);
+
+  await waitFor('the master to reach every worker', target.timeouts.checks, async () => {
+    const pods = (await json<{ items: Pod[] }>(kubernetes(path))).items.filter(
+      ({ metadata }) => metadata.name.startsWith(prefix) && !metadata.deletionTimestamp,
+    );
+    if (pods.length === 0) return `there are no ${prefix}* pods in ${namespace}`;
+    const workers = (await api.workers()).filter(isDeployed).length;
+    if (pods.length < workers) return `${pods.length} of ${workers} workers run a ${prefix}* pod`;
+
+    for (let start = 0; start < pods.length; start += AT_ONCE) {
+      const batch = pods.slice(start, start + AT_ONCE);
+      const failures = (await Promise.all(batch.map((p) => probe(kubernetes, path, p)))).flat();
+      if (failures.length > 0) return failures.slice(0, 3).join('\n');
+    }
+    return undefined;
+  });
+  console.log('The master reaches every worker.');
+}
+
+function probe(kubernetes: Kubernetes, path: string, { metadata, spec }: Pod): Promise<string[]> {
+  const query = `tailLines=0&container=${spec.containers[0]?.name}`;
+  // The log of a pod that has no node yet is an empty success.
+  if (!spec.nodeName) return Promise.resolve([`${metadata.name} is not on a worker yet`]);
+  return kubernetes(`${path}/${metadata.name}/log?${query}`, { retries: 0 }).then(
+    () => [],
+    (error: unknown) => [`${spec.nodeName} is out of reach: ${messageOf(error)}`],
+  );
+}

@@ -1,0 +1,24 @@
+import type { EnableKmsInput } from '../../../../constructs/ibm/step-inputs';
+import { ClusterApi } from '../cluster-api';
+import { waitFor } from '../wait';
+
+/** A new cluster has its key already, unless its creation timed out before the key was sent. */
+export async function run({ kms, isNew, ...target }: EnableKmsInput): Promise<void> {
+  const api = new ClusterApi(target);
+  let isSent = false;
+  await waitFor('the encryption of secrets', target.timeouts.workers, async () => {
+    const { features, lifecycle } = await api.cluster();
+    if (lifecycle.masterStatus !== 'Ready') return `the master says "${lifecycle.masterStatus}"`;
+    if (features?.keyProtectEnabled && (isNew || isSent)) return undefined;
+    if (!isSent) {
+      await api.post('/v2/enableKMS', {
+        instance_id: kms.instanceId,
+        crk_id: kms.keyId,
+        account_id: kms.accountId,
+        private_endpoint: kms.privateEndpoint,
+      });
+      isSent = true;
+    }
+    return 'the key is not in use yet';
+  });
+}

@@ -1,0 +1,53 @@
+import type { PoolsInput } from '../../../../constructs/ibm/step-inputs';
+import { ClusterApi, type WorkerInfo } from '../cluster-api';
+import { waitFor } from '../wait';
+import {
+  isDeployed,
+  isHealthy,
+  membersOf,
+  refuseWithDataFoundation,
+  waitForWorkers,
+} from '../workers';
+
+/** Replaces the outdated workers of some pools in turn. Run again, it carries on. */
+export async function run({ pools, ...target }: PoolsInput): Promise<void> {
+  const api = new ClusterApi(target);
+  const timeout = target.timeouts.workers;
+  const systems = new Map((await api.pools()).map((p) => [p.poolName, p.operatingSystem]));
+  const isOutdated = ({ poolName, kubeVersion, lifecycle }: WorkerInfo): boolean =>
+    kubeVersion.actual !== kubeVersion.target ||
+    (lifecycle.actualOperatingSystem || systems.get(poolName)) !== systems.get(poolName);
+
+  // Listed once, so that a successor that is outdated too cannot start an endless round. Sick
+  // workers go first: their loss costs nothing, and they would hold up the others.
+  const outdated = (await api.workers())
+    .filter((worker) => pools.includes(worker.poolName) && isOutdated(worker))
+    .sort((a, b) => Number(isHealthy(a)) - Number(isHealthy(b)));
+  const due = new Set(outdated.map(({ id }) => id));
+  const isReady = (worker: WorkerInfo): boolean =>
+    isHealthy(worker) || (due.has(worker.id) && isDeployed(worker));
+  if (due.size === 0) return;
+  await refuseWithDataFoundation(
+    api,
+    'replacing workers',
+    "Replace the outdated ones by IBM's procedure.",
+  );
+  await waitForWorkers(api, pools, isReady, timeout);
+
+  for (const { id, poolName } of outdated) {
+    // It may have been scaled away, or have finished provisioning, in the meantime.
+    const before = new Map((await api.workers()).map((worker) => [worker.id, worker]));
+    const current = before.get(id);
+    if (!current || !isOutdated(current)) continue;
+    console.log(`Replacing ${id} in ${poolName}.`);
+    await api.post('/v2/vpc/replaceWorker', { workerID: id, update: true });
+    await waitFor(`the successor of ${id}`, timeout, async () => {
+      const workers = await api.workers();
+      const old = workers.find((worker) => worker.id === id);
+      if (old) return `the old worker is ${old.lifecycle.actualState}`;
+      const isListed = membersOf(poolName, workers).some((worker) => !before.has(worker.id));
+      return isListed ? undefined : 'it is not listed yet';
+    });
+    await waitForWorkers(api, pools, isReady, timeout);
+  }
+}

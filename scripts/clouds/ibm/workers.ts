@@ -1,0 +1,53 @@
+import { UserError } from '../../../config/problems';
+import type { PoolSize } from '../../../constructs/ibm/step-inputs';
+import type { ClusterApi, WorkerInfo } from './cluster-api';
+import { waitFor } from './wait';
+
+export const isDeployed = ({ lifecycle }: WorkerInfo): boolean =>
+  lifecycle.actualState === 'deployed';
+
+export const isHealthy = (worker: WorkerInfo): boolean =>
+  isDeployed(worker) && worker.health.state === 'normal';
+
+/** A pool's workers, less those on their way out. */
+export function membersOf(name: string, workers: readonly WorkerInfo[]): WorkerInfo[] {
+  return workers.filter(
+    ({ poolName, lifecycle }) => poolName === name && lifecycle.desiredState !== 'deleted',
+  );
+}
+
+/** Waits until each pool has as many ready workers as its size, given or live, asks for. */
+export function waitForWorkers(
+  api: ClusterApi,
+  awaited: readonly (string | PoolSize)[],
+  isReady: (worker: WorkerInfo) => boolean,
+  timeout: string,
+): Promise<void> {
+  return waitFor('the workers', timeout, async () => {
+    const [pools, workers] = await Promise.all([api.pools(), api.workers()]);
+    const gaps = awaited.flatMap((one) => {
+      const { name, size } = typeof one === 'string' ? { name: one, size: undefined } : one;
+      const pool = pools.find(({ poolName }) => poolName === name);
+      if (!pool) return `there is no pool ${name}`;
+      const members = membersOf(name, workers);
+      // The autoscaler leaves zones uneven, so no size per zone gives its total.
+      const isUneven = size === undefined && pool.autoscaleEnabled;
+      const wanted = isUneven ? members.length : (size ?? pool.workerCount) * pool.zones.length;
+      const ready = members.filter(isReady).length;
+      return ready < wanted ? `${ready} of ${wanted} are ready in ${name}` : [];
+    });
+    return gaps.join(', ');
+  });
+}
+
+/** Ceph's data lies on the workers, whose own health does not tell whether it has been copied. */
+export async function refuseWithDataFoundation(
+  api: ClusterApi,
+  work: string,
+  remedy: string,
+): Promise<void> {
+  if (!(await api.addons()).some(({ name }) => name === 'openshift-data-foundation')) return;
+  throw new UserError(
+    `OpenShift Data Foundation is installed, so ${work} could lose its data. ${remedy}\nThen deploy again. See https://cloud.ibm.com/docs/openshift?topic=openshift-openshift-storage-update-vpc`,
+  );
+}

@@ -1,8 +1,0 @@
-import type { AzureAccount } from '../../../config/install-config/azure-cloud';
-import type { AzureTarget } from '../../../config/shared-tags/azure';
-import type { TagInput } from '../../../constructs/hooks/shared-tags';
-import { TagWriter } from '../../azure/tag-writer';
-
-export async function run({ access, target }: TagInput<AzureAccount, AzureTarget>): Promise<void> {
-  await (await TagWriter.open(access, target)).untag();
-}
