@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { parse } from 'yaml';
 import type { AzureUpiConfig } from '../../config/azure-upi';
 import { archiveNames } from '../../scripts/clouds/azure/installer/download';
-import { InstallFolder } from '../../scripts/clouds/azure/installer/folder';
+import { InstallFolder } from '../../scripts/openshift/folder';
 import { forInstaller } from '../../scripts/clouds/azure/installer/install-config';
 import { toYaml } from '../../scripts/clouds/azure/installer/manifests';
 import { readSecrets } from '../../scripts/clouds/azure/installer/secrets';

@@ -1,17 +1,15 @@
-import { randomUUID } from 'node:crypto';
 import { readManifestFolder } from '../../../../config/azure-upi/manifest-folder';
 import type { MarketplaceImage } from '../../../../config/azure-upi/pools';
 import { UserError } from '../../../../config/problems';
 import type { IgnitionInput } from '../../../../constructs/azure/contract';
 import type { InstallFile } from '../install-store';
-import { inInstallFolder, type InstallFolder } from './folder';
+import { inInstallFolder } from '../../../openshift/folder';
+import { replaceInfraId } from '../../../openshift/infra-id';
 import { forInstaller } from './install-config';
 import { Installer } from './installer';
 import { Manifests, toYaml } from './manifests';
 import type { InstallSecrets } from './secrets';
 import { writeSignIn } from './sign-in';
-
-const INSTALLER_STATE = '.openshift_install_state.json';
 
 export interface Generated {
   /** Secret. */
@@ -19,14 +17,6 @@ export interface Generated {
   readonly masterIgnition: string;
   readonly masterZones: readonly string[];
   readonly releaseImage?: MarketplaceImage;
-}
-
-/** The installer takes no infra ID, but keeps one that it finds in its state with no install-config beside it. */
-function pinInfraId(folder: InstallFolder, infraID: string): void {
-  const state = JSON.parse(folder.read(INSTALLER_STATE)) as object;
-  const pinned = { '*installconfig.ClusterID': { UUID: randomUUID(), InfraID: infraID } };
-  folder.write(INSTALLER_STATE, JSON.stringify({ ...state, ...pinned }));
-  folder.remove('install-config.yaml');
 }
 
 function requireInfraId(actual: string | undefined, { store, installer }: IgnitionInput): void {
@@ -53,12 +43,14 @@ export async function generateIgnition(
     ...[httpProxy, httpsProxy].map((address) => /\/\/(.*)@/.exec(address ?? '')?.[1] ?? ''),
   ];
 
-  return inInstallFolder(input.store, async (folder) => {
+  const { subscriptionId: account, infraID } = input.store;
+  return inInstallFolder({ account, infraID }, async (folder) => {
     const options = { env: writeSignIn(folder, signIn), secrets };
     folder.write('install-config.yaml', toYaml(forInstaller(installConfig, sshKey)));
-    await installer.run('create install-config', folder.path, options);
-    pinInfraId(folder, input.store.infraID);
     await installer.run('create manifests', folder.path, options);
+    // Only the installer's own provisioning reads it, and it holds the client secret in clear.
+    folder.remove('cluster-api');
+    replaceInfraId(folder, input.store.infraID);
 
     const manifests = new Manifests(folder, input);
     requireInfraId(manifests.infraID(), input);

@@ -37,7 +37,7 @@ export interface MachineSet {
 
 /** The installer names an image without "-gen2" for a size that cannot boot a newer one. */
 export function requireGeneration2({ providerSpec: { value } }: MachineSpec): void {
-  if (!value.image.resourceID || value.image.resourceID.includes('-gen2/')) return;
+  if (!value.image.resourceID || /-gen2(\/versions\/[^/]+)?$/.test(value.image.resourceID)) return;
   throw new UserError(`${value.vmSize} boots only generation 1 images. Choose a newer size.`);
 }
 

@@ -3,7 +3,7 @@ import { parse, parseAllDocuments, stringify } from 'yaml';
 import { hasCapability, minorOf, type MarketplaceImage } from '../../../../config/azure-upi/pools';
 import { UserError } from '../../../../config/problems';
 import type { IgnitionInput } from '../../../../constructs/azure/contract';
-import type { InstallFolder } from './folder';
+import type { InstallFolder } from '../../../openshift/folder';
 import { monitoringOnInfra, registryOnInfra, routerOnInfra } from './infra-workloads';
 import {
   infraMachineSets,

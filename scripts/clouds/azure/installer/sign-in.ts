@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { UserError } from '../../../../config/problems';
 import { isOn, variable, variableOrFile } from '../credentials';
-import type { InstallFolder } from './folder';
+import type { InstallFolder } from '../../../openshift/folder';
 
 /** The installer's credentials file. With neither secret nor certificate it uses a managed identity. */
 export interface InstallerSignIn {

@@ -1,6 +1,6 @@
 import type { WaitInput } from '../../../../constructs/azure/contract';
 import type { InstallStore } from '../install-store';
-import { inInstallFolder } from './folder';
+import { inInstallFolder } from '../../../openshift/folder';
 import { Installer } from './installer';
 
 /** Runs `wait-for` with the stored credentials. Returns the kubeconfig as the installer left it. */
@@ -15,7 +15,8 @@ export async function waitFor(
     store.require('kubeadmin-password'),
     store.require('metadata.json'),
   ]);
-  return inInstallFolder(input.store, async (folder) => {
+  const { subscriptionId: account, infraID } = input.store;
+  return inInstallFolder({ account, infraID }, async (folder) => {
     folder.write('auth/kubeconfig', kubeconfig);
     folder.write('auth/kubeadmin-password', password);
     folder.write('metadata.json', metadata);

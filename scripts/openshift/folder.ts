@@ -1,8 +1,7 @@
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { digest } from '../../../../config/azure-upi/withheld';
-import type { ClusterRef } from '../../../../constructs/azure/contract';
+import { digest } from '../../config/digest';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -38,12 +37,13 @@ export class InstallFolder {
 /**
  * Runs `work` with a private folder for the installer's secrets. It is removed afterwards, on an
  * interrupt too; what a kill leaves behind, the cluster's next step removes.
+ * `account` is the cloud's, and tells apart two clusters that have one infra ID.
  */
 export async function inInstallFolder<Result>(
-  { subscriptionId, infraID }: ClusterRef,
+  { account, infraID }: { readonly account: string; readonly infraID: string },
   work: (folder: InstallFolder) => Promise<Result>,
 ): Promise<Result> {
-  const owner = digest(`${process.getuid?.()} ${process.cwd()} ${subscriptionId}`).slice(-8);
+  const owner = digest(`${process.getuid?.()} ${process.cwd()} ${account}`).slice(-8);
   const prefix = `openshift-cdktf-${infraID}.${owner}.`;
   const temporary = new InstallFolder(tmpdir());
   for (const name of readdirSync(tmpdir())) if (name.startsWith(prefix)) temporary.remove(name);
