@@ -1,0 +1,56 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { instancesIn, movedAddress } from '../../scripts/review/instances';
+import { describeWithRelease, releasedCheckout } from '../support/released';
+import { scratchFolder } from '../support/scratch';
+import { readStack, synthFolder } from '../support/synth';
+import { REPOSITORY } from '../support/tools';
+
+/** A project whose cluster files are the shipped ones and the examples of a checkout. */
+function projectWithExamplesOf(checkout: string) {
+  const folder = scratchFolder();
+  for (const source of ['clusters', 'examples'])
+    cpSync(join(checkout, source), join(folder, 'clusters'), { recursive: true });
+  return folder;
+}
+
+const addressesIn = (folder: string, stack: string) =>
+  instancesIn(readStack(folder, stack))
+    .map(({ address }) => address)
+    .sort();
+
+describe('the addresses of each example (UPDATE_GOLDEN=1 rewrites the lists)', () => {
+  const folder = projectWithExamplesOf(REPOSITORY);
+  const stacks = readdirSync(join(folder, 'clusters'))
+    .filter((name) => name.endsWith('.yaml'))
+    .map((name) => basename(name, '.yaml'));
+  beforeAll(() => synthFolder(folder));
+
+  test.each(stacks)('%s', (stack) => {
+    const file = join(REPOSITORY, '__tests__/golden', `${stack}.txt`);
+    const golden = existsSync(file) ? readFileSync(file, 'utf8') : '';
+    const addresses = `${addressesIn(folder, stack).join('\n')}\n`;
+    if (process.env.UPDATE_GOLDEN) writeFileSync(file, addresses);
+    // A run that rewrites a list still fails, so that CI cannot approve a change by accident.
+    expect(addresses).toEqual(golden);
+  });
+});
+
+describeWithRelease('the released examples', () => {
+  test('keep every address, or move it to one that exists', () => {
+    const [then, now] = [1, 2].map(() => projectWithExamplesOf(releasedCheckout()));
+    execFileSync('node', [join(releasedCheckout(), 'bin/app.js')], { cwd: then });
+    synthFolder(now!);
+
+    const stacks = readdirSync(join(then!, 'cdktf.out/stacks'));
+    const lost = stacks.flatMap((stack) => {
+      const today = addressesIn(now!, stack);
+      return addressesIn(then!, stack)
+        .filter((address) => !today.includes(movedAddress(address, readStack(now!, stack))))
+        .map((address) => `${stack}: ${address}`);
+    });
+    expect(stacks).toHaveLength(22);
+    expect(lost).toEqual([]);
+  });
+});
