@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { parse } from 'yaml';
 import type { AzureUpiConfig } from '../../config/azure-upi';
-import { archiveNames } from '../../scripts/clouds/azure/installer/download';
+import { archiveNames } from '../../scripts/openshift/download';
 import { InstallFolder } from '../../scripts/openshift/folder';
 import { forInstaller } from '../../scripts/clouds/azure/installer/install-config';
 import { toYaml } from '../../scripts/clouds/azure/installer/manifests';

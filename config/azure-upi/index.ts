@@ -5,7 +5,7 @@ import { checkMachines } from './check-machines';
 import { checkNames, checkTags } from './check-names';
 import { checkNetwork } from './check-network';
 import { fields } from './fields';
-import { readManifestFolder } from './manifest-folder';
+import { readManifestFolder } from '../install-config/manifest-folder';
 import { architectureOf, minorOf, poolOf } from './pools';
 import { azureUpiSchema, type AzureUpiConfig, type AzureUpiFile } from './schema';
 import { digest, withhold } from './withheld';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import type { AzureUpiConfig } from '../../../../config/azure-upi';
 import { installerOf } from '../../../../constructs/azure/contract';
-import { cachePathOf, locateArchive } from '../installer/download';
-import { Installer } from '../installer/installer';
+import { cachePathOf, locateArchive } from '../../../openshift/download';
+import { Installer } from '../../../openshift/installer';
 import { credentialFilesOf, pullSecretOf, withWithheld } from '../installer/secrets';
 import { installerSignIn } from '../installer/sign-in';
 import type { Check } from '../../../doctor/check';

@@ -1,4 +1,4 @@
-import { readManifestFolder } from '../../../../config/azure-upi/manifest-folder';
+import { readManifestFolder } from '../../../../config/install-config/manifest-folder';
 import type { MarketplaceImage } from '../../../../config/azure-upi/pools';
 import { UserError } from '../../../../config/problems';
 import type { IgnitionInput } from '../../../../constructs/azure/contract';
@@ -6,7 +6,7 @@ import type { InstallFile } from '../install-store';
 import { inInstallFolder } from '../../../openshift/folder';
 import { replaceInfraId } from '../../../openshift/infra-id';
 import { forInstaller } from './install-config';
-import { Installer } from './installer';
+import { Installer } from '../../../openshift/installer';
 import { Manifests, toYaml } from './manifests';
 import type { InstallSecrets } from './secrets';
 import { writeSignIn } from './sign-in';

@@ -4,7 +4,11 @@ import { hasCapability, minorOf, type MarketplaceImage } from '../../../../confi
 import { UserError } from '../../../../config/problems';
 import type { IgnitionInput } from '../../../../constructs/azure/contract';
 import type { InstallFolder } from '../../../openshift/folder';
-import { monitoringOnInfra, registryOnInfra, routerOnInfra } from './infra-workloads';
+import {
+  monitoringOnInfra,
+  registryOnInfra,
+  routerOnInfra,
+} from '../../../openshift/infra-workloads';
 import {
   infraMachineSets,
   placeMachineSet,

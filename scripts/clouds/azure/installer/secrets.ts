@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { InstallConfig } from '../../../../config/azure-upi/install-config-schema';
-import { readManifestFolder } from '../../../../config/azure-upi/manifest-folder';
+import { readManifestFolder } from '../../../../config/install-config/manifest-folder';
 import { restore, type Withheld } from '../../../../config/azure-upi/withheld';
 import { isMapping } from '../../../../config/mapping';
 import { UserError } from '../../../../config/problems';

@@ -1,7 +1,7 @@
 import type { WaitInput } from '../../../../constructs/azure/contract';
 import type { InstallStore } from '../install-store';
 import { inInstallFolder } from '../../../openshift/folder';
-import { Installer } from './installer';
+import { Installer } from '../../../openshift/installer';
 
 /** Runs `wait-for` with the stored credentials. Returns the kubeconfig as the installer left it. */
 export async function waitFor(

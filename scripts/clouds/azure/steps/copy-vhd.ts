@@ -4,7 +4,7 @@ import { UserError } from '../../../../config/problems';
 import type { CopyVhdInput } from '../../../../constructs/azure/contract';
 import { Arm } from '../arm';
 import { InstallStore } from '../install-store';
-import { Installer } from '../installer/installer';
+import { Installer } from '../../../openshift/installer';
 
 const LONGEST_COPY_MINUTES = 120;
 const LONGEST_PAUSE_SECONDS = 15;

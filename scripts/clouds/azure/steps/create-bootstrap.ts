@@ -5,7 +5,7 @@ import type { CreateBootstrapInput, InstallRecord } from '../../../../constructs
 import { API } from '../api-versions';
 import { Arm, ArmError } from '../arm';
 import { connectBootstrap } from '../bootstrap-network';
-import { bootstrapPointer } from '../bootstrap-pointer';
+import { bootstrapPointer } from '../../../openshift/bootstrap-pointer';
 import { bootstrapVm } from '../bootstrap-vm';
 import { requireRecord } from '../install-record';
 import { InstallStore } from '../install-store';

@@ -1,5 +1,5 @@
 import type { InstallerRef } from '../../../../constructs/azure/contract';
-import { Installer } from '../installer/installer';
+import { Installer } from '../../../openshift/installer';
 
 /** Fills the cache once, for the steps that then run side by side. */
 export async function run(installer: InstallerRef): Promise<void> {

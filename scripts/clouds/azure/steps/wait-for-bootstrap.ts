@@ -11,7 +11,7 @@ import {
   writeRecord,
 } from '../install-record';
 import { InstallStore } from '../install-store';
-import { InstallerFailure } from '../installer/installer';
+import { InstallerFailure } from '../../../openshift/installer';
 import { waitFor } from '../installer/wait';
 import { removeBootstrap } from '../machines';
 

@@ -3,7 +3,7 @@ import type { WaitForInstallInput } from '../../../../constructs/azure/contract'
 import { Arm } from '../arm';
 import { requireRecord, writeRecord } from '../install-record';
 import { InstallStore } from '../install-store';
-import { InstallerFailure } from '../installer/installer';
+import { InstallerFailure } from '../../../openshift/installer';
 import { waitFor } from '../installer/wait';
 
 export async function run(input: WaitForInstallInput): Promise<void> {

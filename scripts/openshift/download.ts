@@ -6,10 +6,10 @@ import { pipeline } from 'node:stream/promises';
 import retry from 'p-retry';
 import { extract } from 'tar';
 import type { Response } from 'undici';
-import { digest } from '../../../../config/azure-upi/withheld';
-import { messageOf, UserError } from '../../../../config/problems';
-import type { InstallerRef } from '../../../../constructs/azure/contract';
-import { proxiedFetch } from '../../../support/http';
+import { digest } from '../../config/azure-upi/withheld';
+import { messageOf, UserError } from '../../config/problems';
+import type { InstallerRef } from '../../constructs/azure/contract';
+import { proxiedFetch } from '../support/http';
 
 const PROGRAM = 'openshift-install';
 const MIRROR = 'https://mirror.openshift.com/pub/openshift-v4';

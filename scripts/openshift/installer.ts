@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import type { MarketplaceImage } from '../../../../config/azure-upi/pools';
-import { UserError } from '../../../../config/problems';
-import type { InstallerRef } from '../../../../constructs/azure/contract';
-import { runProgram } from '../../../support/run-program';
-import { inTemporaryFolder } from '../../../support/temporary-folder';
+import type { MarketplaceImage } from '../../config/azure-upi/pools';
+import { UserError } from '../../config/problems';
+import type { InstallerRef } from '../../constructs/azure/contract';
+import { runProgram } from '../support/run-program';
+import { inTemporaryFolder } from '../support/temporary-folder';
 import { cachedInstaller, MACHINE_NAMES } from './download';
 
 interface Extensions {

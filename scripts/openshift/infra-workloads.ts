@@ -1,5 +1,5 @@
 import { stringify } from 'yaml';
-import { INFRA_ROLE } from './machine-sets';
+import { INFRA_ROLE } from '../clouds/azure/installer/machine-sets';
 
 const nodeSelector = { [INFRA_ROLE]: '' };
 const tolerations = [{ key: INFRA_ROLE, operator: 'Exists', effect: 'NoSchedule' }];

@@ -1,5 +1,5 @@
-import { certificatesIn } from '../../../config/azure-upi/install-config-schema';
-import type { CreateBootstrapInput } from '../../../constructs/azure/contract';
+import { certificatesIn } from '../../config/azure-upi/install-config-schema';
+import type { CreateBootstrapInput } from '../../constructs/azure/contract';
 
 /**
  * A small ignition config that fetches the real one, which is too large for custom data. That
