@@ -1,5 +1,6 @@
 import type { Request } from '../loopback';
-import { API_VERSIONS, type Catalog } from './catalog';
+import { availability } from './addresses';
+import { API_VERSIONS, type Catalog, type ImageReference } from './catalog';
 import { CLOUDS, STACK_HUB, SUBSCRIPTION } from './clouds';
 import { checkToken } from './entra';
 import { Refusal, type Reply } from './exchange';
@@ -7,10 +8,13 @@ import { filterValue, page, summaries } from './lists';
 import type { Machines } from './machines';
 import { Operations } from './operations';
 import type { Resources } from './resources';
+import { checkSize } from './sizes';
 import { GROUP_TYPE, isWithin, nameOf, parentOf, same, typeOf, type Body } from './store';
 import { serveTags, type TagsBody } from './tags';
 
 const MACHINE = 'Microsoft.Compute/virtualMachines';
+const IMAGE =
+  /\/publishers\/(?<publisher>.+)\/artifacttypes\/vmimage\/offers\/(?<offer>.+)\/skus\/(?<sku>.+)\/versions\/(?<version>.+)$/i;
 const ok = (body?: unknown): Reply => ({ status: 200, body });
 
 /** These types do not share the versions of their namespace, which is easy to overlook. */
@@ -79,6 +83,7 @@ export class Arm {
       const isAssignment = same(typeOf(path), 'Microsoft.Authorization/roleAssignments');
       return { status: isAssignment ? 201 : 200, body: this.cloud.put(path, body) };
     }
+    checkSize(body, (name) => this.catalog.size(name));
     const boot = this.machines.create(path, body);
     const { location, ...headers } = this.operations.start(url, boot);
     return { status: 201, headers, body: this.cloud.get(path) };
@@ -114,6 +119,8 @@ export class Arm {
       const state = catalog.features.has(nameOf(path)) ? 'Registered' : 'NotRegistered';
       return ok({ id: path, properties: { state } });
     }
+    const image = IMAGE.exec(path)?.groups as ImageReference | undefined;
+    if (image) return ok(catalog.image(image));
     const plan = /\/publishers\/(.+)\/offers\/(.+)\/plans\/(.+)\/agreements\/current$/.exec(path);
     if (plan)
       return ok({ properties: { accepted: catalog.acceptedTerms.has(plan.slice(1).join(':')) } });
@@ -136,6 +143,8 @@ export class Arm {
     const last = nameOf(path).toLowerCase();
     const above = path.slice(0, path.lastIndexOf('/'));
     if (last === 'instanceview') return ok(this.machines.instanceView(cloud.get(above).id));
+    if (last === 'checkipaddressavailability')
+      return ok(availability(cloud.get(above), url.searchParams.get('ipAddress')!));
     if (path.split('/').length % 2 === 1) {
       const resource = cloud.get(path);
       if (

@@ -1,4 +1,5 @@
 import { ACCOUNT, CLOUDS, SUBSCRIPTION, type World } from './clouds';
+import { capabilitiesOf, offeredSizes, type Size } from './sizes';
 import type { Store } from './store';
 
 export const ROLES = {
@@ -66,52 +67,11 @@ const WITHOUT_ZONES = [
   'local',
 ];
 
-export interface Size {
-  readonly name: string;
-  readonly family: string;
-  readonly vCpus: number;
-  readonly memoryGB: number;
-  readonly architecture: 'x64' | 'Arm64';
-  generations: string;
-  premiumDisks: boolean;
-  zones: string[];
-  /** Offered, but not to this subscription: in these zones, or in the whole region. */
-  restricted?: string[] | 'region';
-}
-
-function sizes(): Size[] {
-  const series = [
-    ['D', 's_v3', 'standardDSv3Family', 4],
-    ['D', '_v3', 'standardDv3Family', 4],
-    ['D', 's_v4', 'standardDSv4Family', 4],
-    ['D', 's_v5', 'standardDSv5Family', 4],
-    ['D', 'as_v5', 'standardDASv5Family', 4],
-    ['D', 'ps_v5', 'standardDPSv5Family', 4],
-    ['E', 's_v3', 'standardESv3Family', 8],
-    ['E', 's_v5', 'standardESv5Family', 8],
-    ['F', 's_v2', 'standardFSv2Family', 2],
-  ] as const;
-  return series.flatMap(([letter, suffix, family, memory]) =>
-    [2, 4, 8, 16, 32].map((vCpus): Size => {
-      const isArm = suffix.startsWith('p');
-      const premiumDisks = suffix.includes('s');
-      return {
-        name: `Standard_${letter}${vCpus}${suffix}`,
-        family,
-        vCpus,
-        memoryGB: vCpus * memory,
-        architecture: isArm ? 'Arm64' : 'x64',
-        generations: isArm ? 'V2' : premiumDisks ? 'V1,V2' : 'V1',
-        premiumDisks,
-        zones: ['1', '2', '3'],
-      };
-    }),
-  );
-}
+export type ImageReference = Record<'publisher' | 'offer' | 'sku' | 'version', string>;
 
 /** What the subscription is offered. The sizes' zones and the quotas are invented; tests edit them. */
 export class Catalog {
-  readonly sizes = sizes();
+  readonly sizes = offeredSizes();
   /** vCPU limits by family, and `cores` for the region's total. Any other is 100. */
   readonly limits: Record<string, number> = { cores: 350 };
   readonly unregistered = new Set<string>();
@@ -177,17 +137,8 @@ export class Catalog {
       name: size.name,
       family: size.family,
       locations,
-      locationInfo: [{ location: region, zones: this.zones(size, region) }],
-      capabilities: Object.entries({
-        vCPUs: size.vCpus,
-        vCPUsAvailable: size.vCpus,
-        MemoryGB: size.memoryGB,
-        HyperVGenerations: size.generations,
-        CpuArchitectureType: size.architecture,
-        PremiumIO: size.premiumDisks ? 'True' : 'False',
-        EncryptionAtHostSupported: size.premiumDisks ? 'True' : 'False',
-        AcceleratedNetworkingEnabled: 'True',
-      }).map(([name, value]) => ({ name, value: String(value) })),
+      locationInfo: [this.locationInfo(size, region)],
+      capabilities: capabilitiesOf(size),
       restrictions: (size.restricted ? [size.restricted] : []).map((where) => ({
         type: where === 'region' ? 'Location' : 'Zone',
         values: locations,
@@ -199,6 +150,17 @@ export class Catalog {
       { resourceType: 'disks', name: 'Premium_LRS', locations, restrictions: [] },
       ...machines,
     ];
+  }
+
+  /** Only OpenShift's own images are free of a plan. The generation shows in the SKU's name. */
+  image({ publisher, offer, sku, version }: ImageReference) {
+    return {
+      name: version,
+      properties: {
+        hyperVGeneration: /gen1|^aro_\d+$/.test(sku) ? 'V1' : 'V2',
+        plan: publisher === 'azureopenshift' ? undefined : { publisher, product: offer, name: sku },
+      },
+    };
   }
 
   usages(region: string) {
@@ -221,5 +183,11 @@ export class Catalog {
         .filter(({ family }) => value === 'cores' || family === value)
         .reduce((sum, { vCpus }) => sum + vCpus, 0),
     }));
+  }
+
+  private locationInfo(size: Size, location: string) {
+    const zones = this.zones(size, location);
+    const ultra = { name: zones, capabilities: [{ name: 'UltraSSDAvailable', value: 'True' }] };
+    return { location, zones, zoneDetails: size.premiumDisks && zones.length > 0 ? [ultra] : [] };
   }
 }
