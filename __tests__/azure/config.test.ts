@@ -250,13 +250,13 @@ test('a pool overlays the defaults of all pools, and takes an image whole', () =
     masters({ osDisk: { diskType: 'StandardSSD_LRS' }, osImage: image }),
   );
   expect(machinesOf(installConfig, 'master')).toEqual({
-    type: 'Standard_D8s_v3',
+    type: 'Standard_D8as_v5',
     zones: ['2'],
     osDisk: { diskSizeGB: 200, diskType: 'StandardSSD_LRS' },
     osImage: image,
   });
   expect(machinesOf(installConfig, 'worker')).toMatchObject({
-    type: 'Standard_D4s_v3',
+    type: 'Standard_D4as_v5',
     ...defaults,
   });
 });

@@ -41,6 +41,7 @@ describeWithTools('doctor on Azure', () => {
 
   test('passes Manual mode, an encryption set and a local installer', async () => {
     addEncryptionSet('centralus');
+    azure.addGroup('vault');
     const file = { ...example('hardened'), installer: { path: azure.installer.binary('4.20.2') } };
     const { summary, checks } = await doctor(file, azure, CREDENTIALS);
     expect(checks['Credential manifests']).toBe('ok');
@@ -57,8 +58,8 @@ describeWithTools('doctor on Azure', () => {
     azure.mirror.missing.add('4.20.2');
     catalog.unregistered.add('Microsoft.Storage');
     catalog.permissions = [{ actions: ['*'], notActions: ['Microsoft.Authorization/*/Write'] }];
-    catalog.size('Standard_D8s_v3')!.restricted = ['2'];
-    catalog.limits.standardDSv3Family = 40;
+    catalog.size('Standard_D8as_v5')!.restricted = ['2'];
+    catalog.limits.standardDASv5Family = 40;
     const file = example('existing-network');
     file.installConfig.baseDomain = 'example.org';
     file.installConfig.platform.azure.resourceGroupName = 'cluster-rg';

@@ -108,7 +108,7 @@ function checkSettings({ installConfig }: AzureUpiFile, role: Role, report: Repo
   const problem = sizeProblem(type, role, architectureOf(installConfig));
   if (problem) report(['type'], ...problem);
   else if (osDisk.diskType === 'Premium_LRS' && /^Standard_[A-Z]\d+[a-rt-z]*(_v\d)?$/.test(type)) {
-    report(['type'], `${type} takes no premium disk.`, 'Choose a size with an "s", as D8s_v3.');
+    report(['type'], `${type} takes no premium disk.`, 'Choose a size with an "s", as D8as_v5.');
   }
   if (osDisk.diskSizeGB < LEAST_DISK_GB) {
     report(['osDisk', 'diskSizeGB'], 'This is too small.', `Give at least ${LEAST_DISK_GB}.`);

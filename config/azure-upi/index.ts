@@ -1,4 +1,5 @@
 import { canonicalJson } from '../fields';
+import { isAtLeast } from '../install-config/release';
 import type { CheckContext, Kind } from '../kind';
 import { UserError } from '../problems';
 import { checkMachines } from './check-machines';
@@ -6,13 +7,13 @@ import { checkNames, checkTags } from './check-names';
 import { checkNetwork } from './check-network';
 import { fields } from './fields';
 import { readManifestFolder } from '../install-config/manifest-folder';
-import { architectureOf, minorOf, poolOf } from './pools';
+import { architectureOf, poolOf } from './pools';
 import { azureUpiSchema, type AzureUpiConfig, type AzureUpiFile } from './schema';
 import { digest, withhold } from './withheld';
 
 export type { AzureUpiConfig } from './schema';
 
-const FIRST_SEPARATE_FIPS_MINOR = 16;
+const FIRST_SEPARATE_FIPS_RELEASE = '4.16';
 
 function checkInstallerInputs(file: AzureUpiFile, report: CheckContext['report']): void {
   const { installConfig, installer } = file;
@@ -26,7 +27,7 @@ function checkInstallerInputs(file: AzureUpiFile, report: CheckContext['report']
     const remedy = 'Set credentialsMode: Manual in installConfig, or remove it.';
     report(['credentialManifests'], 'Only Manual mode uses these.', remedy);
   }
-  const needsOwnBinary = minorOf(file.openshiftVersion) >= FIRST_SEPARATE_FIPS_MINOR;
+  const needsOwnBinary = isAtLeast(file.openshiftVersion, FIRST_SEPARATE_FIPS_RELEASE);
   if (installConfig.fips && needsOwnBinary && !installer.path) {
     const remedy = 'Name openshift-install-fips, and deploy from a RHEL host in FIPS mode.';
     report(['installer', 'path'], 'The ordinary installer refuses fips: true.', remedy);

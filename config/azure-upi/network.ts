@@ -114,10 +114,15 @@ export interface OpenPort {
 }
 
 /** What the security groups of existing subnets must let in, besides all traffic between nodes. */
-export function portsToOpen(config: InstallConfig, network: ExistingNetwork): OpenPort[] {
+export function portsToOpen(
+  config: InstallConfig,
+  network: ExistingNetwork,
+  infra?: AzureUpiFile['infra'],
+): OpenPort[] {
   const from = config.publish === 'External' ? 'Internet' : 'VirtualNetwork';
   const { controlPlaneSubnet, computeSubnets } = network;
-  const isCompact = poolOf(config, 'worker').replicas === 0;
+  // The router runs on the masters only if there is no other node.
+  const isCompact = poolOf(config, 'worker').replicas === 0 && !infra;
   const routers = isCompact ? [controlPlaneSubnet] : computeSubnets;
   return [
     { subnet: controlPlaneSubnet, port: 6443, from },

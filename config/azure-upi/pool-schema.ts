@@ -72,7 +72,7 @@ const identity = passThrough({
 
 export const machineSchema = passThrough({
   type: machineSize.describe(
-    'The VM size. Defaults to Standard_D8s_v3 on the control plane and Standard_D4s_v3 on workers; on arm64 to Standard_D8ps_v5 and Standard_D4ps_v5.',
+    'The VM size. Defaults to Standard_D8as_v5 on the control plane and Standard_D4as_v5 on workers; on arm64 to Standard_D8ps_v5 and Standard_D4ps_v5. A running cluster keeps the defaults that it got.',
   ),
   zones: zones.describe(
     'Defaults to every zone that offers the size; none if the region has none.',

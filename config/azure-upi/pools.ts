@@ -1,9 +1,11 @@
 import { inherit } from '../install-config/inherit';
+import { isAtLeast } from '../install-config/release';
 import type { InstallConfig } from './install-config-schema';
 import type { MachineSettings } from './pool-schema';
 import type { AzureUpiFile } from './schema';
+import { defaultSizes, type Architecture, type DefaultSizes } from './sizes';
 
-export type Architecture = 'amd64' | 'arm64';
+export type { Architecture };
 export type Role = 'master' | 'worker';
 
 export interface MarketplaceImage {
@@ -24,12 +26,9 @@ export type Machines = MachineSettings & {
   readonly osDisk: { readonly diskSizeGB: number; readonly diskType: string };
 };
 
-const DEFAULTS = {
-  master: { amd64: 'Standard_D8s_v3', arm64: 'Standard_D8ps_v5', diskSizeGB: 1024 },
-  worker: { amd64: 'Standard_D4s_v3', arm64: 'Standard_D4ps_v5', diskSizeGB: 128 },
-};
+const DEFAULT_DISK_GB = { master: 1024, worker: 128 };
 
-const FIRST_MARKETPLACE_MINOR = 21;
+const FIRST_MARKETPLACE_RELEASE = '4.21';
 
 export function minorOf(version: string): number {
   return Number(version.split('.')[1]);
@@ -43,14 +42,24 @@ export function poolOf(config: InstallConfig, role: Role): InstallConfig['contro
   return role === 'master' ? config.controlPlane : (config.compute[0] ?? { replicas: 3 });
 }
 
-export function machinesOf(config: InstallConfig, role: Role): Machines {
-  const { diskSizeGB, ...sizes } = DEFAULTS[role];
-  const layers = [
-    config.platform.azure.defaultMachinePlatform,
-    poolOf(config, role).platform?.azure,
-  ];
+/** Whether the file leaves a pool's size to the defaults. */
+export function hasDefaultSize(config: InstallConfig, role: Role): boolean {
+  return layersOf(config, role).every((layer) => !layer?.type);
+}
+
+function layersOf(config: InstallConfig, role: Role): (MachineSettings | undefined)[] {
+  return [config.platform.azure.defaultMachinePlatform, poolOf(config, role).platform?.azure];
+}
+
+/** @param sizes for a cluster that exists, the defaults that it got */
+export function machinesOf(
+  config: InstallConfig,
+  role: Role,
+  sizes: DefaultSizes = defaultSizes(architectureOf(config)),
+): Machines {
+  const layers = layersOf(config, role);
   const merged = inherit<MachineSettings>(
-    { type: sizes[architectureOf(config)], osDisk: { diskSizeGB, diskType: 'Premium_LRS' } },
+    { type: sizes[role], osDisk: { diskSizeGB: DEFAULT_DISK_GB[role], diskType: 'Premium_LRS' } },
     ...layers,
   );
   // The installer takes each of these whole from one layer.
@@ -79,7 +88,7 @@ export function imageSourceOf(
   const { osImage, settings } = machinesOf(file.installConfig, role);
   if (osImage) return 'osImage';
   // As in the installer, a security type needs an image definition that declares support for it.
-  const isOld = minorOf(file.openshiftVersion) < FIRST_MARKETPLACE_MINOR;
+  const isOld = !isAtLeast(file.openshiftVersion, FIRST_MARKETPLACE_RELEASE);
   return isOld || file.vhdUrl || settings ? 'gallery' : 'release';
 }
 

@@ -16,7 +16,7 @@ export const azureUpiSchema = z.strictObject({
   openshiftVersion: z
     .string()
     .regex(
-      /^4\.(1[2-9]|[2-9]\d)\.\d+(-(ec|rc)\.\d+)?$/,
+      /^(4\.(1[2-9]|[2-9]\d)|[5-9]\.(0|[1-9]\d?))\.\d+(-(ec|rc)\.\d+)?$/,
       'Give a full release from 4.12 on, such as 4.20.2.',
     )
     .describe('The release to install. Later upgrades happen in the cluster.'),

@@ -27,7 +27,7 @@ export const subscriptionId = z.guid("Give the subscription's ID, a UUID.");
 
 export const machineSize = optionalText(
   /^Standard_\w[\w-]*$/i,
-  'Give a size such as Standard_D8s_v3.',
+  'Give a size such as Standard_D8as_v5.',
 );
 
 export const zones = z

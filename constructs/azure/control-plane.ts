@@ -3,6 +3,7 @@ import { DataAzurermStorageContainer } from '@cdktf/provider-azurerm/lib/data-az
 import type { ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
 import { MASTERS } from '../../config/azure-upi/names';
+import { unrecordedDefaultSizes, type Architecture } from '../../config/azure-upi/sizes';
 import { addressOf, named } from '../core/expressions';
 import { recordIn, type InstallStorage } from './install-storage';
 import { Master, type MasterProps } from './master';
@@ -18,6 +19,8 @@ export interface ControlPlaneProps extends Pick<
   readonly zones: readonly string[];
   /** The masters that may be created although bootstrap has completed. */
   readonly rebuild: readonly string[];
+  /** If the file names no size, its architecture: a rebuilt master gets the default of its install. */
+  readonly defaultSizeFor?: Architecture;
 }
 
 /** Adds `master_0` to `master_2`. */
@@ -42,12 +45,18 @@ export function addMasters(scope: Construct, props: ControlPlaneProps): Master[]
           platformFaultDomainCount: 2,
         });
 
+  const { defaultSizeFor, machine } = props;
+  const rebuiltSize = defaultSizeFor
+    ? `\${try(${record}.defaultMasterSize, "${unrecordedDefaultSizes(defaultSizeFor).master}")}`
+    : machine.size;
+
   return MASTERS.map(
     (name, position) =>
       new Master(scope, name.replace('-', '_'), {
         ...props,
         name,
         record,
+        machine: props.rebuild.includes(name) ? { ...machine, size: rebuiltSize } : machine,
         refuseCreation: props.rebuild.includes(name) ? 'false' : storage.isBootstrapped,
         placement: set
           ? { position, availabilitySetId: set.id }

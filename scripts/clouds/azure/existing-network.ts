@@ -1,12 +1,25 @@
-import { portsToOpen, type ExistingNetwork } from '../../../config/azure-upi/network';
+import {
+  hasIpv6,
+  machineRanges,
+  portsToOpen,
+  type ExistingNetwork,
+} from '../../../config/azure-upi/network';
 import type { AzureUpiConfig } from '../../../config/azure-upi/schema';
+import { contains, isIpv6 } from '../../../config/cidr';
 import { API } from './api-versions';
 import type { Arm } from './arm';
 
-type NetworkSettings = Pick<AzureUpiConfig, 'installConfig' | 'subnetSecurityGroup' | 'infraID'>;
+type NetworkSettings = Pick<
+  AzureUpiConfig,
+  'installConfig' | 'subnetSecurityGroup' | 'infraID' | 'infra'
+>;
 
-interface Subnet {
+export interface Subnet {
+  readonly name: string;
   readonly properties: {
+    readonly addressPrefix?: string;
+    readonly addressPrefixes?: readonly string[];
+    readonly ipConfigurations?: readonly { readonly id: string }[];
     readonly networkSecurityGroup?: { readonly id: string };
     readonly routeTable?: object;
     readonly natGateway?: object;
@@ -18,6 +31,35 @@ interface Rule {
   readonly access: string;
   readonly destinationPortRange?: string;
   readonly destinationPortRanges?: readonly string[];
+}
+
+export function rangesOf({
+  addressPrefix,
+  addressPrefixes,
+}: Subnet['properties']): readonly string[] {
+  return addressPrefixes?.length ? addressPrefixes : addressPrefix ? [addressPrefix] : [];
+}
+
+function rangeProblems(
+  name: string,
+  ranges: readonly string[],
+  installConfig: NetworkSettings['installConfig'],
+): string[] {
+  const problems: string[] = [];
+  const v4 = ranges.find((range) => !isIpv6(range));
+  // The installer looks only at a subnet's first address.
+  const first = v4?.replace(/\/\d+$/, '/32');
+  if (first && !machineRanges(installConfig).some((outer) => contains(outer, first))) {
+    problems.push(
+      `The subnet ${name} (${v4}) lies outside networking.machineNetwork. Add its range there.`,
+    );
+  }
+  if (hasIpv6(installConfig) && !ranges.some(isIpv6)) {
+    problems.push(
+      `The subnet ${name} has no IPv6 range. Give it one, or remove the IPv6 range from machineNetwork.`,
+    );
+  }
+  return problems;
 }
 
 function admits(rule: Rule, port: number): boolean {
@@ -36,11 +78,11 @@ async function closedPorts(arm: Arm, ports: number[], groupId?: string): Promise
   return ports.filter((port) => !rules.some(({ properties }) => admits(properties, port)));
 }
 
-/** What would let the install finish with an API or console that nobody can reach. */
+/** What would stop the install, or let it finish with an API or console that nobody can reach. */
 export async function networkProblems(
   arm: Arm,
   network: ExistingNetwork,
-  { installConfig, subnetSecurityGroup, infraID }: NetworkSettings,
+  { installConfig, subnetSecurityGroup, infraID, infra }: NetworkSettings,
 ): Promise<{ problems: string[]; warnings: string[] }> {
   const warnings: string[] = [];
   const networkId = arm.resourceId(
@@ -48,10 +90,10 @@ export async function networkProblems(
     'Microsoft.Network/virtualNetworks',
     network.name,
   );
-  const check = async (name: string): Promise<string | undefined> => {
-    const subnet = (await arm.get<Subnet>(`${networkId}/subnets/${name}`, API.network))?.properties;
-    if (!subnet) return `The network ${network.name} in ${network.group} has no subnet ${name}.`;
-
+  const accessProblem = async (
+    name: string,
+    subnet: Subnet['properties'],
+  ): Promise<string | undefined> => {
     const isRouted = subnet.routeTable ?? subnet.natGateway ?? installConfig.proxy;
     if (installConfig.platform.azure.outboundType === 'UserDefinedRouting' && !isRouted) {
       warnings.push(
@@ -67,7 +109,7 @@ export async function networkProblems(
       );
     }
     // Azure lets the virtual network in by default, and never the internet.
-    const ports = portsToOpen(installConfig, network)
+    const ports = portsToOpen(installConfig, network, infra)
       .filter((open) => open.subnet === name && open.from === 'Internet')
       .map(({ port }) => port);
     const closed = (await closedPorts(arm, ports, groupId)).join(', ');
@@ -76,7 +118,15 @@ export async function networkProblems(
       ? `Open TCP ${closed} from the internet in ${groupId.split('/').at(-1)}, the security group of the subnet ${name}.`
       : `The subnet ${name} has no security group, so TCP ${closed} stays closed. Set subnetSecurityGroup: attach, or give it a group that opens them.`;
   };
+  const check = async (name: string): Promise<(string | undefined)[]> => {
+    const subnet = (await arm.get<Subnet>(`${networkId}/subnets/${name}`, API.network))?.properties;
+    if (!subnet) return [`The network ${network.name} in ${network.group} has no subnet ${name}.`];
+    return [
+      ...rangeProblems(name, rangesOf(subnet), installConfig),
+      await accessProblem(name, subnet),
+    ];
+  };
   const names = new Set([network.controlPlaneSubnet, ...network.computeSubnets]);
   const found = await Promise.all([...names].map(check));
-  return { problems: found.filter((problem) => problem !== undefined), warnings };
+  return { problems: found.flat().filter((problem) => problem !== undefined), warnings };
 }

@@ -1,5 +1,11 @@
 import { MASTERS, nicName, osDiskName, publicBalancerName } from '../../../config/azure-upi/names';
 import type { MarketplaceImage } from '../../../config/azure-upi/pools';
+import {
+  defaultSizes,
+  unrecordedDefaultSizes,
+  type Architecture,
+  type DefaultSizes,
+} from '../../../config/azure-upi/sizes';
 import type { ClusterRef } from '../../../constructs/azure/contract';
 import { API } from './api-versions';
 import type { Arm, ArmResource } from './arm';
@@ -8,19 +14,22 @@ export interface Vm extends ArmResource {
   readonly zones?: readonly string[];
   readonly properties: {
     readonly provisioningState?: string;
+    readonly hardwareProfile?: { readonly vmSize?: string };
     readonly storageProfile?: { readonly imageReference?: Partial<MarketplaceImage> };
   };
 }
 
-export function vmId(arm: Arm, { group, infraID }: ClusterRef, machine: string): string {
+type ClusterName = Pick<ClusterRef, 'group' | 'infraID'>;
+
+export function vmId(arm: Arm, { group, infraID }: ClusterName, machine: string): string {
   return arm.resourceId(group, 'Microsoft.Compute/virtualMachines', `${infraID}-${machine}`);
 }
 
-export function findVm(arm: Arm, cluster: ClusterRef, machine: string): Promise<Vm | undefined> {
+export function findVm(arm: Arm, cluster: ClusterName, machine: string): Promise<Vm | undefined> {
   return arm.get<Vm>(vmId(arm, cluster, machine), API.compute);
 }
 
-export async function findMasters(arm: Arm, cluster: ClusterRef): Promise<Vm[]> {
+export async function findMasters(arm: Arm, cluster: ClusterName): Promise<Vm[]> {
   const found = await Promise.all(MASTERS.map((master) => findVm(arm, cluster, master)));
   return found.filter((vm) => vm !== undefined);
 }
@@ -28,6 +37,16 @@ export async function findMasters(arm: Arm, cluster: ClusterRef): Promise<Vm[]> 
 /** One that is still being created may take its certificates at any moment. */
 export function hasBooted(vm: Vm): boolean {
   return vm.properties.provisioningState !== 'Failed';
+}
+
+export function sizeOf(vm: Vm): string {
+  return vm.properties.hardwareProfile?.vmSize ?? '';
+}
+
+/** The default sizes that a cluster got, as far as its masters tell. */
+export function defaultSizesOf(architecture: Architecture, masters: readonly Vm[]): DefaultSizes {
+  const earlier = unrecordedDefaultSizes(architecture);
+  return masters.map(sizeOf).includes(earlier.master) ? earlier : defaultSizes(architecture);
 }
 
 /** Deletes a VM and its system disk, whichever of them exist. */

@@ -54,13 +54,9 @@ async function refuseOthersCluster(
   { config }: ClusterOf<'azure-upi'>,
   infraID: string,
 ): Promise<void> {
-  const { cloudName, resourceGroupName } = config.installConfig.platform.azure;
+  const { resourceGroupName } = config.installConfig.platform.azure;
   const group = clusterGroupName(infraID, resourceGroupName);
-  if (
-    (await findMasters(arm, { cloudName, subscriptionId: arm.subscriptionId, infraID, group }))
-      .length === 0
-  )
-    return;
+  if ((await findMasters(arm, { infraID, group })).length === 0) return;
   throw new UserError(
     `The cluster ${infraID} has masters, but this state did not create it, so nothing is adopted. If the file is a copy, give it another infraID. If the state is lost, restore it from a backup.`,
   );

@@ -1,7 +1,9 @@
 import type { AzureUpiConfig } from '../../../../config/azure-upi';
 import { infraIdPrefix } from '../../../../config/azure-upi/names';
 import { azureTargets } from '../../../../config/shared-tags/azure';
+import { machineFindings } from '../machine-problems';
 import { findNamesakes } from '../namesakes';
+import { newClusterProblems } from '../new-cluster';
 import { publicDnsProblems } from '../public-dns';
 import { azureTagProblems } from '../tag-checks';
 import { accountCheck, type Connect } from './account';
@@ -9,14 +11,11 @@ import { asFindings, once, warning, type Check } from '../../../doctor/check';
 import { installerChecks } from './installer';
 import { namedResourceFindings } from './named-resources';
 import { networkFindings } from './network';
-import { quotaFindings } from './quota';
-import { offeredSizes, sizeFindings } from './sizes';
 import { permissionFindings, registrationFindings } from './subscription';
 
 function cloudChecks(config: AzureUpiConfig, connect: Connect): Check[] {
   const { installConfig } = config;
   const { azure } = installConfig.platform;
-  const sizes = once(async () => offeredSizes(await connect(), azure.region));
   // Only the state knows a drawn infra ID, and opening a backend can write to it.
   const namesakes = once(async () =>
     config.infraID ? [] : findNamesakes(await connect(), installConfig),
@@ -25,6 +24,7 @@ function cloudChecks(config: AzureUpiConfig, connect: Connect): Check[] {
     config.infraID ??
     (await namesakes())[0]?.infraID ??
     `${infraIdPrefix(installConfig.metadata.name)}-new`;
+  const machines = once(async () => machineFindings(await connect(), config, await infraID()));
   const nameFindings = async (): ReturnType<Check['run']> =>
     (await namesakes()).map((other, index) =>
       warning(
@@ -40,7 +40,10 @@ function cloudChecks(config: AzureUpiConfig, connect: Connect): Check[] {
     {
       title: 'Shared resources',
       run: async () =>
-        asFindings(await azureTagProblems(await connect(), azureTargets(azure, await infraID()))),
+        asFindings([
+          ...(await newClusterProblems(await connect(), config, await infraID())),
+          ...(await azureTagProblems(await connect(), azureTargets(azure, await infraID()))),
+        ]),
     },
     {
       title: 'Subnets',
@@ -55,11 +58,8 @@ function cloudChecks(config: AzureUpiConfig, connect: Connect): Check[] {
       title: 'Keys, identities and images',
       run: async () => namedResourceFindings(await connect(), config),
     },
-    { title: 'VM sizes', run: async () => sizeFindings(config, await sizes()) },
-    {
-      title: 'vCPU quota',
-      run: async () => quotaFindings(await connect(), config, await sizes(), await infraID()),
-    },
+    { title: 'VM sizes', run: async () => (await machines()).sizes },
+    { title: 'vCPU quota', run: async () => (await machines()).quota },
   ];
 }
 

@@ -6,7 +6,8 @@ import type { Arm } from '../arm';
 import { forEach, problem, type Finding } from '../../../doctor/check';
 import { machineGroups } from './machines';
 
-const VAULTS_API = '2023-07-01';
+// Azure retires every earlier version on 27 February 2027.
+const VAULTS_API = '2026-02-01';
 const TERMS_API = '2021-01-01';
 
 async function termsFindings(arm: Arm, urn: string): Promise<Finding[]> {

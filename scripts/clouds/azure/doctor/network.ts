@@ -1,74 +1,29 @@
 import type { AzureUpiConfig } from '../../../../config/azure-upi';
-import {
-  existingNetwork,
-  hasIpv6,
-  machineRanges,
-  usableAddresses,
-} from '../../../../config/azure-upi/network';
-import { contains, isIpv6 } from '../../../../config/cidr';
+import { existingNetwork, usableAddresses } from '../../../../config/azure-upi/network';
+import { isIpv6 } from '../../../../config/cidr';
 import { API } from '../api-versions';
 import type { Arm, ArmResource } from '../arm';
-import { networkProblems } from '../existing-network';
+import { networkProblems, rangesOf, type Subnet } from '../existing-network';
 import { asFindings, problem, type Finding } from '../../../doctor/check';
 import { machineGroups } from './machines';
-
-interface Subnet {
-  readonly name: string;
-  readonly properties: {
-    readonly addressPrefix?: string;
-    readonly addressPrefixes?: readonly string[];
-    readonly ipConfigurations?: readonly { readonly id: string }[];
-  };
-}
 
 interface Network extends ArmResource {
   readonly properties: { readonly subnets?: readonly Subnet[] };
 }
 
-function fitFindings(
-  config: AzureUpiConfig,
-  { name, properties }: Subnet,
-  needed: number,
-  infraID: string,
-): Finding[] {
-  const ranges = properties.addressPrefixes?.length
-    ? properties.addressPrefixes
-    : [properties.addressPrefix ?? ''];
-  const machineNetwork = machineRanges(config.installConfig);
-  const findings: Finding[] = [];
-  const v4 = ranges.filter((range) => !isIpv6(range));
-  // The installer looks only at a subnet's first address.
-  const isOutside = (range: string): boolean =>
-    !machineNetwork.some((outer) => contains(outer, range.replace(/\/\d+$/, '/32')));
-  if (v4.slice(0, 1).some(isOutside)) {
-    findings.push(
-      problem(
-        `The subnet ${name} (${v4[0]}) lies outside networking.machineNetwork.`,
-        'Add its range there.',
-      ),
-    );
-  }
-  if (hasIpv6(config.installConfig) && !ranges.some(isIpv6)) {
-    findings.push(
-      problem(
-        `The subnet ${name} has no IPv6 range.`,
-        'Give it one, or remove the IPv6 range from machineNetwork.',
-      ),
-    );
-  }
+function roomFindings({ name, properties }: Subnet, needed: number, infraID: string): Finding[] {
+  const v4 = rangesOf(properties).filter((range) => !isIpv6(range));
   const others = (properties.ipConfigurations ?? []).filter(
     ({ id }) => !id.toLowerCase().includes(`/${infraID}-`),
   );
   const free = v4.reduce((sum, range) => sum + usableAddresses(range), 0) - others.length;
-  if (free < needed) {
-    findings.push(
-      problem(
-        `The subnet ${name} has ${free} free addresses, and the install needs ${needed}.`,
-        'Use a larger subnet.',
-      ),
-    );
-  }
-  return findings;
+  if (free >= needed) return [];
+  return [
+    problem(
+      `The subnet ${name} has ${free} free addresses, and the install needs ${needed}.`,
+      'Use a larger subnet.',
+    ),
+  ];
 }
 
 export async function networkFindings(
@@ -115,7 +70,7 @@ export async function networkFindings(
     const needed =
       (isMasters ? count('master', 'bootstrap') + 1 : 0) +
       (isWorkers ? Math.ceil(count('worker', 'infra') / network.computeSubnets.length) : 0);
-    if (isMasters || isWorkers) findings.push(...fitFindings(config, subnet, needed, infraID));
+    if (isMasters || isWorkers) findings.push(...roomFindings(subnet, needed, infraID));
   }
   const { problems, warnings } = await networkProblems(arm, network, { ...config, infraID });
   return [

@@ -1,9 +1,8 @@
-import type { AzureUpiConfig } from '../../../../config/azure-upi';
 import { architectureOf } from '../../../../config/azure-upi/pools';
 import { usesAcceleratedNetworking } from '../../../../constructs/azure/machine-spec';
 import type { Arm } from '../arm';
 import { problem, type Finding } from '../../../doctor/check';
-import { machineGroups, type MachineGroup } from './machines';
+import type { MachineGroup, MachineSources } from './machines';
 
 interface Sku {
   readonly resourceType: string;
@@ -75,19 +74,27 @@ function zoneFindings(group: MachineGroup, size: Size, subject: string): Finding
 }
 
 /** What the machines need of their size and it lacks. */
-function shortcomings(group: MachineGroup, { capabilities: has }: Size, isArm: boolean): string[] {
+function shortcomings(
+  group: MachineGroup,
+  { capabilities: has }: Size,
+  { installConfig, infra }: MachineSources,
+): string[] {
+  const isArm = architectureOf(installConfig) === 'arm64';
+  // Infra nodes with a size of their own get the disk and the networking that it supports.
+  const isFitted = group.role === 'infra' && Boolean(infra?.type);
   const isControlPlane = ['master', 'bootstrap'].includes(group.role);
   const vCpus = isControlPlane ? 4 : 2;
   // For workers, the installer looks at the size itself.
   const isAccelerated = isControlPlane
     ? usesAcceleratedNetworking(group)
-    : group.vmNetworkingType === 'Accelerated';
+    : !isFitted && group.vmNetworkingType === 'Accelerated';
+  const isPremium = !isFitted && group.osDisk.diskType === 'Premium_LRS';
   const needs: [isMet: boolean, what: string][] = [
     [Number(has.vCPUsAvailable ?? has.vCPUs) >= vCpus, `${vCpus} vCPUs`],
     [Number(has.MemoryGB) >= vCpus * GB_PER_VCPU, `${vCpus * GB_PER_VCPU} GB of memory`],
     [(has.CpuArchitectureType === 'Arm64') === isArm, `an ${isArm ? 'arm64' : 'amd64'} processor`],
     [has.HyperVGenerations?.includes('V2') ?? false, 'generation 2 images'],
-    [group.osDisk.diskType !== 'Premium_LRS' || has.PremiumIO === 'True', 'premium disks'],
+    [!isPremium || has.PremiumIO === 'True', 'premium disks'],
     [!group.encryptionAtHost || has.EncryptionAtHostSupported === 'True', 'encryption at host'],
     [
       group.settings?.securityType !== 'TrustedLaunch' || has.TrustedLaunchDisabled !== 'True',
@@ -105,10 +112,26 @@ function shortcomings(group: MachineGroup, { capabilities: has }: Size, isArm: b
   return needs.filter(([isMet]) => !isMet).map(([, what]) => what);
 }
 
-export function sizeFindings(config: AzureUpiConfig, sizes: Sizes): Finding[] {
+/** Azure answers 400 to a VM of a confidential size with any other security type, or none. */
+function confidentialFindings(group: MachineGroup, size: Size, subject: string): Finding[] {
+  const isSet = group.settings?.securityType === 'ConfidentialVM';
+  if (isSet || !size.capabilities.ConfidentialComputingType) return [];
+  return [
+    problem(
+      `${subject} runs only confidential VMs.`,
+      'Give its pool settings.securityType: ConfidentialVM, or choose another size.',
+    ),
+  ];
+}
+
+export function sizeFindings(
+  config: MachineSources,
+  groups: readonly MachineGroup[],
+  sizes: Sizes,
+): Finding[] {
   const { region } = config.installConfig.platform.azure;
   const remedy = `Choose another from: az vm list-skus --location ${region} --output table`;
-  return machineGroups(config).flatMap((group) => {
+  return groups.flatMap((group) => {
     const subject = `${group.type}, the ${group.role} size,`;
     const size = sizes(group.type);
     if (!size || size.isClosed) {
@@ -119,11 +142,12 @@ export function sizeFindings(config: AzureUpiConfig, sizes: Sizes): Finding[] {
         ),
       ];
     }
-    const lacks = shortcomings(group, size, architectureOf(config.installConfig) === 'arm64');
+    const lacks = shortcomings(group, size, config);
     return [
       ...(lacks.length > 0
         ? [problem(`${subject} lacks what is needed: ${lacks.join(', ')}.`, remedy)]
         : []),
+      ...confidentialFindings(group, size, subject),
       ...zoneFindings(group, size, subject),
     ];
   });
