@@ -36,10 +36,12 @@ command('review', 'say what a change does, as Markdown')
   .addOption(
     new Option('--fail-on <change>', 'exit 2 on a destroy or replacement').choices(['destroy']),
   );
-command('import <tfvars>', 'print a cluster file for the variables of an older module').option(
-  '--state <file>',
-  "adopt the running ROKS cluster in that module's state, which is only read",
-);
+command('import <tfvars>', 'print a cluster file for the variables of an older module')
+  .option(
+    '--state <file>',
+    "adopt the running ROKS cluster in that module's state, which is only read",
+  )
+  .option('--from <module>', 'the module, submodule or solution, where the variables do not tell');
 command(
   'assets <stack>',
   'write metadata.json and the Machine manifests of a pre-install stack',

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { importCluster } from '../../scripts/import';
 import { startIbm, type Ibm } from '../support/ibm';
 import { resizePool } from '../support/ibm/cloud/pools';
 import { Project, succeeds } from '../support/project';
 import { describeWithTools } from '../support/tools';
+import { importFile } from './importing';
 import { applyOldModule, sample, type Layout } from './old-module';
 
 const old = { sample: 'roks-old.tfvars', cluster: 'cluster', pool: 'pool' } as const;
@@ -31,6 +31,12 @@ const LAYOUTS: Record<string, Layout> = {
     ...autoscaling,
     cluster: 'autoscaling_cluster_with_upgrade',
   },
+  'modules/fscloud': { ...today, calledAs: 'fscloud', inputs: { cluster_name: 'bank' } },
+  'solutions/fully-configurable': {
+    ...today,
+    calledAs: 'ocp_base',
+    inputs: { prefix: '', cluster_name: 'bank', default_worker_pool_machine_type: 'bx2.8x32' },
+  },
 };
 
 /** Creating these attaches or installs only what is missing. */
@@ -45,7 +51,9 @@ describeWithTools('adopting a running cluster', () => {
     const module = await applyOldModule(ibm, layout);
     const project = new Project({ 'old.tfstate': module.state }, [ibm]);
     const stateFile = join(project.folder, 'old.tfstate');
-    const { text, problems } = await importCluster(sample(layout.sample), stateFile);
+    project.write({ 'old.tfvars.json': JSON.stringify(layout.inputs ?? {}) });
+    const tfvars = layout.inputs ? join(project.folder, 'old.tfvars.json') : sample(layout.sample);
+    const { text, problems } = await importFile(tfvars, { state: stateFile });
     expect(problems).toEqual([]);
     project.write({ 'clusters/moved.yaml': text });
     return { module, project, text, stateFile };
@@ -61,7 +69,8 @@ describeWithTools('adopting a running cluster', () => {
     expect(cloud.filter(({ action }) => !['update', 'import'].includes(action))).toEqual([]);
     expect(cloud.map(({ address }) => address)).toContain('ibm_container_vpc_cluster.cluster');
     // The variables were applied as they stand, so nothing runs differently.
-    expect(text).not.toContain('the variables ask for');
+    if (!LAYOUTS[name]!.inputs) expect(text).not.toContain('the variables ask for');
+    else expect(text).toContain('module.ocp.module.storage.ibm_resource_instance.cos_instance');
   });
 
   test.each(['3.14', '3.90'])(

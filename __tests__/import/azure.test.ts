@@ -1,11 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { importCluster } from '../../scripts/import';
 import { azureVariables } from '../../scripts/clouds/azure/import/variables';
 import { synthCluster } from '../support/synth';
 import { describeWithShared, SHARED } from '../support/tools';
-import { imported } from './importing';
+import { importFile, imported } from './importing';
 import { sample } from './old-module';
 
 const azure = {
@@ -21,8 +20,8 @@ const pem = (label: string, body: string) =>
 const PRIVATE = pem('PRIVATE KEY', 'hushhush');
 
 test("the module's sizes and zones are written out", async () => {
-  const { file, problems } = await imported({ ...azure, infra_count: 3 });
-  expect(problems).toEqual([]);
+  const { file, said, problems } = await imported({ ...azure, infra_count: 3 });
+  expect([said, problems]).toEqual([expect.stringContaining('cannot use Dsv3'), []]);
   expect(file).toEqual({
     kind: 'azure-upi',
     openshiftVersion: '4.18.5',
@@ -36,7 +35,9 @@ test("the module's sizes and zones are written out", async () => {
           defaultMachinePlatform: { zones: ['1', '2', '3'] },
         },
       },
-      controlPlane: { platform: { azure: { osDisk: { diskSizeGB: 512 } } } },
+      controlPlane: {
+        platform: { azure: { type: 'Standard_D8s_v3', osDisk: { diskSizeGB: 512 } } },
+      },
       compute: [{ name: 'worker', platform: { azure: { type: 'Standard_D8s_v3' } } }],
     },
     infra: { type: 'Standard_D4s_v3' },
@@ -45,7 +46,7 @@ test("the module's sizes and zones are written out", async () => {
 });
 
 test('a private, disconnected cluster synthesizes, without a secret', async () => {
-  const { text, notes } = await importCluster(sample('azure.tfvars'));
+  const { text, notes } = await importFile(sample('azure.tfvars'));
   expect(text).not.toMatch(/not-a-real|ss\/word/);
   expect(notes.join()).toMatch(/ARM_CLIENT_SECRET.*OPENSHIFT_PULL_SECRET.*proxy_config.httpProxy/);
   expect(parse(text)).toMatchObject({
@@ -105,7 +106,7 @@ describeWithShared('published tfvars files', () => {
     const names = readdirSync(folder).filter((name) => name.endsWith('.tfvars'));
     expect(names.length).toBeGreaterThan(0);
     for (const name of names) {
-      const { text, problems } = await importCluster(join(folder, name));
+      const { text, problems } = await importFile(join(folder, name));
       expect(problems).toMatchObject([
         { field: 'openshiftVersion', remedy: expect.stringContaining('from 4.12') },
       ]);

@@ -1,23 +1,29 @@
 import { join } from 'node:path';
 import { parse } from 'yaml';
+import { IMPORTERS } from '../../scripts/commands/import';
 import { importCluster } from '../../scripts/import';
+import type { ImportOptions } from '../../scripts/import/importer';
 import { scratchFolder, type Files } from '../support/scratch';
+
+export async function importFile(tfvars: string, options?: ImportOptions) {
+  const result = await importCluster(IMPORTERS, tfvars, options);
+  return { ...result, file: parse(result.text), said: result.notes.join('\n') };
+}
 
 /** Imports variables given as an object, which goes through JSON and so needs no HCL parser. */
 export async function imported(
   variables: object,
-  { state, files }: { state?: object; files?: Files } = {},
+  { state, files, from }: { state?: object; files?: Files; from?: string } = {},
 ) {
   const folder = scratchFolder({
     'terraform.tfvars.json': JSON.stringify(variables),
     'old.tfstate': JSON.stringify(state ?? {}),
     ...files,
   });
-  const result = await importCluster(
-    join(folder, 'terraform.tfvars.json'),
-    state && join(folder, 'old.tfstate'),
-  );
-  return { ...result, file: parse(result.text), said: result.notes.join('\n') };
+  return importFile(join(folder, 'terraform.tfvars.json'), {
+    state: state && join(folder, 'old.tfstate'),
+    from,
+  });
 }
 
 export const subnets = [1, 2].map((n) => ({

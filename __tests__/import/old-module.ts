@@ -20,6 +20,10 @@ export interface Layout {
   readonly poolModule?: boolean;
   readonly plainCos?: boolean;
   readonly asRoot?: boolean;
+  /** The name under which a submodule or solution calls the module, with an existing COS instance. */
+  readonly calledAs?: 'fscloud' | 'ocp_base';
+  /** That entry point's own inputs, which are imported in place of the sample. */
+  readonly inputs?: object;
 }
 
 export const sample = (name: string) => join(__dirname, 'samples', name);
@@ -93,8 +97,9 @@ function filesOf(variables: Variables, layout: Layout) {
   const groups = variables.custom_security_group_ids;
   const module = {
     terraform,
+    variable: { cos: { default: null } },
     module: {
-      ...(!layout.plainCos && { cos_instance: { source: '../cos', count: 1 } }),
+      ...(!layout.plainCos && !layout.calledAs && { cos_instance: { source: '../cos', count: 1 } }),
       ...(layout.poolModule && { worker_pools: { source: '../pools', cluster: id } }),
       cbr_rule: { source: '../rule', count: rule ? 1 : 0, cluster: id },
     },
@@ -117,7 +122,11 @@ function filesOf(variables: Variables, layout: Layout) {
           kube_version: `${variables.ocp_version}_openshift`,
           entitlement: 'cloud_pak',
           worker_labels: first.labels,
-          cos_instance_crn: layout.plainCos ? cosId : '${module.cos_instance[0].id}',
+          cos_instance_crn: layout.plainCos
+            ? cosId
+            : layout.calledAs
+              ? '${var.cos}'
+              : '${module.cos_instance[0].id}',
           tags: variables.resource_tags ?? variables.tags,
           kms_config: { private_endpoint: true, ...variables.kms_config },
           pod_subnet: variables.pod_subnet_cidr,
@@ -181,7 +190,13 @@ function filesOf(variables: Variables, layout: Layout) {
   };
   const folders = {
     ocp: module,
-    caller: { module: { ocp: { source: '../ocp' } } },
+    caller: { module: { ocp: { source: layout.calledAs ? '../entry' : '../ocp' } } },
+    entry: {
+      module: {
+        storage: { source: '../cos' },
+        [layout.calledAs ?? 'ocp']: { source: '../ocp', cos: '${module.storage.id}' },
+      },
+    },
     cos: { terraform, resource: cos, output: { id: { value: cosId } } },
     pools: inner({ ibm_container_vpc_worker_pool: poolsOf(variables, layout, '${var.cluster}') }),
     rule: inner({ ibm_cbr_rule: { cbr_rule } }),
@@ -212,7 +227,9 @@ export async function applyOldModule(ibm: Ibm, layout: Layout) {
     'workerPoolsConfig.json': JSON.stringify(entries),
   };
   state.resources.push({
-    module: layout.asRoot ? undefined : 'module.ocp',
+    module: state.resources.find(
+      ({ type }: { type: string }) => type === 'ibm_container_vpc_cluster',
+    ).module,
     mode: 'managed',
     type: 'kubernetes_config_map_v1_data',
     name: 'set_autoscaling',

@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { importCluster } from '../../scripts/import';
 import { roksVariables } from '../../scripts/clouds/ibm/import/variables';
 import { synthCluster } from '../support/synth';
-import { imported, pool, roks, subnets } from './importing';
+import { importFile, imported, pool, roks, subnets } from './importing';
 import { sample } from './old-module';
 
 const today = JSON.parse(readFileSync(sample('roks-today.tfvars.json'), 'utf8'));
@@ -33,7 +32,7 @@ test('the file is short: it holds nothing that is a default of ours', async () =
 });
 
 test("an old release's variables get its defaults, and the API key is left out", async () => {
-  const { text, notes } = await importCluster(sample('roks-old.tfvars'));
+  const { text, notes } = await importFile(sample('roks-old.tfvars'));
   expect(text).not.toContain('not-a-real-api-key');
   expect(notes).toContainEqual(expect.stringMatching(/ibmcloud_api_key.*IC_API_KEY/));
   const pools = synthCluster(text).resource.ibm_container_vpc_worker_pool!;
@@ -139,7 +138,8 @@ test.each([
   [{ addons: { 'debug-tool': { version: '1', parameters_json: '{' } } }, 'addons[0].parameters'],
   [{ cbr_rules: [{ enforcement_mode: 'enabled' }] }, 'contextRestriction.contexts'],
 ])('with %j, the message names %s', async (variables, field) => {
-  expect((await imported({ ...roks, ...variables })).problems).toMatchObject([{ field }]);
+  const { problems } = await imported({ ...roks, ...variables }, { from: 'base-ocp-vpc' });
+  expect(problems).toMatchObject([{ field }]);
 });
 
 test("a line break in a user's text stays inside its comment", async () => {

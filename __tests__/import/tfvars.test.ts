@@ -3,11 +3,10 @@ import { join } from 'node:path';
 import { parse } from 'yaml';
 import { InputError } from '../../config/problems';
 import { nodeAt, valueOf } from '../../config/source/tree';
-import { importCluster } from '../../scripts/import';
 import { readTfvars } from '../../scripts/import/tfvars';
 import { scratchFolder } from '../support/scratch';
 import { REPOSITORY } from '../support/tools';
-import { roks } from './importing';
+import { importFile, roks } from './importing';
 
 const written = (name: string, content: string | Buffer) =>
   join(scratchFolder({ [name]: content }), name);
@@ -56,7 +55,7 @@ test.each([
     /:1: tags: [^]*:3: worker_pools\[0\].minSize: /,
   ],
 ])('bad input %# in %s is refused with its place', async (name, content, message) => {
-  const error = await importCluster(written(name, content)).catch((thrown) => thrown);
+  const error = await importFile(written(name, content)).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(InputError);
   expect(error.message).toMatch(message);
   expect(error.message).not.toContain('hush-hush');
@@ -64,7 +63,7 @@ test.each([
 
 test.each([
   [roks, 0, /starts with 1 note/],
-  [{ ...roks, region: 'eu-de-1' }, 1, /needs these changes[^]*output:6: region: /],
+  [{ ...roks, region: 'eu-de-1' }, 1, /needs these changes[^]*output:7: region: /],
 ])('the command prints only the file, and says the rest aside: %#', (variables, code, aside) => {
   const file = written('a.tfvars.json', JSON.stringify(variables));
   const program = join(REPOSITORY, 'bin/openshift-cdktf.js');

@@ -3,15 +3,7 @@ import { z } from 'zod';
 import { canonicalJson } from '../../config/fields';
 import type { KindName } from '../../config/kinds';
 import { isMapping, mapValues } from '../../config/mapping';
-
-/** A cluster file in the making. */
-export interface Imported {
-  readonly kind: KindName;
-  /** The file's other keys. What is missing or wrong is left for the cluster check to name. */
-  readonly fields: Readonly<Record<string, unknown>>;
-  /** What was left out, assumed or changed. Never holds a secret. */
-  readonly notes: readonly string[];
-}
+import type { Imported } from './importer';
 
 const WIDTH = 100;
 
@@ -44,7 +36,11 @@ function comment(note: string): string {
 }
 
 /** The cluster file, with the notes as comments above it. */
-export function clusterText({ kind, fields, notes }: Imported, schema: z.ZodType): string {
+export function clusterText(
+  kind: KindName,
+  { fields, notes }: Imported,
+  schema: z.ZodType,
+): string {
   const content = { kind, ...(withoutDefaults(fields, schema) as object) };
   const document = new Document(content, { aliasDuplicateObjects: false, compat: 'yaml-1.1' });
   visit(document, {

@@ -2,12 +2,12 @@ import { checkCluster } from '../../config/cluster-file';
 import { kindNamed } from '../../config/kinds';
 import { InputError, UserError, type Problem } from '../../config/problems';
 import { refuseFile } from '../../config/source/text-file';
+import type { SourceNode } from '../../config/source/tree';
 import { parseYaml } from '../../config/source/yaml-file';
-import { importAzure } from '../clouds/azure/import';
-import { azureVariables } from '../clouds/azure/import/variables';
-import { clusterText, type Imported } from './cluster-text';
-import { importRoks } from '../clouds/ibm/import';
-import { roksVariables } from '../clouds/ibm/import/variables';
+import { suggest } from '../../config/suggest';
+import { blanksIn } from './blanks';
+import { clusterText } from './cluster-text';
+import type { Importer, ImportOptions } from './importer';
 import { readTfvars } from './tfvars';
 
 export interface ImportResult {
@@ -18,35 +18,52 @@ export interface ImportResult {
 }
 
 /** The cluster file for the variables of an older module, and with a state, for what runs. */
-export async function importCluster(tfvars: string, stateFile?: string): Promise<ImportResult> {
-  const imported = await convert(tfvars, stateFile);
-  const text = clusterText(imported, kindNamed(imported.kind).schema);
-  try {
-    checkCluster(parseYaml('output', text));
-    return { text, notes: imported.notes, problems: [] };
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return { text, notes: imported.notes, problems: error.problems };
-  }
+export async function importCluster(
+  importers: readonly Importer[],
+  tfvars: string,
+  options: ImportOptions = {},
+): Promise<ImportResult> {
+  const inputs = await readTfvars(tfvars);
+  const importer = chooseImporter(importers, inputs, options);
+  const imported = importer.convert(inputs, options);
+  const text = clusterText(importer.kind, imported, kindNamed(importer.kind).schema);
+  return { text, notes: imported.notes, problems: problemsIn(text) };
 }
 
-async function convert(tfvars: string, stateFile?: string): Promise<Imported> {
-  const root = await readTfvars(tfvars);
-  const names = [...(root.entries?.keys() ?? [])];
-  const known = (shape: object): number => names.filter((n) => Object.hasOwn(shape, n)).length;
-  const [roks, azure] = [known(roksVariables.shape), known(azureVariables.shape)];
-  if (roks === azure && !stateFile) {
-    refuseFile(
-      tfvars,
-      'Cannot tell which module these variables are for.',
-      'Give the inputs of terraform-ibm-base-ocp-vpc or terraform-openshift4-azure, under the names that the module uses.',
-    );
+function chooseImporter(
+  importers: readonly Importer[],
+  inputs: SourceNode,
+  { state, from }: ImportOptions,
+): Importer {
+  const choices = importers.flatMap(({ entryPoints }) => entryPoints);
+  if (from !== undefined) {
+    const named = importers.find(({ entryPoints }) => entryPoints.includes(from));
+    if (named) return named;
+    throw new UserError(`--from ${from} names no known module. ${suggest(from, choices)}`);
   }
-  if (roks >= azure) return importRoks(root, stateFile);
-  if (stateFile) {
-    throw new UserError(
-      'An Azure cluster cannot be adopted: its machines are tied to the ignition files of the old module. Leave out --state to describe a new cluster like it.',
-    );
+
+  const names = [...(inputs.entries?.keys() ?? [])];
+  const most = Math.max(...importers.map((importer) => importer.recognise(names)));
+  const best = importers.filter((importer) => importer.recognise(names) === most);
+  const isClear = most > 0 && best.length === 1;
+  const [chosen, other] = isClear ? best : best.filter(({ readsState }) => state && readsState);
+  if (chosen && !other) return chosen;
+  refuseFile(
+    inputs.file,
+    'Cannot tell which module these variables are for.',
+    `Use the module's own variable names, or add --from with one of: ${choices.join(', ')}.`,
+  );
+}
+
+function problemsIn(text: string): Problem[] {
+  const output = parseYaml('output', text);
+  const blanks = blanksIn(output);
+  try {
+    checkCluster(output);
+    return blanks;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const others = error.problems.filter(({ field }) => !blanks.some((b) => b.field === field));
+    return [...blanks, ...others];
   }
-  return importAzure(root);
 }

@@ -5,6 +5,7 @@ import { readTextFile, refuseFile } from '../../config/source/text-file';
 import type { SourceNode } from '../../config/source/tree';
 import { MAX_DEPTH, parseYaml } from '../../config/source/yaml-file';
 import { parseHcl } from './hcl';
+import { withoutNulls } from './nulls';
 
 const MAX_BYTES = 256 * 1024;
 
@@ -42,7 +43,7 @@ export function variablesOf<Variables>(
   root: SourceNode,
   schema: z.ZodType<Variables>,
 ): { variables: Variables; notes: string[] } {
-  const { value, problems } = checkSource(root, schema);
+  const { value, problems } = checkSource(withoutNulls(root, schema), schema);
   if (!value) throw new InputError(problems.filter(({ message }) => message !== 'Unknown key.'));
   const notes = problems.map(({ field, line, remedy }) => {
     const hint = remedy.startsWith('Did you mean') ? ` ${remedy}` : '';

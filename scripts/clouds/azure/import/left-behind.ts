@@ -19,6 +19,9 @@ export function* leftBehind(variables: Variables): Generator<string> {
   const [names, settings] = [Object.keys(CREDENTIALS), Object.values(CREDENTIALS)];
   yield `Credentials stay out of the file. For ${names.join(', ')}, set ${settings.join(', ')}.`;
   yield 'For openshift_pull_secret, put the secret in OPENSHIFT_PULL_SECRET, or name its file as `pullSecretFile`.';
+  if (Object.values(variables).some((value) => /^Standard_D\d+s_v3$/i.test(String(value)))) {
+    yield "The machines keep the module's sizes. A new subscription cannot use Dsv3: there, remove each such `type` to get today's default.";
+  }
   yield* omitted(['azure_config_version'], 'the module never used it.');
 
   if (!variables.infra_count) {

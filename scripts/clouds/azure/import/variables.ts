@@ -29,7 +29,7 @@ export const azureVariables = z.strictObject({
   infra_count: count.optional(),
   azure_master_availability_zones: z.array(text).default(['1', '2', '3']),
   azure_bootstrap_vm_type: text.default('Standard_D4s_v3'),
-  azure_master_vm_type: maybeText,
+  azure_master_vm_type: text.default('Standard_D8s_v3'),
   azure_worker_vm_type: text.default('Standard_D8s_v3'),
   azure_infra_vm_type: maybeText,
   azure_master_root_volume_size: count.default(512),

@@ -11,7 +11,9 @@ import {
 
 type Fields = Record<string, unknown>;
 
-const not = (flag?: boolean): boolean | undefined => (flag === undefined ? undefined : !flag);
+/** Leaves a blank or an unset value as it is. */
+export const not = <Other>(flag: boolean | Other): boolean | Other =>
+  typeof flag === 'boolean' ? !flag : flag;
 
 // Terraform's state keeps no order, so whatever is compared with it is sorted.
 const byText = (a: string, b: string): number => (a < b ? -1 : 1);
@@ -105,7 +107,10 @@ export function toFields(variables: Variables): Fields {
     region: variables.region,
     openshiftVersion: variables.ocp_version,
     resourceGroupId: variables.resource_group_id,
+    resourceGroup: variables.resource_group_name,
     vpcId: variables.vpc_id,
+    createVpc: variables.new_vpc_name ? true : undefined,
+    vpcName: variables.new_vpc_name,
     subnets: mapValues(Object.fromEntries(groups), subnetsOf),
     publicEndpoint: not(variables.disable_public_endpoint),
     endpointType: variables.cluster_config_endpoint_type,

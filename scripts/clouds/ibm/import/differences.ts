@@ -1,6 +1,7 @@
 import { canonicalJson, ruleFor } from '../../../../config/fields';
 import { fields } from '../../../../config/ibm-roks/fields';
 import { isMapping } from '../../../../config/mapping';
+import { isBlank } from '../../../import/blanks';
 
 const NAMED_LISTS = ['workerPools', 'addons'];
 
@@ -18,7 +19,7 @@ function* compare(
   pattern: string,
 ): Generator<string> {
   const isUnsaid = wanted === undefined || (Array.isArray(wanted) && wanted.length === 0);
-  if (isUnsaid || NOT_COMPARED.includes(path)) return;
+  if (isUnsaid || isBlank(wanted) || NOT_COMPARED.includes(path)) return;
   if (NAMED_LISTS.includes(path)) {
     const present = new Map(Object.entries(byName(running)));
     for (const [name, item] of Object.entries(byName(wanted))) {

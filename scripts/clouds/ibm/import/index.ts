@@ -1,36 +1,65 @@
 import { parseVersion } from '../../../../config/ibm-roks/version';
 import type { SourceNode } from '../../../../config/source/tree';
-import type { Imported } from '../../../import/cluster-text';
-import { variablesOf } from '../../../import/tfvars';
+import type { Imported, Importer } from '../../../import/importer';
 import { toFields } from './convert';
 import { differences } from './differences';
+import { ENTRY_POINTS, entryPointOf, entryPointOfRunning, knownTo } from './entry-points';
+import { valuesOf, type EntryPoint } from './entry-points/entry-point';
+import { prefixed } from './entry-points/solution';
 import { leftBehind } from './left-behind';
 import { withModuleDefaults } from './module-defaults';
 import { describeRunning } from './running';
 import { OldState } from './state';
 import { findDeployment } from './state-resources';
-import { roksVariables, type Variables } from './variables';
+import { stillInUse } from './still-in-use';
 
-type Converted = Omit<Imported, 'kind'>;
+/** Modules for other clouds have these too. */
+const COMMON_NAMES = ['cluster_name', 'openshift_version'];
 
-/** From the variables of terraform-ibm-base-ocp-vpc. */
-export function importRoks(root: SourceNode, stateFile?: string): Imported {
-  const { variables, notes: unknown } = variablesOf(root, roksVariables);
-  const { fields, notes } = stateFile ? adopting(variables, stateFile) : creating(variables);
-  return { kind: 'ibm-roks', fields, notes: [...notes, ...leftBehind(variables), ...unknown] };
-}
+/** Reads the inputs of terraform-ibm-base-ocp-vpc, its `fscloud` submodule and its solutions. */
+export const roksImporter: Importer = {
+  kind: 'ibm-roks',
+  entryPoints: ENTRY_POINTS.map(({ name }) => name),
+  readsState: true,
 
-function creating(given: Variables): Converted {
+  recognise(names) {
+    const known = ENTRY_POINTS.map((entry) => knownTo(entry, names));
+    const isIbm = known.flat().some((name) => !COMMON_NAMES.includes(name));
+    return isIbm ? Math.max(...known.map(({ length }) => length)) : 0;
+  },
+
+  convert(inputs, { state, from }) {
+    const named = ENTRY_POINTS.find(({ name }) => name === from);
+    return state
+      ? adopting(inputs, OldState.read(state), named)
+      : creating(inputs, named ?? entryPointOf(inputs));
+  },
+};
+
+function creating(inputs: SourceNode, entry: EntryPoint): Imported {
+  const { variables: given, notes: ofEntry } = entry.read(inputs);
   const { variables, notes } = withModuleDefaults(given);
-  if (!variables.resource_group_id) {
+  if (!variables.resource_group_id && !variables.resource_group_name) {
     notes.push("Without `resourceGroupId`, the cluster goes into the account's default group.");
   }
-  const intro = 'This file creates a new cluster. To take over a running one, import with --state.';
-  return { fields: toFields(variables), notes: [intro, ...notes] };
+  const intro = `This file creates a new cluster, from the inputs of ${entry.title}; --from names another entry point. To take over a running cluster, import with --state.`;
+  return {
+    fields: toFields(variables),
+    notes: [intro, ...notes, ...leftBehind(given), ...ofEntry],
+  };
 }
 
-function adopting(given: Variables, stateFile: string): Converted {
-  const deployment = findDeployment(OldState.read(stateFile), given.cluster_name);
+/** The entry point is not known yet, and a solution puts its prefix before the name. */
+function possibleNames(inputs: SourceNode): string[] {
+  const [name, prefix] = ['cluster_name', 'prefix'].map((key) => valuesOf(inputs)[key]);
+  if (name == null) return [];
+  return [String(name), prefixed(String(prefix ?? ''), String(name))];
+}
+
+function adopting(inputs: SourceNode, state: OldState, named?: EntryPoint): Imported {
+  const deployment = findDeployment(state, possibleNames(inputs));
+  const entry = named ?? entryPointOfRunning(inputs, deployment.module, state);
+  const { variables: given, notes: ofEntry } = entry.read(inputs, deployment);
   const { variables, adopt, notes } = describeRunning(deployment, given);
   const fields = toFields(variables);
   const wanted = toFields({
@@ -41,6 +70,16 @@ function adopting(given: Variables, stateFile: string): Converted {
     ),
   });
   const module = deployment.module.slice(0, -1) || 'the root module';
-  const intro = `This file takes over the running cluster of ${module}. After the first deploy, remove \`adopt\` and never apply or destroy the old configuration while its state holds the cluster.`;
-  return { fields: { ...fields, adopt }, notes: [intro, ...notes, ...differences(wanted, fields)] };
+  const intro = `This file takes over the running cluster of ${module}, with the inputs of ${entry.title}. After the first deploy, remove \`adopt\` and never apply or destroy the old configuration while its state holds the cluster.`;
+  return {
+    fields: { ...fields, adopt },
+    notes: [
+      intro,
+      ...stillInUse(state, deployment),
+      ...notes,
+      ...differences(wanted, fields),
+      ...leftBehind(given),
+      ...ofEntry,
+    ],
+  };
 }

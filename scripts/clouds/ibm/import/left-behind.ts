@@ -88,7 +88,10 @@ function* omissions(variables: Variables): Generator<Omission> {
   }
 }
 
+export const notCarriedOver = (what: string, why: string): string =>
+  `${what} is not carried over: ${why}`;
+
 /** A note for each variable that `toFields` leaves out. */
 export function leftBehind(variables: Variables): string[] {
-  return [...omissions(variables)].map(([what, why]) => `${what} is not carried over: ${why}`);
+  return [...omissions(variables)].map(([what, why]) => notCarriedOver(what, why));
 }

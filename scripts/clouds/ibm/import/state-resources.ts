@@ -97,9 +97,12 @@ export interface Deployment {
   readonly ingressAuthorizationId?: string;
 }
 
-function chooseCluster(state: OldState, name?: string): Deployment['cluster'] & { module: string } {
+function chooseCluster(
+  state: OldState,
+  wanted: readonly string[],
+): Deployment['cluster'] & { module: string } {
   const all = state.find(/(?<!(^|\.)data\.)\bibm_container_vpc_cluster\.[\w-]+$/, cluster);
-  const [chosen, other] = all.filter((found) => found.name === (name ?? found.name));
+  const [chosen, other] = all.filter(({ name }) => wanted.length === 0 || wanted.includes(name));
   if (chosen && !other) return chosen;
   const names = all.map((found) => found.name).join(', ');
   throw new UserError(
@@ -110,8 +113,8 @@ function chooseCluster(state: OldState, name?: string): Deployment['cluster'] & 
 }
 
 /** Finds the cluster and its parts at the addresses that any release of the module gave them. */
-export function findDeployment(whole: OldState, clusterName?: string): Deployment {
-  const { module, ...found } = chooseCluster(whole, clusterName);
+export function findDeployment(whole: OldState, possibleNames: readonly string[]): Deployment {
+  const { module, ...found } = chooseCluster(whole, possibleNames);
   const state = whole.within(module);
   const isOurs = ({ cluster }: StatePool): boolean => [found.id, found.name].includes(cluster);
   const poolsAt = (address: string): StatePool[] =>

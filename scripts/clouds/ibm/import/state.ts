@@ -71,6 +71,27 @@ export class OldState {
     return new OldState(this.file, relative);
   }
 
+  /** The addresses of the managed resources that have one of these IDs, without their last index. */
+  holdersOf(ids: readonly string[]): string[] {
+    const holders = this.instances.filter(
+      ({ type, attributes }) =>
+        !type.startsWith('data.') &&
+        isMapping(attributes) &&
+        ids.some((id) =>
+          [attributes.id, attributes.guid, attributes.key_id, attributes.secret_group_id].includes(
+            id,
+          ),
+        ),
+    );
+    return [...new Set(holders.map(({ module, type, name }) => `${module}${type}.${name}`))];
+  }
+
+  has(address: RegExp): boolean {
+    return this.instances.some(({ module, type, name }) =>
+      address.test(`${module}${type}.${name}`),
+    );
+  }
+
   /** The instances whose address matches, written without its last index. */
   find<Values>(address: RegExp, schema: z.ZodType<Values>): (Values & { module: string })[] {
     return this.instances.flatMap(({ module, type, name, attributes }) => {

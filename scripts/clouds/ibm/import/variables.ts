@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Blank } from '../../../import/blanks';
 
 // The inputs of terraform-ibm-base-ocp-vpc from 3.14 to 3.90. Callers often compute the required
 // ones, so a tfvars file may lack any.
@@ -10,7 +11,7 @@ const pairs = z.array(z.strictObject({ name: text, value: text }));
 const subnets = z.array(z.strictObject({ id: text, zone: text, cidr_block: text.optional() }));
 const taints = z.array(z.strictObject({ key: text, value: text.default(''), effect: text }));
 
-const pool = z
+export const modulePool = z
   .strictObject({
     pool_name: text,
     machine_type: text,
@@ -79,7 +80,7 @@ export const roksVariables = z
       .strictObject({ master: texts, api: texts, registry: texts })
       .partial(),
 
-    worker_pools: z.array(pool),
+    worker_pools: z.array(modulePool),
     worker_pools_taints: z.record(text, taints),
     operating_system: text,
     ignore_worker_pool_size_changes: flag,
@@ -121,17 +122,28 @@ export const roksVariables = z
   })
   .partial();
 
-export type ModuleSubnet = z.output<typeof subnets>[number];
+/** A subnet without an ID is yet to be created. */
+export type ModuleSubnet = Omit<z.output<typeof subnets>[number], 'id'> & { id?: string };
 export type ModuleTaint = z.output<typeof taints>[number];
 export type ModuleAddon = z.output<typeof addon>;
 export type ModuleRule = z.output<typeof restriction>;
 
 /** The module has no entitlement per pool, but a running cluster has. */
-export type ModulePool = z.output<typeof pool> & { entitlement?: string };
+export type ModulePool = z.output<typeof modulePool> & { entitlement?: string };
 
-export type Variables = Omit<z.output<typeof roksVariables>, 'worker_pools'> & {
+/** What the other entry points and a running cluster need beyond the root module's inputs. */
+interface Extensions {
   worker_pools?: ModulePool[];
-};
+  vpc_subnets?: Record<string, ModuleSubnet[]>;
+  disable_public_endpoint?: boolean | Blank;
+  disable_outbound_traffic_protection?: boolean | Blank;
+  resource_group_name?: string;
+  /** In place of `vpc_id`. */
+  new_vpc_name?: string;
+}
+
+/** A cluster in the terms of the root module, which every entry point calls. */
+export type Variables = Omit<z.output<typeof roksVariables>, keyof Extensions> & Extensions;
 
 export function addonsOf({ addons = {} }: Variables): Map<string, ModuleAddon> {
   return new Map(
