@@ -5,7 +5,7 @@ import type { Construct } from 'constructs';
 import { fields } from '../config/azure-upi/fields';
 import { infraIdPrefix } from '../config/azure-upi/names';
 import { existingNetwork, portsToOpen, usesPublicZone } from '../config/azure-upi/network';
-import { machinesOf } from '../config/azure-upi/pools';
+import { architectureOf, hasDefaultSize, machinesOf } from '../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../config/azure-upi/schema';
 import { fieldValues } from '../config/fields';
 import { AZURE_CLOUDS } from '../config/install-config/azure-cloud';
@@ -23,7 +23,11 @@ import {
   resourcesIn,
   type Infrastructure,
 } from '../constructs/azure/infrastructure';
-import { addInstallation, secretSources } from '../constructs/azure/installation';
+import {
+  addInstallation,
+  addInstallerDownload,
+  manifestSources,
+} from '../constructs/azure/installation';
 import { machineSpec } from '../constructs/azure/machine-spec';
 import { AzureSharedTags } from '../constructs/azure/shared-tags';
 import { Guard } from '../constructs/core/guard';
@@ -89,6 +93,9 @@ export class AzureUpiStack extends ClusterStack {
       machine: machineSpec(masters, defaults),
       zones: masters.zones,
       rebuild: config.rebuildMasters,
+      defaultSizeFor: hasDefaultSize(installConfig, 'master')
+        ? architectureOf(installConfig)
+        : undefined,
       sweep: [sweep],
       bootstrap: [bootstrap.machine],
     });
@@ -159,13 +166,15 @@ export class AzureUpiStack extends ClusterStack {
     const preflight = new Step<PreflightInput>(this, 'preflight', {
       run: 'azure/preflight',
       input: {
-        ...secretSources(config),
+        ...manifestSources(config, infraID),
+        bootstrap: { type: config.bootstrap.type },
         infraID,
         subscriptionId,
         existingNetwork: existingNetwork(azure),
         subnetSecurityGroup: config.subnetSecurityGroup,
       },
       triggers: existingNetwork(azure),
+      dependsOn: [addInstallerDownload(this, config)],
     });
     new AzureSharedTags(this, 'shared_tags', {
       infraID,
@@ -222,7 +231,7 @@ export class AzureUpiStack extends ClusterStack {
 
   private addOutputs(site: ClusterGroup, domain: string, infrastructure: Infrastructure): void {
     const { addresses, dnsRecords } = infrastructure;
-    const { installConfig, subnetSecurityGroup } = this.config;
+    const { installConfig, subnetSecurityGroup, infra } = this.config;
     const network = existingNetwork(installConfig.platform.azure);
     const outputs = {
       infra_id: site.cluster.infraID,
@@ -233,7 +242,9 @@ export class AzureUpiStack extends ClusterStack {
       public_api_address: addresses.public.v4?.ipAddress,
       dns_records: dnsRecords.length > 0 ? dnsRecords : undefined,
       ports_to_open:
-        network && subnetSecurityGroup === 'keep' ? portsToOpen(installConfig, network) : undefined,
+        network && subnetSecurityGroup === 'keep'
+          ? portsToOpen(installConfig, network, infra)
+          : undefined,
     };
     for (const [name, value] of Object.entries(outputs)) {
       if (value !== undefined)

@@ -44,7 +44,7 @@ describeWithTools('an Azure cluster after its first deploy', () => {
       expect([machineIds(azure), forwarded()]).toEqual([machines.slice(1), []]);
       expect(azure.ids().filter((id) => id.includes('bootstrap'))).toEqual([]);
       expect(
-        azure.installer.runs.filter(({ command }) => command === 'create manifests'),
+        azure.installer.runs.filter(({ command }) => command === 'create ignition-configs'),
       ).toHaveLength(1);
       await cluster.expectEmptyPlan();
     },

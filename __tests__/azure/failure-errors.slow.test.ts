@@ -27,22 +27,27 @@ describeWithTools.each<[NextMachine, string]>([
     return output;
   }
 
-  test('no pull secret and a bad checksum: nothing is created and nothing is run', async () => {
-    const { env } = rehearsal.project;
-    const secret = env.OPENSHIFT_PULL_SECRET;
-    env.OPENSHIFT_PULL_SECRET = '';
+  test('a bad download, no pull secret or a refused install-config: nothing is created', async () => {
     azure.mirror.fault = 'bad-checksum';
-    const output = await rehearsal.deployFails();
-    env.OPENSHIFT_PULL_SECRET = secret;
-    expect(output).toMatch(/There is no pull secret/);
-    expect(output).toMatch(/has the checksum \w+, but sha256sum.txt says/);
-    expect(azure.writes().filter(({ method }) => method === 'PUT')).toEqual([]);
+    expect(await rehearsal.deployFails()).toMatch(/has the checksum \w+, but sha256sum.txt says/);
+    azure.mirror.fault = 'cut';
+    expect(await rehearsal.deployFails()).toMatch(/Cannot download \S+\.tar\.gz/);
+    azure.mirror.fault = undefined;
+
+    const secret = rehearsal.project.env.OPENSHIFT_PULL_SECRET;
+    rehearsal.project.env.OPENSHIFT_PULL_SECRET = '';
+    expect(await rehearsal.deployFails()).toMatch(/There is no pull secret/);
+    rehearsal.project.env.OPENSHIFT_PULL_SECRET = secret;
     expect(azure.installer.runs).toEqual([]);
+
+    const output = await deployMeeting([running('create manifests'), { status: 3 }]);
+    expect(output).toContain('openshift-install create manifests failed (3)');
+    expect(azure.writes().filter(({ method }) => method === 'PUT')).toEqual([]);
   });
 
-  test('a cut download and a refused create, while Terraform rides out 429 and 500', async () => {
-    azure.mirror.fault = 'cut';
+  test('the installer, the copy of the VHD and a refused create, while Terraform rides out 429 and 500', async () => {
     const output = await deployMeeting(
+      [running('create ignition-configs'), { status: 1 }],
       [
         { ...creating(/networkSecurityGroups\/[^/]+$/), times: 2 },
         { status: 429, retryAfter: 1 },
@@ -50,17 +55,10 @@ describeWithTools.each<[NextMachine, string]>([
       [{ ...creating(/publicIPAddresses/), after: true }, { status: 500 }],
       [creating(/loadBalancers\/[^/]+-internal$/), { status: 403 }],
     );
-    azure.mirror.fault = undefined;
-    expect(output).toMatch(/Cannot download \S+\.tar\.gz/);
+    expect(output).toContain('openshift-install create ignition-configs failed (1)');
+    expect(output).toContain('The copy of the VHD ended as failed');
     expect(output).toContain('AuthorizationFailed');
     expect(output).not.toMatch(/TooManyRequests|InternalServerError/);
-    expect(azure.installer.runs).toEqual([]);
-  });
-
-  test('the installer, and the copy of the VHD', async () => {
-    const output = await deployMeeting([running('create manifests'), { status: 3 }]);
-    expect(output).toContain('openshift-install create manifests failed (3)');
-    expect(output).toContain('The copy of the VHD ended as failed');
     azure.blobs.copying.outcome = 'success';
   });
 

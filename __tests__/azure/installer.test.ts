@@ -1,10 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import { parse } from 'yaml';
 import type { AzureUpiConfig } from '../../config/azure-upi';
-import { archiveNames } from '../../scripts/openshift/download';
 import { InstallFolder } from '../../scripts/openshift/folder';
 import { forInstaller } from '../../scripts/clouds/azure/installer/install-config';
-import { toYaml } from '../../scripts/clouds/azure/installer/manifests';
+import { toYaml } from '../../scripts/openshift/yaml';
 import { readSecrets } from '../../scripts/clouds/azure/installer/secrets';
 import { installerSignIn, writeSignIn } from '../../scripts/clouds/azure/installer/sign-in';
 import { scratchFolder } from '../support/scratch';
@@ -15,25 +14,6 @@ const configOf = (file: object) => loadCluster(file).config as AzureUpiConfig;
 const principal = { ARM_TENANT_ID: 'tenant', ARM_CLIENT_ID: 'client' };
 const withEnv = (env: Record<string, string>) => jest.replaceProperty(process, 'env', env);
 afterEach(() => jest.restoreAllMocks());
-
-describe('the archive for a host', () => {
-  test.each([
-    ['amd64', 'linux', 'x64', ['linux-amd64', 'linux']],
-    ['amd64', 'linux', 'arm64', ['linux-arm64']],
-    ['arm64', 'linux', 'x64', ['linux-amd64']],
-    ['arm64', 'darwin', 'x64', ['mac-amd64', 'mac']],
-    ['amd64', 'darwin', 'arm64', ['mac-arm64']],
-  ] as const)('of an %s cluster, on %s %s', (architecture, platform, arch, hosts) => {
-    expect(archiveNames({ version: '4.20.2', architecture }, { platform, arch })).toEqual(
-      hosts.map((host) => `openshift-install-${host}-4.20.2.tar.gz`),
-    );
-  });
-
-  test('there is none for Windows', () => {
-    const host = { platform: 'win32', arch: 'x64' };
-    expect(() => archiveNames({ version: '4.20.2', architecture: 'amd64' }, host)).toThrow(/WSL/);
-  });
-});
 
 describe("the installer's credentials", () => {
   const written = (mode?: string) => {
@@ -85,9 +65,14 @@ test('the installer gets unknown keys unchanged, and not what only Terraform bui
     outboundType: 'NatGateway',
     userProvisionedDNS: 'Enabled',
   });
-  const given = parse(toYaml(forInstaller(configOf(file).installConfig, 'key')), {
-    version: '1.1',
-  });
+  const given = parse(
+    toYaml(
+      forInstaller(configOf(file).installConfig, { version: '4.21.0', subscriptionId: 'sub' }),
+    ),
+    {
+      version: '1.1',
+    },
+  );
   expect(given.future).toEqual(file.installConfig.future);
   expect(given.networking.machineNetwork).toEqual([{ cidr: '10.0.0.0/16' }]);
   expect(given.platform.azure).toEqual({

@@ -129,11 +129,7 @@ describeWithTools('the shipped Azure cluster', () => {
     const MACHINES = /\.(master_|bootstrap_machine)/;
 
     test.each([
-      [
-        'the network, DNS and rules',
-        NETWORK,
-        [IMAGE, IGNITION, MACHINES, /\.installer$|role_assignment/],
-      ],
+      ['the network, DNS and rules', NETWORK, [IMAGE, IGNITION, MACHINES, /role_assignment/]],
       ['the image', IMAGE, [NETWORK, IGNITION, /role_assignment/]],
       ['ignition', IGNITION, [NETWORK, IMAGE, /role_assignment/]],
       ['the masters', /master_\d_vm/, [/master_\d_vm|wait_for/]],
@@ -141,6 +137,15 @@ describeWithTools('the shipped Azure cluster', () => {
       expect(matching(own)).not.toEqual([]);
       const waits = matching(own).flatMap(waitsFor);
       expect(waits.filter((address) => others.some((other) => other.test(address)))).toEqual([]);
+    });
+
+    test('nothing is created in Azure before the installer is at hand and has judged the file', () => {
+      expect(matching(/^azurerm_/).length).toBeGreaterThan(30);
+      for (const resource of matching(/^azurerm_/)) {
+        expect(waitsFor(resource)).toEqual(
+          expect.arrayContaining(['terraform_data.preflight', 'terraform_data.installer']),
+        );
+      }
     });
 
     test('no machine boots before DNS, the rules, the role and the image', () => {

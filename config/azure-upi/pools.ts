@@ -30,10 +30,6 @@ const DEFAULT_DISK_GB = { master: 1024, worker: 128 };
 
 const FIRST_MARKETPLACE_RELEASE = '4.21';
 
-export function minorOf(version: string): number {
-  return Number(version.split('.')[1]);
-}
-
 export function architectureOf({ controlPlane }: InstallConfig): Architecture {
   return controlPlane.architecture ?? 'amd64';
 }

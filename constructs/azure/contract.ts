@@ -4,12 +4,13 @@ import type { Family } from '../../config/azure-upi/names';
 import type { ExistingNetwork } from '../../config/azure-upi/network';
 import {
   architectureOf,
-  type Architecture,
   type ImageSource,
   type MarketplaceImage,
 } from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
 import type { HostedCloudName } from '../../config/install-config/azure-cloud';
+import type { InstallerRef } from '../../config/install-config/installer-ref';
+import { isAtLeast } from '../../config/install-config/release';
 
 export interface ClusterRef {
   readonly cloudName: HostedCloudName;
@@ -22,16 +23,18 @@ export interface StoreRef extends ClusterRef {
   readonly storageAccount: string;
 }
 
-export interface InstallerRef {
-  readonly version: string;
-  readonly architecture: Architecture;
-  readonly path?: string;
-  readonly mirror?: string;
-}
+export type { InstallerRef };
 
 export function installerOf(config: AzureUpiConfig): InstallerRef {
-  const architecture = architectureOf(config.installConfig);
-  return { ...config.installer, version: config.openshiftVersion, architecture };
+  const { installConfig, openshiftVersion: version } = config;
+  // Older releases have one stream, and a cluster of theirs keeps its image whatever the file says.
+  const stream = isAtLeast(version, '4.21') && installConfig.osImageStream;
+  return {
+    ...config.installer,
+    version,
+    architecture: architectureOf(installConfig),
+    stream: stream ? String(stream) : undefined,
+  };
 }
 
 /** Where a step finds what is kept out of Terraform. */
@@ -73,7 +76,19 @@ export interface Attachment {
   readonly pools: Readonly<Record<string, { readonly family: Family; readonly id: string }>>;
 }
 
-export interface PreflightInput extends SecretSources {
+/** All that the cluster's manifests are made from. */
+export interface ManifestSources extends SecretSources {
+  readonly installer: InstallerRef;
+  readonly infra?: AzureUpiConfig['infra'];
+  readonly extraManifests?: string;
+  readonly extraManifestsFolder?: string;
+  readonly images: { readonly master: ImageSource; readonly worker: ImageSource };
+  /** With a NAT gateway in each zone, the workers' subnet for each. */
+  readonly subnetsByZone?: Readonly<Record<string, string>>;
+}
+
+export interface PreflightInput extends ManifestSources {
+  readonly bootstrap: Pick<AzureUpiConfig['bootstrap'], 'type'>;
   readonly infraID: string;
   readonly subscriptionId: string;
   readonly existingNetwork?: ExistingNetwork;
@@ -87,15 +102,8 @@ export interface CopyVhdInput {
   readonly blob: string;
 }
 
-export interface IgnitionInput extends SecretSources {
+export interface IgnitionInput extends ManifestSources {
   readonly store: StoreRef;
-  readonly installer: InstallerRef;
-  readonly infra?: AzureUpiConfig['infra'];
-  readonly extraManifests?: string;
-  readonly extraManifestsFolder?: string;
-  readonly images: { readonly master: ImageSource; readonly worker: ImageSource };
-  /** With a NAT gateway in each zone, the workers' subnet for each. */
-  readonly subnetsByZone?: Readonly<Record<string, string>>;
 }
 
 export interface DnsRecord {
@@ -152,13 +160,17 @@ export interface InstallRecord {
   /** Digests of what they were made from: what shapes the cluster, and the rest. */
   readonly settings: string;
   readonly secrets: string;
-  /** A CA certificate and an address. Empty if it was lost. */
+  /** A digest of the masters' settings that cannot change after their first boot. May be missing. */
+  readonly controlPlane?: string;
+  /** A CA certificate, an address and, from 4.19 on, the disk's layout. Empty if it was lost. */
   readonly masterIgnition: string;
   /** For Azure's administrator. Its private half is never kept. */
   readonly machineKey: string;
   /** The installer's choice for each master. Empty in a region without zones. */
   readonly masterZones: readonly string[];
   readonly releaseImage?: MarketplaceImage;
+  /** What a master got if the file names no size. May be missing. */
+  readonly defaultMasterSize?: string;
   /** The attempt in which bootstrap completed. */
   readonly bootstrapped?: string;
   readonly installed?: boolean;

@@ -2,7 +2,6 @@ import { SharedImage } from '@cdktf/provider-azurerm/lib/shared-image';
 import { SharedImageGallery } from '@cdktf/provider-azurerm/lib/shared-image-gallery';
 import { SharedImageVersion } from '@cdktf/provider-azurerm/lib/shared-image-version';
 import { StorageContainer } from '@cdktf/provider-azurerm/lib/storage-container';
-import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { VHD_CONTAINER } from '../../config/azure-upi/names';
 import { digest } from '../../config/azure-upi/withheld';
@@ -16,8 +15,6 @@ export interface GalleryImageProps {
   readonly site: Site;
   readonly storage: InstallStorage;
   readonly installer: InstallerRef;
-  /** Exists once the installer is at hand. */
-  readonly download: ITerraformDependable;
   /** Otherwise the VHD that the installer names. */
   readonly vhdUrl?: string;
   readonly securityType?: 'TrustedLaunch' | 'ConfidentialVM';
@@ -36,13 +33,13 @@ export class GalleryImage extends Construct {
       storageAccountId: storage.account.id,
       containerAccessType: 'private',
     });
-    const source = vhdUrl ? digest(vhdUrl).slice(-8) : installer.version;
+    const release = [installer.version, installer.stream].filter(Boolean).join('-');
+    const source = vhdUrl ? digest(vhdUrl).slice(-8) : release;
     const blob = `rhcos-${source}-${installer.architecture}.vhd`;
     const copy = new Step<CopyVhdInput>(this, 'copy', {
       run: 'azure/copy-vhd',
       input: { store: storage.ref, installer, vhdUrl, blob },
       triggers: [container.id, blob],
-      dependsOn: vhdUrl ? [] : [props.download],
     });
 
     const gallery = new SharedImageGallery(this, 'gallery', {

@@ -5,7 +5,12 @@ import { plannedSubnets } from '../../config/azure-upi/network';
 import { imageSourceOf, machinesOf } from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
 import { Step } from '../core/step';
-import { installerOf, type IgnitionInput, type InstallerRef, type SecretSources } from './contract';
+import {
+  installerOf,
+  type IgnitionInput,
+  type InstallerRef,
+  type ManifestSources,
+} from './contract';
 import { InstallStorage } from './install-storage';
 import type { Site } from './site';
 
@@ -20,12 +25,7 @@ export interface Installation {
   readonly image: readonly ITerraformDependable[];
 }
 
-export function secretSources(config: AzureUpiConfig): SecretSources {
-  const { installConfig, installConfigFile, pullSecretFile, credentialManifests } = config;
-  return { installConfig, installConfigFile, pullSecretFile, credentialManifests };
-}
-
-function subnetsByZone(config: AzureUpiConfig, infraID: string): IgnitionInput['subnetsByZone'] {
+function subnetsByZone(config: AzureUpiConfig, infraID: string): ManifestSources['subnetsByZone'] {
   if (config.installConfig.platform.azure.outboundType !== 'NATGatewayMultiZone') return undefined;
   const zonal = plannedSubnets(config).flatMap(({ natGateway, suffix }) =>
     natGateway?.zone ? [[natGateway.zone, `${infraID}-${suffix}`] as const] : [],
@@ -33,40 +33,51 @@ function subnetsByZone(config: AzureUpiConfig, infraID: string): IgnitionInput['
   return Object.fromEntries(zonal);
 }
 
-/** Adds the installer's download, the storage, the ignition files and the image. None needs the network. */
+export function manifestSources(config: AzureUpiConfig, infraID: string): ManifestSources {
+  const { installConfig, installConfigFile, pullSecretFile, credentialManifests } = config;
+  const { infra, extraManifests, extraManifestsFolder } = config;
+  return {
+    installConfig,
+    installConfigFile,
+    pullSecretFile,
+    credentialManifests,
+    installer: installerOf(config),
+    infra,
+    extraManifests,
+    extraManifestsFolder,
+    images: { master: imageSourceOf(config, 'master'), worker: imageSourceOf(config, 'worker') },
+    subnetsByZone: subnetsByZone(config, infraID),
+  };
+}
+
+export function addInstallerDownload(
+  scope: Construct,
+  config: AzureUpiConfig,
+): ITerraformDependable {
+  return new Step<InstallerRef>(scope, 'installer', {
+    run: 'azure/fetch-installer',
+    input: installerOf(config),
+  });
+}
+
+/** Adds the storage, the ignition files and the image. None needs the network. */
 export function addInstallation(
   scope: Construct,
   site: Site,
   config: AzureUpiConfig,
 ): Installation {
-  const { installConfig, vhdUrl, infra, extraManifests, extraManifestsFolder } = config;
-  const installer = installerOf(config);
-  const download = new Step<InstallerRef>(scope, 'installer', {
-    run: 'azure/fetch-installer',
-    input: installer,
-  });
+  const { installConfig, vhdUrl } = config;
   const { customerManagedKey } = installConfig.platform.azure;
   const storage = new InstallStorage(scope, 'storage', { site, customerManagedKey });
 
-  const images = {
-    master: imageSourceOf(config, 'master'),
-    worker: imageSourceOf(config, 'worker'),
-  };
+  const sources = manifestSources(config, site.cluster.infraID);
+  const { installer, images } = sources;
   const ignition = new Step<IgnitionInput>(scope, 'ignition', {
     run: 'azure/ignition',
-    input: {
-      ...secretSources(config),
-      store: storage.ref,
-      installer,
-      infra,
-      extraManifests,
-      extraManifestsFolder,
-      images,
-      subnetsByZone: subnetsByZone(config, site.cluster.infraID),
-    },
+    input: { ...sources, store: storage.ref },
     // Each deploy until bootstrap has completed looks at whether the files are still good.
     triggers: storage.attempt,
-    dependsOn: [download, storage.container],
+    dependsOn: [storage.container],
   });
 
   const roles = (['master', 'worker'] as const).filter((role) => images[role] === 'gallery');
@@ -75,7 +86,7 @@ export function addInstallation(
     .map((role) => machinesOf(installConfig, role).settings?.securityType)
     .find(Boolean);
   const { GalleryImage } = require('./gallery-image') as typeof import('./gallery-image');
-  const props = { site, storage, installer, download, vhdUrl, securityType };
+  const props = { site, storage, installer, vhdUrl, securityType };
   const { version } = new GalleryImage(scope, 'image', props);
   const masterImageId = images.master === 'gallery' ? version.id : undefined;
   return { installer, storage, ignition, masterImageId, image: [version] };

@@ -1,5 +1,15 @@
-import { certificatesIn } from '../../config/azure-upi/install-config-schema';
-import type { CreateBootstrapInput } from '../../constructs/azure/contract';
+export interface Trust {
+  readonly proxy?: {
+    readonly httpProxy?: string;
+    readonly httpsProxy?: string;
+    readonly noProxy?: string;
+  };
+  /** In PEM. */
+  readonly certificates: readonly string[];
+}
+
+/** Ignition refuses a config with an entry twice in one list. */
+const unique = (entries: readonly string[]): string[] => [...new Set(entries)];
 
 /**
  * A small ignition config that fetches the real one, which is too large for custom data. That
@@ -8,9 +18,9 @@ import type { CreateBootstrapInput } from '../../constructs/azure/contract';
 export function bootstrapPointer(
   source: string,
   version: string,
-  { proxy, additionalTrustBundle }: CreateBootstrapInput['trust'],
+  { proxy, certificates }: Trust,
 ): string {
-  const certificateAuthorities = certificatesIn(additionalTrustBundle).map((pem) => ({
+  const certificateAuthorities = unique(certificates).map((pem) => ({
     source: `data:text/plain;charset=utf-8;base64,${Buffer.from(`${pem}\n`).toString('base64')}`,
   }));
   return JSON.stringify({
@@ -20,7 +30,7 @@ export function bootstrapPointer(
       proxy: proxy && {
         httpProxy: proxy.httpProxy || undefined,
         httpsProxy: proxy.httpsProxy || undefined,
-        noProxy: proxy.noProxy?.match(/[^\s,]+/g) ?? undefined,
+        noProxy: proxy.noProxy ? unique(proxy.noProxy.match(/[^\s,]+/g) ?? []) : undefined,
       },
       security: certificateAuthorities.length > 0 ? { tls: { certificateAuthorities } } : undefined,
     },

@@ -6,13 +6,12 @@ import { pipeline } from 'node:stream/promises';
 import retry from 'p-retry';
 import { extract } from 'tar';
 import type { Response } from 'undici';
-import { digest } from '../../config/azure-upi/withheld';
+import { digest } from '../../config/digest';
+import type { InstallerRef } from '../../config/install-config/installer-ref';
 import { messageOf, UserError } from '../../config/problems';
-import type { InstallerRef } from '../../constructs/azure/contract';
 import { proxiedFetch } from '../support/http';
 
 const PROGRAM = 'openshift-install';
-const MIRROR = 'https://mirror.openshift.com/pub/openshift-v4';
 
 /** RHCOS's and the mirror's names for the architectures. */
 export const MACHINE_NAMES = { amd64: 'x86_64', arm64: 'aarch64' } as const;
@@ -66,8 +65,9 @@ async function fetched<Result>(
   }
 }
 
-function releaseUrl({ mirror = MIRROR, architecture, version }: InstallerRef): string {
-  return `${mirror.replace(/\/+$/, '')}/${MACHINE_NAMES[architecture]}/clients/ocp/${version}`;
+export function releaseUrl({ mirror, architecture, version }: InstallerRef): string {
+  const site = mirror ?? `https://mirror.openshift.com/pub/openshift-v${parseInt(version)}`;
+  return `${site.replace(/\/+$/, '')}/${MACHINE_NAMES[architecture]}/clients/ocp/${version}`;
 }
 
 /** This host's archive in the release's checksum list. */

@@ -34,13 +34,18 @@ export class InstallFolder {
   }
 }
 
+export interface FolderOwner {
+  /** The cloud's, which tells apart two clusters that have one infra ID. */
+  readonly account: string;
+  readonly infraID: string;
+}
+
 /**
  * Runs `work` with a private folder for the installer's secrets. It is removed afterwards, on an
  * interrupt too; what a kill leaves behind, the cluster's next step removes.
- * `account` is the cloud's, and tells apart two clusters that have one infra ID.
  */
 export async function inInstallFolder<Result>(
-  { account, infraID }: { readonly account: string; readonly infraID: string },
+  { account, infraID }: FolderOwner,
   work: (folder: InstallFolder) => Promise<Result>,
 ): Promise<Result> {
   const owner = digest(`${process.getuid?.()} ${process.cwd()} ${account}`).slice(-8);

@@ -1,14 +1,64 @@
-import { stringify } from 'yaml';
-import { INFRA_ROLE } from '../clouds/azure/installer/machine-sets';
+import { parseAllDocuments } from 'yaml';
+import { isAtLeast } from '../../config/install-config/release';
+import { UserError } from '../../config/problems';
+import { INFRASTRUCTURE, type Manifests } from './manifests';
+import { toYaml } from './yaml';
+
+export const INFRA_ROLE = 'node-role.kubernetes.io/infra';
+const ROUTER_FILE = 'manifests/cluster-ingress-default-ingresscontroller.yaml';
 
 const nodeSelector = { [INFRA_ROLE]: '' };
 const tolerations = [{ key: INFRA_ROLE, operator: 'Exists', effect: 'NoSchedule' }];
 
-const METRICS_SERVER_MINOR = 16;
-const MONITORING_PLUGIN_MINOR = 14;
+interface Manifest {
+  readonly apiVersion?: string;
+  readonly kind?: string;
+  readonly metadata?: { readonly name?: string };
+}
+
+export interface InfraWorkloads {
+  readonly release: string;
+  readonly hasRegistry: boolean;
+  /** The user's manifests, of which none may configure the same components. */
+  readonly extra: Readonly<Record<string, string>>;
+}
+
+/** Puts the router, the registry and monitoring on the infra nodes, of which there are at least two. */
+export function moveWorkloadsToInfra(
+  manifests: Manifests,
+  { release, hasRegistry, extra }: InfraWorkloads,
+): void {
+  const router = manifests.find<{ spec?: object }>(/default-ingresscontroller/)[0]?.[1];
+  const files: Record<string, Manifest> = {
+    [ROUTER_FILE]: routerOnInfra(router),
+    'openshift/99_infra-monitoring.yaml': monitoringOnInfra(release),
+    ...(hasRegistry && { 'openshift/99_infra-registry.yaml': registryOnInfra() }),
+  };
+  const theirs = Object.values(extra).flatMap((text) =>
+    parseAllDocuments(text).map((document) => identify((document.toJS() ?? {}) as Manifest)),
+  );
+  for (const [file, manifest] of Object.entries(files)) {
+    if (theirs.includes(identify(manifest))) {
+      throw new UserError(
+        `extraManifests holds ${identify(manifest)}, which \`infra\` writes too. Remove it, and change that object after the install.`,
+      );
+    }
+    manifests.write(file, manifest);
+  }
+
+  // The installer counts only workers, and with one of them has each of these run once.
+  for (const [file, infrastructure] of manifests.find<{ status: object }>(INFRASTRUCTURE)) {
+    const status = { ...infrastructure.status, infrastructureTopology: 'HighlyAvailable' };
+    manifests.write(file, { ...infrastructure, status });
+  }
+}
+
+function identify({ apiVersion, kind, metadata }: Manifest): string {
+  return `${apiVersion} ${kind} ${metadata?.name}`;
+}
 
 /** The default router on infra nodes. A private cluster's installer has written one already. */
-export function routerOnInfra(written: { spec?: object } = {}): object {
+function routerOnInfra(written: { spec?: object } = {}): object {
   return {
     apiVersion: 'operator.openshift.io/v1',
     kind: 'IngressController',
@@ -21,7 +71,7 @@ export function routerOnInfra(written: { spec?: object } = {}): object {
 }
 
 /** The operator fills in the storage. */
-export function registryOnInfra(): object {
+function registryOnInfra(): object {
   return {
     apiVersion: 'imageregistry.operator.openshift.io/v1',
     kind: 'Config',
@@ -31,7 +81,7 @@ export function registryOnInfra(): object {
 }
 
 /** The operator refuses components that its release does not have. */
-export function monitoringOnInfra(minor: number): object {
+function monitoringOnInfra(release: string): object {
   const components = [
     'alertmanagerMain',
     'kubeStateMetrics',
@@ -40,8 +90,8 @@ export function monitoringOnInfra(minor: number): object {
     'prometheusOperator',
     'telemeterClient',
     'thanosQuerier',
-    minor >= METRICS_SERVER_MINOR ? 'metricsServer' : 'k8sPrometheusAdapter',
-    ...(minor >= MONITORING_PLUGIN_MINOR ? ['monitoringPlugin'] : []),
+    isAtLeast(release, '4.16') ? 'metricsServer' : 'k8sPrometheusAdapter',
+    ...(isAtLeast(release, '4.14') ? ['monitoringPlugin'] : []),
   ];
   const config = Object.fromEntries(
     components.map((name) => [name, { nodeSelector, tolerations }]),
@@ -50,6 +100,6 @@ export function monitoringOnInfra(minor: number): object {
     apiVersion: 'v1',
     kind: 'ConfigMap',
     metadata: { name: 'cluster-monitoring-config', namespace: 'openshift-monitoring' },
-    data: { 'config.yaml': stringify(config, { aliasDuplicateObjects: false }) },
+    data: { 'config.yaml': toYaml(config) },
   };
 }

@@ -1,36 +1,30 @@
 import { spawn } from 'node:child_process';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import type { MarketplaceImage } from '../../config/azure-upi/pools';
+import type { InstallerRef } from '../../config/install-config/installer-ref';
 import { UserError } from '../../config/problems';
-import type { InstallerRef } from '../../constructs/azure/contract';
 import { runProgram } from '../support/run-program';
 import { inTemporaryFolder } from '../support/temporary-folder';
 import { cachedInstaller, MACHINE_NAMES } from './download';
 
-interface Extensions {
-  readonly 'azure-disk'?: { readonly url?: string };
-  readonly marketplace?: {
-    readonly azure?: { readonly 'no-purchase-plan'?: { readonly hyperVGen2?: MarketplaceImage } };
-  };
-}
-
-interface RunOptions {
+export interface RunOptions {
   readonly env?: Readonly<Record<string, string>>;
   /** Never printed. */
   readonly secrets?: readonly string[];
+  /** Sees each line that is printed. */
+  readonly onLine?: (line: string) => void;
 }
 
 export class InstallerFailure extends UserError {}
 
 // The installer prints the password, and a path in a folder that is about to be removed.
-const UNWANTED = /kubeadmin.*password|export KUBECONFIG/;
+const UNWANTED = /kubeadmin.*password|To access the cluster as|export KUBECONFIG/;
 
 /** `openshift-install` of the right release. */
 export class Installer {
   private constructor(
     private readonly program: string,
-    private readonly ref: InstallerRef,
+    readonly ref: InstallerRef,
   ) {}
 
   static async open(ref: InstallerRef): Promise<Installer> {
@@ -47,29 +41,22 @@ export class Installer {
     return installer;
   }
 
-  async vhdUrl(): Promise<string> {
-    const url = (await this.extensions())?.['azure-disk']?.url;
-    if (url) return url;
-    throw new UserError(
-      `The installer of ${this.ref.version} names no VHD. Set vhdUrl or osImage.`,
-    );
-  }
-
-  async marketplaceImage(): Promise<MarketplaceImage> {
-    const image = (await this.extensions())?.marketplace?.azure?.['no-purchase-plan']?.hyperVGen2;
-    if (!image) {
-      const message = `The installer of ${this.ref.version} names no marketplace image.`;
-      throw new UserError(`${message} Set osImage or vhdUrl.`);
-    }
-    const { publisher, offer, sku, version } = image;
-    return { publisher, offer, sku, version };
+  /** What the release says about its RHCOS images in the clouds, for the cluster's architecture. */
+  async imageExtensions<Extensions>(): Promise<Extensions | undefined> {
+    type Stream = { architectures?: Record<string, { 'rhel-coreos-extensions'?: Extensions }> };
+    const { stream, architecture } = this.ref;
+    const choice = stream ? ['--stream', stream] : [];
+    const printed = JSON.parse(
+      await this.print('coreos', 'print-stream-json', ...choice),
+    ) as Stream;
+    return printed.architectures?.[MACHINE_NAMES[architecture]]?.['rhel-coreos-extensions'];
   }
 
   /** Runs a command in a folder and shows its progress. */
   async run(
     command: string,
     folder: string,
-    { env, secrets = [] }: RunOptions = {},
+    { env, secrets = [], onLine }: RunOptions = {},
   ): Promise<void> {
     const child = spawn(this.program, [...command.split(' '), '--dir', folder], {
       env: { ...process.env, ...env },
@@ -78,6 +65,7 @@ export class Installer {
     });
     for (const input of [child.stdout, child.stderr]) {
       createInterface({ input }).on('line', (line) => {
+        onLine?.(line);
         if (UNWANTED.test(line)) return;
         const hide = (text: string, secret: string): string => text.replaceAll(secret, '***');
         console.log(secrets.filter(Boolean).reduce(hide, line));
@@ -90,12 +78,6 @@ export class Installer {
       );
     });
     if (code !== 0) throw new InstallerFailure(`openshift-install ${command} failed (${code}).`);
-  }
-
-  private async extensions(): Promise<Extensions | undefined> {
-    type Stream = { architectures?: Record<string, { 'rhel-coreos-extensions'?: Extensions }> };
-    const stream = JSON.parse(await this.print('coreos', 'print-stream-json')) as Stream;
-    return stream.architectures?.[MACHINE_NAMES[this.ref.architecture]]?.['rhel-coreos-extensions'];
   }
 
   private print(...args: string[]): Promise<string> {

@@ -3,7 +3,8 @@ import type { AzureUpiConfig } from '../../../../config/azure-upi';
 import { installerOf } from '../../../../constructs/azure/contract';
 import { cachePathOf, locateArchive } from '../../../openshift/download';
 import { Installer } from '../../../openshift/installer';
-import { credentialFilesOf, pullSecretOf, withWithheld } from '../installer/secrets';
+import { pullSecretOf } from '../../../openshift/pull-secret';
+import { credentialFilesOf, withWithheld } from '../installer/secrets';
 import { installerSignIn } from '../installer/sign-in';
 import type { Check } from '../../../doctor/check';
 

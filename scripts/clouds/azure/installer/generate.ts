@@ -1,41 +1,48 @@
+import { basename } from 'node:path';
+import { hasCapability, type MarketplaceImage } from '../../../../config/azure-upi/pools';
 import { readManifestFolder } from '../../../../config/install-config/manifest-folder';
-import type { MarketplaceImage } from '../../../../config/azure-upi/pools';
-import { UserError } from '../../../../config/problems';
-import type { IgnitionInput } from '../../../../constructs/azure/contract';
-import type { InstallFile } from '../install-store';
+import type { ClusterRef, ManifestSources } from '../../../../constructs/azure/contract';
+import {
+  createIgnition,
+  createManifests,
+  type Creation,
+  type IgnitionFiles,
+} from '../../../openshift/create';
 import { inInstallFolder } from '../../../openshift/folder';
-import { replaceInfraId } from '../../../openshift/infra-id';
-import { forInstaller } from './install-config';
+import { moveWorkloadsToInfra } from '../../../openshift/infra-workloads';
 import { Installer } from '../../../openshift/installer';
-import { Manifests, toYaml } from './manifests';
+import type { Sizes } from '../doctor/sizes';
+import { releaseMarketplaceImage } from './images';
+import { forInstaller } from './install-config';
+import { requireGeneration2, writeMachineSets, type MachineSpec } from './machine-sets';
 import type { InstallSecrets } from './secrets';
 import { writeSignIn } from './sign-in';
 
-export interface Generated {
-  /** Secret. */
-  readonly files: Readonly<Record<Exclude<InstallFile, 'ssh-key'>, string>>;
-  readonly masterIgnition: string;
+export interface Install extends ManifestSources {
+  readonly cluster: ClusterRef;
+  readonly secrets: InstallSecrets;
+  readonly sizes: Sizes;
+  readonly sshKey?: string;
+}
+
+/** What Terraform needs to know of the installer's choices. */
+export interface MasterChoices {
   readonly masterZones: readonly string[];
   readonly releaseImage?: MarketplaceImage;
 }
 
-function requireInfraId(actual: string | undefined, { store, installer }: IgnitionInput): void {
-  if (actual === store.infraID) return;
-  throw new UserError(
-    `The installer of ${installer.version} chose the infra ID ${actual} instead of ${store.infraID}, so the cluster would not find its resources. Install another release, and report this one.`,
-  );
-}
-
-/** Runs the installer for a new set of certificates and ignition files. */
-export async function generateIgnition(
-  input: IgnitionInput,
-  { installConfig, signIn, credentialFiles }: InstallSecrets,
-  sshKey: string,
-): Promise<Generated> {
-  const installer = await Installer.open(input.installer);
-  const needsRelease = Object.values(input.images).includes('release');
-  const releaseImage = needsRelease ? await installer.marketplaceImage() : undefined;
-  const extra = input.extraManifestsFolder ? readManifestFolder(input.extraManifestsFolder) : {};
+/** Runs `next` in a folder that holds the cluster's finished manifests. */
+async function withManifests<Result>(
+  install: Install,
+  next: (creation: Creation, choices: MasterChoices) => Promise<Result>,
+): Promise<Result> {
+  const { installConfig, signIn, credentialFiles } = install.secrets;
+  const { subscriptionId, infraID } = install.cluster;
+  const { version } = install.installer;
+  const installer = await Installer.open(install.installer);
+  const extra = install.extraManifestsFolder
+    ? readManifestFolder(install.extraManifestsFolder)
+    : {};
   const { httpProxy, httpsProxy } = installConfig.proxy ?? {};
   const secrets = [
     installConfig.pullSecret,
@@ -43,37 +50,44 @@ export async function generateIgnition(
     ...[httpProxy, httpsProxy].map((address) => /\/\/(.*)@/.exec(address ?? '')?.[1] ?? ''),
   ];
 
-  const { subscriptionId: account, infraID } = input.store;
-  return inInstallFolder({ account, infraID }, async (folder) => {
-    const options = { env: writeSignIn(folder, signIn), secrets };
-    folder.write('install-config.yaml', toYaml(forInstaller(installConfig, sshKey)));
-    await installer.run('create manifests', folder.path, options);
-    // Only the installer's own provisioning reads it, and it holds the client secret in clear.
-    folder.remove('cluster-api');
-    replaceInfraId(folder, input.store.infraID);
+  return inInstallFolder({ account: subscriptionId, infraID }, async (folder) => {
+    const creation = { installer, folder, infraID, secrets, env: writeSignIn(folder, signIn) };
+    const config = forInstaller(installConfig, { version, subscriptionId, sshKey: install.sshKey });
+    const manifests = await createManifests(creation, config);
+    const needsRelease = Object.values(install.images).includes('release');
+    const releaseImage = needsRelease ? await releaseMarketplaceImage(installer) : undefined;
 
-    const manifests = new Manifests(folder, input);
-    requireInfraId(manifests.infraID(), input);
-    const masterZones = manifests.takeMasters();
-    manifests.placeWorkers(releaseImage);
+    const masters = manifests.takeMasters<{ spec: MachineSpec }>().map(({ spec }) => spec);
+    if (install.images.master !== 'osImage') {
+      for (const master of masters) requireGeneration2(master, install.sizes);
+    }
+    writeMachineSets(manifests, { ...install, releaseImage });
     if (installConfig.platform.azure.userProvisionedDNS === 'Enabled') manifests.dropDnsZones();
-    if (input.infra) manifests.moveWorkloadsToInfra(extra);
+    if (install.infra) {
+      const hasRegistry = hasCapability(installConfig, 'ImageRegistry');
+      moveWorkloadsToInfra(manifests, { release: version, hasRegistry, extra });
+    }
     manifests.add(extra);
-    for (const [file, text] of Object.entries(credentialFiles)) folder.write(file, text);
+    const credentials = Object.entries(credentialFiles);
+    const isKey = ([file]: [string, string]): boolean => file.startsWith('tls/');
+    for (const [file, text] of credentials.filter(isKey)) folder.write(file, text);
+    const named = credentials.filter((entry) => !isKey(entry));
+    manifests.add(Object.fromEntries(named.map(([file, text]) => [basename(file), text])));
 
-    await installer.run('create ignition-configs', folder.path, options);
-    const metadata = folder.read('metadata.json');
-    requireInfraId((JSON.parse(metadata) as { infraID?: string }).infraID, input);
-    return {
-      files: {
-        'bootstrap.ign': folder.read('bootstrap.ign'),
-        kubeconfig: folder.read('auth/kubeconfig'),
-        'kubeadmin-password': folder.read('auth/kubeadmin-password'),
-        'metadata.json': metadata,
-      },
-      masterIgnition: folder.read('master.ign'),
-      masterZones,
-      releaseImage,
-    };
+    const masterZones = masters.flatMap(({ providerSpec }) => providerSpec.value.zone || []);
+    return next(creation, { masterZones, releaseImage });
   });
+}
+
+/** Throws whatever would stop the manifests from being made, and keeps nothing. It only reads from Azure. */
+export function rehearseManifests(install: Install): Promise<void> {
+  return withManifests(install, () => Promise.resolve());
+}
+
+/** Runs the installer for a new set of certificates and ignition files. */
+export function generateIgnition(install: Install): Promise<IgnitionFiles & MasterChoices> {
+  return withManifests(install, async (creation, choices) => ({
+    ...(await createIgnition(creation)),
+    ...choices,
+  }));
 }

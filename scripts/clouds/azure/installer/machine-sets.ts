@@ -1,29 +1,40 @@
-import { hasIpv6 } from '../../../../config/azure-upi/network';
-import type { MarketplaceImage } from '../../../../config/azure-upi/pools';
+import { hasIpv6, subnetNames } from '../../../../config/azure-upi/network';
+import { machinesOf, type MarketplaceImage } from '../../../../config/azure-upi/pools';
+import { isAtLeast } from '../../../../config/install-config/release';
 import { UserError } from '../../../../config/problems';
-import type { IgnitionInput } from '../../../../constructs/azure/contract';
-
-export const INFRA_ROLE = 'node-role.kubernetes.io/infra';
-const LABEL = 'machine.openshift.io/cluster-api';
+import type { ClusterRef, ManifestSources } from '../../../../constructs/azure/contract';
+import { machineSpec } from '../../../../constructs/azure/machine-spec';
+import type { Manifests } from '../../../openshift/manifests';
+import type { Sizes } from '../doctor/sizes';
+import { infraMachineSets } from './infra-machine-sets';
+import { KNOWN_SINCE } from './install-config';
 
 interface Labelled {
   labels?: Record<string, string>;
 }
 
+interface Disk {
+  diskSizeGB: number;
+  managedDisk?: { storageAccountType?: string };
+}
+
+export interface ProviderSpec {
+  zone?: string;
+  subnet: string;
+  publicLoadBalancer?: string;
+  acceleratedNetworking?: boolean;
+  vmSize: string;
+  location: string;
+  osDisk: Disk;
+  dataDisks?: Disk[];
+  diagnostics?: { boot?: object };
+  image: Partial<MarketplaceImage> & { resourceID?: string; type?: string };
+}
+
 export interface MachineSpec {
   metadata?: Labelled;
   taints?: object[];
-  providerSpec: {
-    value: {
-      zone?: string;
-      subnet: string;
-      publicLoadBalancer?: string;
-      vmSize: string;
-      location: string;
-      osDisk: { diskSizeGB: number };
-      image: Partial<MarketplaceImage> & { resourceID?: string; type?: string };
-    };
-  };
+  providerSpec: { value: ProviderSpec };
 }
 
 export interface MachineSet {
@@ -35,65 +46,80 @@ export interface MachineSet {
   };
 }
 
-/** The installer names an image without "-gen2" for a size that cannot boot a newer one. */
-export function requireGeneration2({ providerSpec: { value } }: MachineSpec): void {
-  if (!value.image.resourceID || /-gen2(\/versions\/[^/]+)?$/.test(value.image.resourceID)) return;
+export interface MachineSetSources extends ManifestSources {
+  readonly cluster: ClusterRef;
+  readonly sizes: Sizes;
+  readonly releaseImage?: MarketplaceImage;
+}
+
+/** The gallery's image and the release's are of generation 2. */
+export function requireGeneration2({ providerSpec: { value } }: MachineSpec, sizes: Sizes): void {
+  const size = sizes(value.vmSize);
+  if (!size || size.capabilities.HyperVGenerations?.includes('V2')) return;
   throw new UserError(`${value.vmSize} boots only generation 1 images. Choose a newer size.`);
 }
 
-/** Points a set at the image and the subnet that Terraform provides. */
-export function placeMachineSet(
-  set: MachineSet,
-  { store, images, subnetsByZone, installConfig }: IgnitionInput,
-  releaseImage?: MarketplaceImage,
-): void {
-  const { value } = set.spec.template.spec.providerSpec;
-  const none = { publisher: '', offer: '', sku: '', version: '', resourceID: '' };
-  if (images.worker === 'gallery') {
-    requireGeneration2(set.spec.template.spec);
-    const gallery = `gallery_${store.infraID.replaceAll('-', '_')}`;
-    const resourceID = `/resourceGroups/${store.group}/providers/Microsoft.Compute/galleries/${gallery}/images/${store.infraID}-gen2/versions/latest`;
-    value.image = { ...none, resourceID };
-  } else if (images.worker === 'release' && value.image.resourceID) {
-    value.image = { ...none, ...releaseImage, type: 'MarketplaceNoPlan' };
+/** Sees to what an older installer was not told. `position` is the set's among the workers'. */
+function addNewerSettings(value: ProviderSpec, position: number, sources: MachineSetSources): void {
+  const { installConfig, installer, cluster } = sources;
+  const subnets = subnetNames(installConfig.platform.azure, 'node').sort();
+  if (!isAtLeast(installer.version, KNOWN_SINCE.subnets)) {
+    value.subnet = subnets[position % subnets.length] ?? value.subnet;
   }
-  if (hasIpv6(installConfig)) delete value.publicLoadBalancer;
-  if (!subnetsByZone) return;
-  const subnet = subnetsByZone[value.zone ?? ''];
+
+  const workers = machinesOf(installConfig, 'worker');
+  if (isAtLeast(installer.version, KNOWN_SINCE.bootDiagnostics) || !workers.bootDiagnostics) return;
+  const { bootLog } = machineSpec(workers, { cluster });
+  const boot = bootLog?.storageUri
+    ? {
+        storageAccountType: 'CustomerManaged',
+        customerManaged: { storageAccountURI: bootLog.storageUri },
+      }
+    : { storageAccountType: 'AzureManaged' };
+  if (bootLog) value.diagnostics = { boot };
+}
+
+function imageOf({ images, cluster, releaseImage }: MachineSetSources): ProviderSpec['image'] {
+  const none = { publisher: '', offer: '', sku: '', version: '', resourceID: '' };
+  if (images.worker === 'release') return { ...none, ...releaseImage, type: 'MarketplaceNoPlan' };
+  const gallery = `gallery_${cluster.infraID.replaceAll('-', '_')}`;
+  const resourceID = `/resourceGroups/${cluster.group}/providers/Microsoft.Compute/galleries/${gallery}/images/${cluster.infraID}-gen2/versions/latest`;
+  return { ...none, resourceID };
+}
+
+/** Points a set at the image and the subnet that Terraform provides. */
+function place(spec: MachineSpec, sources: MachineSetSources): void {
+  const { value } = spec.providerSpec;
+  if (sources.images.worker !== 'osImage') {
+    requireGeneration2(spec, sources.sizes);
+    value.image = imageOf(sources);
+  }
+  if (hasIpv6(sources.installConfig)) delete value.publicLoadBalancer;
+  if (!sources.subnetsByZone) return;
+  const subnet = sources.subnetsByZone[value.zone ?? ''];
   if (!subnet) {
     throw new UserError(
-      `NATGatewayMultiZone needs zones, and ${value.vmSize} has none in ${value.location}. Use NATGatewaySingleZone.`,
+      `NATGatewayMultiZone has no gateway for ${value.vmSize} in ${value.location}${value.zone ? `, zone ${value.zone}` : ', where that size has no zones'}. Name its zones, or use NATGatewaySingleZone.`,
     );
   }
   value.subnet = subnet;
 }
 
-/** A MachineSet for each zone, like the workers' but for its role, size and taint. */
-export function infraMachineSets(
-  workers: readonly MachineSet[],
-  infra: NonNullable<IgnitionInput['infra']>,
-  infraID: string,
-): MachineSet[] {
-  const zoneOf = (set: MachineSet): string => set.spec.template.spec.providerSpec.value.zone ?? '';
-  const zones = infra.zones?.length ? infra.zones : [...new Set(workers.map(zoneOf))];
-  return zones.map((zone, index) => {
-    const model = workers.find((set) => zoneOf(set) === zone) ?? workers[0];
-    const set = structuredClone(model as MachineSet);
-    const { template, selector } = set.spec;
-    const { value } = template.spec.providerSpec;
-    const name = `${infraID}-infra-${value.location}${zone}`;
-    const role = { [`${LABEL}-machine-role`]: 'infra', [`${LABEL}-machine-type`]: 'infra' };
-    const member = { [`${LABEL}-machineset`]: name };
-
-    set.metadata = { ...set.metadata, name, labels: { ...set.metadata.labels, ...role } };
-    set.spec.replicas = Math.floor((infra.replicas + zones.length - 1 - index) / zones.length);
-    selector.matchLabels = { ...selector.matchLabels, ...member };
-    template.metadata.labels = { ...template.metadata.labels, ...role, ...member };
-    template.spec.metadata = { labels: { [INFRA_ROLE]: '' } };
-    template.spec.taints = [{ key: INFRA_ROLE, effect: 'NoSchedule' }];
-    value.zone = zone;
-    value.vmSize = infra.type || value.vmSize;
-    value.osDisk.diskSizeGB = infra.diskSizeGB || value.osDisk.diskSizeGB;
-    return set;
-  });
+/** Fits the workers' MachineSets to the infrastructure, and adds those of the infra nodes. */
+export function writeMachineSets(manifests: Manifests, sources: MachineSetSources): void {
+  const { infra, cluster, sizes } = sources;
+  const workers = manifests.find<MachineSet>(/_worker-machineset-\d/);
+  const sets = workers.map(([, set]) => set);
+  sets.forEach(({ spec }, position) =>
+    addNewerSettings(spec.template.spec.providerSpec.value, position, sources),
+  );
+  const size = infra?.type ? sizes(infra.type) : undefined;
+  const added = (infra ? infraMachineSets(sets, infra, cluster.infraID, size) : []).map(
+    (set, index) =>
+      [`openshift/99_openshift-cluster-api_infra-machineset-${index}.yaml`, set] as const,
+  );
+  for (const [file, set] of [...workers, ...added]) {
+    place(set.spec.template.spec, sources);
+    manifests.write(file, set);
+  }
 }

@@ -3,22 +3,20 @@ import { join } from 'node:path';
 import type { InstallConfig } from '../../../../config/azure-upi/install-config-schema';
 import { readManifestFolder } from '../../../../config/install-config/manifest-folder';
 import { restore, type Withheld } from '../../../../config/azure-upi/withheld';
-import { isMapping } from '../../../../config/mapping';
 import { UserError } from '../../../../config/problems';
 import { readTextFile } from '../../../../config/source/text-file';
 import { nodeAt, valueOf } from '../../../../config/source/tree';
 import { readYamlFile } from '../../../../config/source/yaml-file';
 import type { SecretSources } from '../../../../constructs/azure/contract';
+import { pullSecretOf } from '../../../openshift/pull-secret';
 import { installerSignIn, type InstallerSignIn } from './sign-in';
-
-export const PULL_SECRET_VARIABLE = 'OPENSHIFT_PULL_SECRET';
 
 /** All that an install needs and Terraform must not see. */
 export interface InstallSecrets {
   /** Whole again, with the pull secret. */
   readonly installConfig: InstallConfig & { readonly pullSecret: string };
   readonly signIn: InstallerSignIn;
-  /** In Manual mode, by their path in the installer's folder. */
+  /** In Manual mode, by their path in ccoctl's folder. */
   readonly credentialFiles: Readonly<Record<string, string>>;
 }
 
@@ -27,27 +25,6 @@ export function withWithheld<Config extends Withheld>(config: Config, file?: str
   if (!file) return config;
   const root = readYamlFile(file);
   return restore(config, valueOf(nodeAt(root, ['installConfig']) ?? root) as Withheld);
-}
-
-export function pullSecretOf({ pullSecret }: InstallConfig, file?: string): string {
-  const [source, text] = pullSecret
-    ? ['installConfig.pullSecret', pullSecret]
-    : file
-      ? [file, readTextFile(file)]
-      : [PULL_SECRET_VARIABLE, process.env[PULL_SECRET_VARIABLE]];
-  const remedy = 'Get it from https://console.redhat.com/openshift/install/pull-secret.';
-  if (!text?.trim()) {
-    throw new UserError(
-      `There is no pull secret. Set ${PULL_SECRET_VARIABLE} or pullSecretFile. ${remedy}`,
-    );
-  }
-  try {
-    const parsed: unknown = JSON.parse(text);
-    if (isMapping(parsed) && isMapping(parsed.auths)) return JSON.stringify(parsed);
-  } catch {
-    // The parser's message would quote the secret.
-  }
-  throw new UserError(`${source} is not a pull secret, which is JSON with "auths". ${remedy}`);
 }
 
 export function credentialFilesOf({

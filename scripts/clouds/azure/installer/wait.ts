@@ -1,11 +1,11 @@
 import type { WaitInput } from '../../../../constructs/azure/contract';
-import type { InstallStore } from '../install-store';
-import { inInstallFolder } from '../../../openshift/folder';
 import { Installer } from '../../../openshift/installer';
+import { waitForStage, type Stage } from '../../../openshift/wait';
+import type { InstallStore } from '../install-store';
 
-/** Runs `wait-for` with the stored credentials. Returns the kubeconfig as the installer left it. */
+/** Waits with the stored credentials. Returns the kubeconfig as the installer left it. */
 export async function waitFor(
-  stage: 'bootstrap-complete' | 'install-complete',
+  stage: Stage,
   input: WaitInput,
   store: InstallStore,
 ): Promise<string> {
@@ -16,11 +16,5 @@ export async function waitFor(
     store.require('metadata.json'),
   ]);
   const { subscriptionId: account, infraID } = input.store;
-  return inInstallFolder({ account, infraID }, async (folder) => {
-    folder.write('auth/kubeconfig', kubeconfig);
-    folder.write('auth/kubeadmin-password', password);
-    folder.write('metadata.json', metadata);
-    await installer.run(`wait-for ${stage}`, folder.path, { secrets: [password.trim()] });
-    return folder.read('auth/kubeconfig');
-  });
+  return waitForStage(installer, stage, { account, infraID, kubeconfig, password, metadata });
 }

@@ -4,6 +4,7 @@ import { UserError } from '../../../../config/problems';
 import type { CopyVhdInput } from '../../../../constructs/azure/contract';
 import { Arm } from '../arm';
 import { InstallStore } from '../install-store';
+import { releaseVhdUrl } from '../installer/images';
 import { Installer } from '../../../openshift/installer';
 
 const LONGEST_COPY_MINUTES = 120;
@@ -19,7 +20,7 @@ export async function run(input: CopyVhdInput): Promise<void> {
   const earlier = exists ? (await inspect()).copyStatus : undefined;
 
   if (earlier !== 'success' && earlier !== 'pending') {
-    const url = input.vhdUrl ?? (await (await Installer.open(input.installer)).vhdUrl());
+    const url = input.vhdUrl ?? (await releaseVhdUrl(await Installer.open(input.installer)));
     const signature = input.vhdUrl && process.env.RHCOS_VHD_SAS?.replace(/^\?/, '');
     console.log(`Copying ${url}`);
     await store.withAccess(async () => {

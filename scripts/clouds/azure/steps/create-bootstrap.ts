@@ -1,3 +1,4 @@
+import { certificatesIn } from '../../../../config/azure-upi/install-config-schema';
 import { digest } from '../../../../config/azure-upi/withheld';
 import { canonicalJson } from '../../../../config/fields';
 import { UserError } from '../../../../config/problems';
@@ -56,11 +57,9 @@ async function boot(
   const { version } = (JSON.parse(record.masterIgnition) as { ignition: { version: string } })
     .ignition;
   const link = await new InstallStore(arm, store).link('bootstrap.ign');
-  const pointer = bootstrapPointer(
-    link,
-    version,
-    withWithheld(input.trust, input.installConfigFile),
-  );
+  const { proxy, additionalTrustBundle } = withWithheld(input.trust, input.installConfigFile);
+  const certificates = certificatesIn(additionalTrustBundle);
+  const pointer = bootstrapPointer(link, version, { proxy, certificates });
   console.log(`Starting ${parts.name}.`);
   try {
     await arm.put(vmId(arm, store, 'bootstrap'), API.compute, {

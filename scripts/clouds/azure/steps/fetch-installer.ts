@@ -1,7 +1,7 @@
 import type { InstallerRef } from '../../../../constructs/azure/contract';
 import { Installer } from '../../../openshift/installer';
 
-/** Fills the cache once, for the steps that then run side by side. */
+/** Fills the cache once, for the preflight and the steps after it. */
 export async function run(installer: InstallerRef): Promise<void> {
   await Installer.open(installer);
 }

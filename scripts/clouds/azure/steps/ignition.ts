@@ -1,10 +1,12 @@
 import { MASTERS } from '../../../../config/azure-upi/names';
 import type { MarketplaceImage } from '../../../../config/azure-upi/pools';
+import { defaultSizes } from '../../../../config/azure-upi/sizes';
 import { digest } from '../../../../config/azure-upi/withheld';
 import { canonicalJson } from '../../../../config/fields';
 import { UserError } from '../../../../config/problems';
 import type { IgnitionInput, InstallRecord } from '../../../../constructs/azure/contract';
 import { Arm } from '../arm';
+import { offeredSizes } from '../doctor/sizes';
 import {
   ageInHours,
   CERTIFICATE_HOURS,
@@ -16,13 +18,13 @@ import {
 import { InstallStore, type InstallFile } from '../install-store';
 import { generateIgnition } from '../installer/generate';
 import { readSecrets } from '../installer/secrets';
-import { deleteVm, findMasters, findVm, hasBooted, type Vm } from '../machines';
+import { defaultSizesOf, deleteVm, findMasters, findVm, hasBooted, type Vm } from '../machines';
 import { generatePrivateKey, publicKeyOf, unusableKey } from '../ssh-keys';
 
 // The certificates are first rotated from the 16th hour on, which an install must not meet.
 const FRESH_HOURS = CERTIFICATE_HOURS / 2;
 
-/** What is built into the cluster. Masters that are still missing may take another size or zone. */
+/** What is built into the cluster, apart from the control plane's pool. Its digest is stored. */
 function settingsOf(input: IgnitionInput): string {
   const { controlPlane, pullSecret, ...installConfig } = input.installConfig;
   const { installer, infra, extraManifests, images } = input;
@@ -30,6 +32,24 @@ function settingsOf(input: IgnitionInput): string {
   return digest(
     canonicalJson({ installConfig, version, architecture, infra, extraManifests, images }),
   );
+}
+
+/** Terraform carries these to the masters, or with a size or zone to those that are still missing. */
+const OPEN_TO_EDITS = [
+  'type',
+  'zones',
+  'vmNetworkingType',
+  'encryptionAtHost',
+  'ultraSSDCapability',
+  'bootDiagnostics',
+  'identity',
+];
+
+function controlPlaneOf({ installConfig }: IgnitionInput): string {
+  const { platform, ...pool } = installConfig.controlPlane;
+  const { azure = {}, ...otherPlatforms } = platform ?? {};
+  const machine = Object.entries(azure).filter(([key]) => !OPEN_TO_EDITS.includes(key));
+  return digest(canonicalJson([pool, otherPlatforms, Object.fromEntries(machine)]));
 }
 
 /** Makes the ignition files, unless good ones exist. Once a master has booted they never change. */
@@ -55,12 +75,15 @@ export async function run(input: IgnitionInput): Promise<void> {
     console.log(`Removing ${name}, which failed to start.`);
     await deleteVm(arm, input.store.group, name);
   }
-  if (booted > 0) console.log('Keeping the ignition files, as a master has booted from them.');
-  else await renew(arm, input, current);
+  if (booted === 0) return renew(arm, input, current);
+  console.log(
+    'Keeping the ignition files, as a master has booted from them. If the pull secret or the credentials have changed since, change them in the cluster after the install.',
+  );
 }
 
 function requireUsable(input: IgnitionInput, record: InstallRecord, booted: number): void {
-  if (record.settings !== settingsOf(input)) {
+  const { settings, controlPlane = controlPlaneOf(input) } = record;
+  if (settings !== settingsOf(input) || controlPlane !== controlPlaneOf(input)) {
     throw new UserError(
       `A master has booted with the earlier settings, so this edit cannot take effect. Restore the file and deploy to finish the install, or start over. ${START_OVER}`,
     );
@@ -76,6 +99,7 @@ async function renew(arm: Arm, input: IgnitionInput, record?: InstallRecord): Pr
   const { clientId, clientSecret } = secrets.signIn;
   const digests = {
     settings: settingsOf(input),
+    controlPlane: controlPlaneOf(input),
     secrets: digest(canonicalJson({ ...secrets, signIn: { clientId, clientSecret } })),
   };
   const isSame = record?.settings === digests.settings && record.secrets === digests.secrets;
@@ -89,7 +113,9 @@ async function renew(arm: Arm, input: IgnitionInput, record?: InstallRecord): Pr
   const store = new InstallStore(arm, input.store);
   const sshKey = input.installConfig.sshKey || publicKeyOf(await storedKey(store));
   const generatedAt = new Date().toISOString();
-  const { files, ...handover } = await generateIgnition(input, secrets, sshKey);
+  const sizes = await offeredSizes(arm, input.installConfig.platform.azure.region);
+  const install = { ...input, cluster: input.store, secrets, sizes, sshKey };
+  const { files, ...handover } = await generateIgnition(install);
   // The record vouches for a whole set, so there is none while the files are being swapped.
   await writeRecord(arm, input.store, null);
   await Promise.all(
@@ -99,6 +125,7 @@ async function renew(arm: Arm, input: IgnitionInput, record?: InstallRecord): Pr
     ...handover,
     ...digests,
     generatedAt,
+    defaultMasterSize: defaultSizes(input.installer.architecture).master,
     machineKey: unusableKey(),
   });
 }
@@ -129,6 +156,7 @@ async function recordLiveCluster(arm: Arm, input: IgnitionInput, masters: Vm[]):
     machineKey: unusableKey(),
     masterZones: masters.flatMap(({ zones }) => zones ?? []),
     releaseImage: masters[0]?.properties.storageProfile?.imageReference as MarketplaceImage,
+    defaultMasterSize: defaultSizesOf(input.installer.architecture, masters).master,
     bootstrapped: now,
     installed: true,
   });

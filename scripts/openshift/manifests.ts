@@ -1,0 +1,69 @@
+import { basename, parse as parsePath } from 'node:path';
+import type { InstallFolder } from './folder';
+import { documentsIn, fromYaml, toYaml } from './yaml';
+
+/** The Infrastructure object, which describes the cluster to its operators. */
+export const INFRASTRUCTURE = /cluster-infrastructure-02/;
+
+/** The installer's manifests, between `create manifests` and `create ignition-configs`. */
+export class Manifests {
+  constructor(private readonly folder: InstallFolder) {}
+
+  /** By pattern, because the names differ a little between releases. */
+  find<Content>(pattern: RegExp): [file: string, content: Content][] {
+    return this.folder
+      .manifests()
+      .filter((file) => pattern.test(file))
+      .map((file) => [file, fromYaml(this.folder.read(file)) as Content]);
+  }
+
+  write(file: string, manifest: object): void {
+    this.folder.write(file, toYaml(manifest));
+  }
+
+  infraID(): string | undefined {
+    type Infrastructure = { status?: { infrastructureName?: string } };
+    return this.find<Infrastructure>(INFRASTRUCTURE)[0]?.[1].status?.infrastructureName;
+  }
+
+  /** The masters are made elsewhere, and an active ControlPlaneMachineSet would replace them. */
+  takeMasters<Machine>(): Machine[] {
+    const masters = this.find<Machine>(/_master-machines-\d/);
+    for (const [file] of [...masters, ...this.find(/master-control-plane-machine-set/)]) {
+      this.folder.remove(file);
+    }
+    return masters.map(([, machine]) => machine);
+  }
+
+  /** Without zones the ingress operator writes no record. */
+  dropDnsZones(): void {
+    type Dns = { spec: { privateZone?: object; publicZone?: object } };
+    for (const [file, dns] of this.find<Dns>(/cluster-dns-02/)) {
+      const { privateZone, publicZone, ...spec } = dns.spec;
+      this.write(file, { ...dns, spec });
+    }
+  }
+
+  /**
+   * Adds a user's files, one for each document. A file with the name of one of the installer's
+   * takes its place.
+   */
+  add(files: Readonly<Record<string, string>>): void {
+    const existing = this.folder.manifests();
+    const taken = new Set([...existing.map((file) => basename(file)), ...Object.keys(files)]);
+    const freeName = (original: string): string => {
+      const { name, ext } = parsePath(original);
+      let part = 2;
+      while (taken.has(`${name}-${part}${ext}`)) part++;
+      return `${name}-${part}${ext}`;
+    };
+    for (const [original, text] of Object.entries(files)) {
+      documentsIn(text).forEach((document, index) => {
+        const name = index === 0 ? original : freeName(original);
+        taken.add(name);
+        const replaced = existing.find((file) => basename(file) === name);
+        this.folder.write(replaced ?? `manifests/${name}`, document);
+      });
+    }
+  }
+}
