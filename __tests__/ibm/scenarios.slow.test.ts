@@ -67,7 +67,7 @@ describeWithTools('whole scenarios', () => {
       { ...clusterFile('clusters/ibm-roks.yaml'), openshiftVersion: 'latest' },
       async (d) => {
         d.project.env.TERRAFORM_BINARY_NAME = 'tofu';
-        d.cloud.fail('versions.read');
+        d.cloud.fail('versions.read', { status: 400 });
         expect(await d.refusal(() => {})).toContain('listed no OpenShift versions');
 
         await d.deploy();

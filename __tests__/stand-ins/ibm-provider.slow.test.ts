@@ -135,9 +135,9 @@ describeWithTools.each(['terraform', 'tofu'])('the stand-in provider under %s', 
       }),
     );
     const verbs = ibm.cloud.events.map((event) => event.split(' ')[0]);
-    expect(verbs.filter((verb) => verb !== 'cluster.kms')).toEqual([
+    expect(verbs.filter((verb) => !/kms|wait/.test(verb!))).toEqual([
       'cluster.upgrade',
-      ...Array(4).fill(['worker.replace', 'worker.wait']).flat(),
+      ...Array(4).fill('worker.replace'),
       'pool.labels',
     ]);
     expect(ibm.cloud.pool('batch').labels).toEqual({});

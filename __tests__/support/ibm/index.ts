@@ -1,17 +1,23 @@
 import { startLoopback, type Handler } from '../loopback';
+import { catalogApi } from './api/catalog';
 import { containersApi } from './api/containers';
-import { iamApi, resourceControllerApi, taggingApi } from './api/platform';
+import { iamApi } from './api/iam';
+import { resourceControllerApi } from './api/resource-controller';
+import { restrictionsApi } from './api/restrictions';
+import { taggingApi } from './api/tags';
 import { vpcApi } from './api/vpc';
 import { API_KEY } from './cloud/catalogue';
 import { Cloud } from './cloud/cloud';
 import { startKubeApiserver } from './kube/apiserver';
 import { Masters } from './kube/masters';
+import { offerRealProvider, REAL_PROVIDER } from './plugin/real';
 import { startPlugin } from './plugin/server';
 
 export { ACCOUNT_ID, API_KEY, GROUP_ID, SUBNETS, VPC_ID } from './cloud/catalogue';
 export type { Cloud } from './cloud/cloud';
 export { POOL, runningCluster } from './cloud/running-cluster';
 export { CONFIG_MAP, CONSOLE } from './kube/kube-api';
+export { REAL_PROVIDER };
 
 const REGIONS = ['us-south', 'us-east', 'eu-de', 'eu-gb', 'eu-es', 'jp-tok', 'au-syd', 'ca-tor'];
 
@@ -30,11 +36,17 @@ function hostsOf(cloud: Cloud, masters: Masters) {
     'private.resource-controller': controller,
     'tags.global-search-tagging': tags,
     'tags.private.global-search-tagging': tags,
+    'api.global-search-tagging': tags,
+    'api.private.global-search-tagging': tags,
+    globalcatalog: catalogApi(cloud),
+    cbr: restrictionsApi(cloud),
   };
   for (const region of REGIONS) {
     Object.assign(hosts, {
       [`${region}.containers`]: containers,
       [`private.${region}.containers`]: containers,
+      [`tags.private.${region}.global-search-tagging`]: tags,
+      [`api.private.${region}.global-search-tagging`]: tags,
       [`${region}.iaas`]: vpc,
       [`${region}.private.iaas`]: vpc,
       [`c100-e.${region}.containers`]: master,
@@ -56,7 +68,7 @@ export async function startIbm({ kubeApiserver = false } = {}) {
   const real = kubeApiserver ? await startKubeApiserver(cloud) : undefined;
   const masters = new Masters(cloud, real);
   const [plugin, loopback] = await Promise.all([
-    startPlugin(cloud),
+    REAL_PROVIDER ? offerRealProvider(REAL_PROVIDER) : startPlugin(cloud),
     startLoopback(hostsOf(cloud, masters)),
   ]);
   masters.ca = loopback.ca;

@@ -12,13 +12,16 @@ export function clusterView(cluster: Cluster) {
     name: cluster.name,
     crn: cluster.crn,
     type: 'openshift',
+    offering: 'openshift',
     provider: 'vpc-gen2',
     region: cluster.region,
     state: cluster.state,
     createdDate: cluster.createdAt.toISOString().replace(/\.\d+Z$/, '+0000'),
     resourceGroup: cluster.resourceGroupId,
     vpcs: [cluster.vpcId],
-    masterKubeVersion: withBuild(cluster.version),
+    masterKubeVersion: cluster.pendingVersion
+      ? `${withBuild(cluster.version)} --> ${withBuild(cluster.pendingVersion)} (pending)`
+      : withBuild(cluster.version),
     masterURL: endpoints.master,
     podSubnet: cluster.podSubnet,
     serviceSubnet: cluster.serviceSubnet,
@@ -32,7 +35,10 @@ export function clusterView(cluster: Cluster) {
       privateServiceEndpointEnabled: true,
       privateServiceEndpointURL: endpoints.private,
     },
-    ingress: { hostname: cluster.ingressHostname },
+    ingress: {
+      hostname: cluster.ingressHostname,
+      secretName: cluster.ingressHostname.split('.')[0],
+    },
     features: { keyProtectEnabled: Boolean(cluster.kms) },
     lifecycle: {
       masterStatus: cluster.masterStatus,
@@ -53,6 +59,12 @@ export function poolView(cluster: Cluster, pool: Pool) {
     taints: Object.keys(pool.taints).length > 0 ? pool.taints : undefined,
     autoscaleEnabled: pool.autoscaled,
     operatingSystem: pool.operatingSystem,
+    secondaryStorageOption: pool.secondaryStorage ? { name: pool.secondaryStorage } : undefined,
+    workerVolumeEncryption: pool.bootKey && {
+      kmsInstanceID: pool.bootKey.instanceId,
+      workerVolumeCRKID: pool.bootKey.keyId,
+      kmsAccountID: pool.bootKey.accountId,
+    },
     lifecycle: { actualState: 'active', desiredState: 'active' },
     zones: Object.entries(pool.zones).map(([id, subnet]) => ({
       id,
@@ -62,8 +74,8 @@ export function poolView(cluster: Cluster, pool: Pool) {
   };
 }
 
-/** Counts as a poll. Logs `pool.healthy <name>` when the last of a pool's slow workers is normal. */
-export function pollWorkers(cloud: Cloud, cluster: Cluster, pool: Pool) {
+/** A poll that counts logs `pool.healthy <name>` when the last of a pool's slow workers is normal. */
+export function pollWorkers(cloud: Cloud, cluster: Cluster, pool: Pool, counts: boolean) {
   const views = pool.workers.map((worker) => ({
     id: worker.id,
     poolID: pool.id,
@@ -80,7 +92,7 @@ export function pollWorkers(cloud: Cloud, cluster: Cluster, pool: Pool) {
       state: worker.state === 'deployed' && worker.pendingPolls === 0 ? 'normal' : 'pending',
     },
   }));
-  const slow = pool.workers.filter(({ pendingPolls }) => pendingPolls > 0);
+  const slow = pool.workers.filter(({ pendingPolls }) => counts && pendingPolls > 0);
   for (const worker of slow) worker.pendingPolls -= 1;
   if (slow.length > 0 && slow.every(({ pendingPolls }) => pendingPolls === 0)) {
     cloud.events.push(`pool.healthy ${pool.name}`);

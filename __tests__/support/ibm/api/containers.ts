@@ -1,41 +1,65 @@
-import { installAddon, listAddons, removeAddon, upgradeAddon } from '../cloud/addons';
 import type { Cloud } from '../cloud/cloud';
-import { enableKms, protectOutbound } from '../cloud/clusters';
+import * as clusters from '../cloud/clusters';
 import { ApiError } from '../cloud/model';
-import { deletePool, editPool, replaceWorker, resizePool } from '../cloud/pools';
 import type { Masters } from '../kube/masters';
-import { clusterView, pollWorkers, poolView } from './container-views';
+import { addonRoutes } from './addons';
+import { clusterView } from './container-views';
+import { ingressRoutes } from './ingress';
+import { poolRequestOf, poolRoutes, type PoolBody } from './pools';
 import { route, type Call } from './router';
+import { isFromProvider, Waits } from './waits';
 
-interface AddonChange {
-  addons: { name: string; version?: string }[];
-  enable?: boolean;
-  update?: boolean;
+interface ClusterBody {
+  name: string;
+  kubeVersion: string;
+  disablePublicServiceEndpoint: boolean;
+  disableOutboundTrafficProtection?: boolean;
+  podSubnet: string;
+  serviceSubnet: string;
+  networkPlugin?: string;
+  cosInstanceCRN: string;
+  defaultWorkerPoolEntitlement: string;
+  securityGroupIDs?: string[];
+  workerPool: PoolBody & { vpcID: string };
+}
+
+function createCluster(cloud: Cloud, { json, request }: Call) {
+  const { workerPool, securityGroupIDs, ...body } = json<ClusterBody>();
+  const entitlement = body.defaultWorkerPoolEntitlement;
+  return clusters.createCluster(
+    cloud,
+    {
+      name: body.name,
+      version: body.kubeVersion,
+      resourceGroupId: `${request.headers['x-auth-resource-group'] ?? ''}`,
+      vpcId: workerPool.vpcID,
+      publicEndpoint: !body.disablePublicServiceEndpoint,
+      podSubnet: body.podSubnet,
+      serviceSubnet: body.serviceSubnet,
+      networkPlugin: body.networkPlugin ?? '',
+      outboundProtection: !body.disableOutboundTrafficProtection,
+      cosCrn: body.cosInstanceCRN || undefined,
+    },
+    poolRequestOf({ ...workerPool, name: 'default', entitlement, securityGroupIDs }),
+  );
 }
 
 export function containersApi(cloud: Cloud, masters: Masters) {
   const clusterOf = (name: string | undefined) => cloud.cluster(name ?? '');
-
-  /** The cluster and pool that the body names. */
-  function target({ json }: Call) {
-    const cluster = clusterOf(json().cluster);
-    return { cluster, pool: cloud.pool(json().workerpool ?? '', cluster) };
-  }
+  const upgrades = new Waits();
 
   return route(cloud, ({ code, description }) => ({ code, description, incidentID: 'stand-in' }), {
-    'GET /v1/versions': () => ({
-      kubernetes: [],
-      openshift: cloud.versions.map((version) => {
+    ...poolRoutes(cloud),
+    ...addonRoutes(cloud),
+    ...ingressRoutes(cloud),
+    async 'GET /v1/versions'() {
+      await cloud.attempt('versions.read');
+      const openshift = cloud.versions.map((version) => {
         const [major, minor, patch] = version.split('.').map(Number);
         return { major, minor, patch, default: version === cloud.defaultVersion };
-      }),
-    }),
-    'GET /v1/addons': () =>
-      cloud.addonReleases.map(({ name, version, upgrades = [] }) => ({
-        name,
-        version,
-        allowed_upgrade_versions: upgrades,
-      })),
+      });
+      return { kubernetes: [], openshift };
+    },
     'GET /v2/getFlavors': () => cloud.flavors.map((name) => ({ id: name, name })),
 
     // Each reset makes another key.
@@ -49,6 +73,7 @@ export function containersApi(cloud: Cloud, masters: Masters) {
         }),
       );
     },
+    'GET /v1/logging/*/clusterkeyowner': () => ({ id: 'IBMid-stand-in', name: 'Stand-in' }),
 
     'GET /v2/vpc/getClusters': ({ request: { headers } }) =>
       cloud.clusters
@@ -56,63 +81,40 @@ export function containersApi(cloud: Cloud, masters: Masters) {
           (c) => (headers['x-auth-resource-group'] ?? c.resourceGroupId) === c.resourceGroupId,
         )
         .map(clusterView),
-    'GET /v2/getCluster': ({ query }) => clusterView(clusterOf(query.cluster)),
+    async 'GET /v2/getCluster'(call) {
+      const cluster = clusterOf(call.query.cluster);
+      if (isFromProvider(call) && cluster.state === 'deploying') {
+        await clusters.waitForCluster(cloud, cluster);
+      }
+      await upgrades.poll(call, cluster);
+      return clusterView(cluster);
+    },
     'GET /v2/vpc/getCluster': ({ query }) => clusterView(clusterOf(query.cluster)),
-    'POST /v2/enableKMS': ({ json }) => enableKms(cloud, clusterOf(json().cluster), json()),
+    'GET /v2/alb/getClusterAlbs': () => ({ alb: [] }),
+    'POST /v2/vpc/createCluster': async (call) => ({
+      clusterID: (await createCluster(cloud, call)).id,
+    }),
+    async 'PUT /v1/clusters/*'(call) {
+      const cluster = clusterOf(call.parts[0]);
+      await clusters.upgradeMaster(cloud, cluster, call.json().version!);
+      upgrades.expect(call, cluster, () => clusters.waitForUpgrade(cloud, cluster));
+    },
+    'DELETE /v1/clusters/*': ({ parts: [id], query }) =>
+      clusters.deleteCluster(cloud, clusterOf(id), query.deleteResources === 'true'),
+    'POST /v2/enableKMS': ({ json }) =>
+      clusters.enableKms(cloud, clusterOf(json().cluster), json()),
+    'POST /v2/enableImageSecurity': ({ json }) =>
+      clusters.secureImages(cloud, clusterOf(json().cluster), true),
+    'POST /v2/disableImageSecurity': ({ json }) =>
+      clusters.secureImages(cloud, clusterOf(json().cluster), false),
     async 'POST /network/v2/outbound-traffic-protection'({ json }) {
       const switches = ['disable-outbound-protection', 'enable-outbound-protection'];
       const position = switches.indexOf(json().operation ?? '');
       if (position < 0) throw new ApiError(400, 'E0004', 'The operation is not valid.');
-      await protectOutbound(cloud, clusterOf(json().cluster), position === 1);
+      await clusters.protectOutbound(cloud, clusterOf(json().cluster), position === 1);
     },
     'GET /v2/getRBACStatus': () => ({ synchronized: true, error: false }),
     'POST /v2/applyRBACAndGetKubeconfig': ({ json }) =>
       masters.kubeconfigZip(clusterOf(json().cluster), json()),
-
-    'GET /v2/vpc/getWorkerPools'({ query }) {
-      const cluster = clusterOf(query.cluster);
-      return cluster.pools.map((pool) => poolView(cluster, pool));
-    },
-    'GET /v2/vpc/getWorkerPool'({ query }) {
-      const cluster = clusterOf(query.cluster);
-      return poolView(cluster, cloud.pool(query.workerpool ?? '', cluster));
-    },
-    async 'POST /v2/setWorkerPoolTaints'(call) {
-      const { taints } = call.json<{ taints?: Record<string, string> }>();
-      await editPool(cloud, target(call).pool, { taints: taints ?? {} });
-    },
-    'POST /v2/resizeWorkerPool'(call) {
-      const { cluster, pool } = target(call);
-      return resizePool(cloud, cluster, pool, call.json<{ size: number }>().size);
-    },
-    'DELETE /v1/clusters/*/workerpools/*'({ parts: [id, pool] }) {
-      return deletePool(cloud, clusterOf(id), cloud.pool(pool!, clusterOf(id)));
-    },
-
-    'GET /v2/vpc/getWorkers'({ query }) {
-      const cluster = clusterOf(query.cluster);
-      const pools = query.pool ? [cloud.pool(query.pool, cluster)] : cluster.pools;
-      return pools.flatMap((pool) => pollWorkers(cloud, cluster, pool));
-    },
-    async 'POST /v2/vpc/replaceWorker'({ json }) {
-      const { cluster: name, workerID, update } = json();
-      const cluster = clusterOf(name);
-      const pool = cluster.pools.find(({ workers }) => workers.some(({ id }) => id === workerID));
-      const worker = pool?.workers.find(({ id }) => id === workerID);
-      if (!pool || !worker) throw new ApiError(404, 'E0011', 'The worker could not be found.');
-      const successor = await replaceWorker(cloud, cluster, pool, worker);
-      Object.assign(successor, { state: 'deployed' }, !update && { version: worker.version });
-    },
-
-    'GET /v1/clusters/*/addons': ({ parts: [id] }) => listAddons(cloud, clusterOf(id)),
-    async 'PATCH /v1/clusters/*/addons'({ parts: [id], json }) {
-      const { addons, enable, update } = json<AddonChange>();
-      for (const addon of addons) {
-        if (update) await upgradeAddon(cloud, clusterOf(id), addon.name, addon.version ?? '');
-        else if (enable) await installAddon(cloud, clusterOf(id), addon);
-        else await removeAddon(cloud, clusterOf(id), addon.name);
-      }
-      return {};
-    },
   });
 }

@@ -18,15 +18,19 @@ export type Routes = Record<string, (call: Call) => unknown>;
 const encoded = (part: object) => Buffer.from(JSON.stringify(part)).toString('base64url');
 const NOW = Math.floor(Date.now() / 1000);
 
-export const TOKEN_CLAIMS = {
+const TOKEN_CLAIMS = {
   id: 'IBMid-stand-in',
   iam_id: 'IBMid-stand-in',
   iss: 'https://iam.cloud.ibm.com/identity',
   account: { bss: ACCOUNT_ID },
   iat: NOW,
-  exp: NOW + 3600,
+  exp: NOW + 24 * 3600,
 };
 export const ACCESS_TOKEN = `${encoded({ alg: 'RS256' })}.${encoded(TOKEN_CLAIMS)}.c2lnbmF0dXJl`;
+
+export const errorList = ({ code, description }: ApiError) => ({
+  errors: [{ code, message: description }],
+});
 
 /** Turns the cloud's faults and refusals into what an HTTP client sees. */
 export function withFaults(
@@ -67,6 +71,9 @@ export function route(cloud: Cloud, errorBody: (error: ApiError) => object, rout
         query: Object.fromEntries(request.url.searchParams),
         json: () => JSON.parse(request.body.toString()),
       });
+      await cloud.conclude(line);
+      // The provider refuses to replace a rule or a policy without this.
+      response.setHeader('etag', 'stand-in');
       if (Buffer.isBuffer(body))
         response.writeHead(200, { 'content-type': 'application/zip' }).end(body);
       else sendJson(response, body === undefined ? 204 : 200, body);

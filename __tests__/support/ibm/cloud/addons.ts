@@ -1,4 +1,5 @@
 import type { Cloud } from './cloud';
+import { TimedOut } from './faults';
 import { ApiError, type Cluster } from './model';
 
 /** Without a version, the default release. */
@@ -51,7 +52,19 @@ export function upgradeAddon(cloud: Cloud, cluster: Cluster, name: string, versi
 
 export function removeAddon(cloud: Cloud, cluster: Cluster, name: string) {
   return cloud.change(`addon.remove ${name}`, () => {
+    if (!name) throw new ApiError(400, 'E3405', 'The add-on "" is not offered.');
     Reflect.deleteProperty(cluster.addons, name);
     if (name === 'cluster-autoscaler') for (const pool of cluster.pools) pool.autoscaled = false;
+  });
+}
+
+/** Any other health ends the provider's wait, `critical` too. */
+export const hasPendingAddon = ({ addons }: Cluster) =>
+  Object.values(addons).some(({ health }) => ['pending', 'updating', ''].includes(health));
+
+/** The provider waits for every add-on of the cluster, not only for its own. */
+export function waitForAddons(cloud: Cloud, cluster: Cluster) {
+  return cloud.change(`addons.wait ${cluster.name}`, () => {
+    if (hasPendingAddon(cluster)) throw new TimedOut();
   });
 }

@@ -12,7 +12,15 @@ export class Cloud extends Faults {
   readonly tags: Record<string, { user: string[]; access: string[] }> = {};
   /** Only these can be attached. */
   accessTags = ['env:prod', 'env:test', 'team:platform'];
-  apiKeys: { name: string; description: string; type?: 'user' | 'serviceid' }[] = [];
+  /** The most tags on a page. */
+  tagPageSize = 100;
+  /** A hidden key is one that the caller may not see. A listing leaves it out without a word. */
+  apiKeys: {
+    name: string;
+    description: string;
+    type?: 'user' | 'serviceid';
+    isHidden?: boolean;
+  }[] = [];
   groups = [{ id: catalogue.GROUP_ID, name: 'Default', isDefault: true }];
   versions = [...catalogue.VERSIONS];
   defaultVersion = catalogue.DEFAULT_VERSION;
@@ -63,6 +71,7 @@ export class Cloud extends Faults {
     await this.attempt(event);
     const result = act();
     this.events.push(event);
+    await this.conclude(event);
     return result;
   }
 
@@ -104,20 +113,10 @@ export class Cloud extends Faults {
     return (this.tags[crn] ??= { user: [], access: [] });
   }
 
-  async retag(crn: string, kind: 'user' | 'access', before: string[], after: string[]) {
-    const removed = before.filter((tag) => !after.includes(tag));
-    if (removed.length === 0 && after.every((tag) => before.includes(tag))) return;
-    await this.change(`tags.${kind} ${crn}`, () => {
-      const absent = kind === 'access' && after.find((tag) => !this.accessTags.includes(tag));
-      if (absent)
-        throw new ApiError(400, 'bad_request', `The access tag ${absent} does not exist.`);
-      const tags = this.tagsOf(crn);
-      tags[kind] = [...new Set([...tags[kind].filter((t) => !removed.includes(t)), ...after])];
-    });
-  }
-
   /** Lets what is being built become ready, as it does whether or not anyone still waits. */
   settle(cluster = this.cluster()) {
+    cluster.version = cluster.pendingVersion ?? cluster.version;
+    delete cluster.pendingVersion;
     cluster.state = 'normal';
     cluster.masterStatus = 'Ready';
     cluster.ingressHostname = `${cluster.name}-0000.${cluster.region}.containers.appdomain.cloud`;

@@ -17,13 +17,19 @@ export type ClusterRequest = Pick<
   | 'cosCrn'
 >;
 
-const minorOf = (version: string) => parseInt(version.split('.')[1]!);
+const lineOf = (version: string) => /^\d+\.\d+/.exec(version)?.[0];
+
+/** The same minor version, the next one, or the first of the next major version. */
+function canReach(from: string, to: string) {
+  const [major, minor] = from.split('.').map(Number) as [number, number];
+  return [lineOf(from), `${major}.${minor + 1}`, `${major + 1}.0`].includes(lineOf(to));
+}
 
 /** The offered release for `4.20_openshift` or `4.20.2_openshift`. */
 function releaseOf(cloud: Cloud, requested: string) {
   const release = cloud.versions.find(
     (offered) =>
-      /^4\.\d+(\.\d+)?_openshift$/.test(requested) && minorOf(offered) === minorOf(requested),
+      /^\d\.\d+(\.\d+)?_openshift$/.test(requested) && lineOf(offered) === lineOf(requested),
   );
   if (!release) throw new ApiError(400, 'E0036', `The version "${requested}" is not supported.`);
   return release;
@@ -94,10 +100,22 @@ function addCompanions(cloud: Cloud, { id, vpcId: vpc }: Cluster) {
 export function upgradeMaster(cloud: Cloud, cluster: Cluster, requested: string) {
   return cloud.change(`cluster.upgrade ${cluster.name} ${requested}`, () => {
     const release = releaseOf(cloud, requested);
-    if (![0, 1].includes(minorOf(release) - minorOf(cluster.version))) {
+    if (!canReach(cluster.version, release)) {
       throw new ApiError(400, 'E0037', 'A master can only be updated to the next minor version.');
     }
-    cluster.version = release;
+    cluster.pendingVersion = release;
+  });
+}
+
+export const waitForCluster = (cloud: Cloud, cluster: Cluster) =>
+  cloud.change(`cluster.wait ${cluster.name}`, () => cloud.settle(cluster));
+
+export const waitForUpgrade = (cloud: Cloud, cluster: Cluster) =>
+  cloud.change(`master.wait ${cluster.name}`, () => cloud.settle(cluster));
+
+export function secureImages(cloud: Cloud, cluster: Cluster, enabled: boolean) {
+  return cloud.change(`cluster.imageSecurity ${cluster.name} ${enabled}`, () => {
+    cluster.imageSecurity = enabled;
   });
 }
 
@@ -121,6 +139,7 @@ export function protectOutbound(cloud: Cloud, cluster: Cluster, enabled: boolean
 export function deleteCluster(cloud: Cloud, cluster: Cluster, withStorage: boolean) {
   return cloud.change(`cluster.delete ${cluster.name}${withStorage ? ' and storage' : ''}`, () => {
     cloud.clusters = cloud.clusters.filter((other) => other !== cluster);
+    Reflect.deleteProperty(cloud.tags, cluster.crn);
     // The shared gateways stay, even after the VPC's last cluster.
     const gone = cloud.stored
       .filter(

@@ -6,8 +6,17 @@ interface Fault {
   strike(): Promise<void>;
 }
 
+const DONE = 'done';
+
 /** Makes an HTTP API close the connection without a reply. */
 export class DroppedConnection extends Error {}
+
+/** A wait that ends in vain. The real provider would sit it out, so it is sent a refusal instead. */
+export class TimedOut extends ApiError {
+  constructor() {
+    super(400, 'StandInTimeout', "timeout while waiting for state to become 'ready'");
+  }
+}
 
 /**
  * What tests make go wrong. A pattern is an operation (`pool.create`), an operation and its target
@@ -20,13 +29,18 @@ export class Faults {
     this.add(pattern, times, new ApiError(status, 'E0000', message));
   }
 
-  /** For the waits: `cluster.wait`, `pool.wait`, `worker.wait` and `addons.wait`. */
+  /** For the waits: `cluster.wait`, `master.wait`, `pool.wait` and `addons.wait`. */
   timeOut(pattern: string) {
-    this.add(pattern, 1, new Error("timeout while waiting for state to become 'ready'"));
+    this.add(pattern, 1, new TimedOut());
   }
 
   drop(pattern: string, times = 1) {
     this.add(pattern, times, new DroppedConnection('EOF'));
+  }
+
+  /** Lets the operation take effect, and then closes the connection without a reply. */
+  loseReply(pattern: string, times = 1) {
+    this.drop(`${DONE} ${pattern}`, times);
   }
 
   /** Holds the next such operation. After killing Terraform, do not release it. */
@@ -51,6 +65,11 @@ export class Faults {
     if (!fault) return;
     fault.times -= 1;
     await fault.strike();
+  }
+
+  /** And here, once it has taken effect. */
+  conclude(operation: string) {
+    return this.attempt(`${DONE} ${operation}`);
   }
 
   private add(pattern: string, times: number, error: Error) {

@@ -1,3 +1,5 @@
+import type { Cloud } from './cloud';
+
 export interface Worker {
   id: string;
   zone: string;
@@ -43,6 +45,8 @@ export interface Cluster {
   vpcId: string;
   /** The master's, such as 4.20.8. Raise its patch level to give the workers something to follow. */
   version: string;
+  /** What the master is being upgraded to. */
+  pendingVersion?: string;
   state: string;
   masterStatus: string;
   ingressHostname: string;
@@ -58,11 +62,20 @@ export interface Cluster {
   addons: Record<string, Addon>;
 }
 
+export type Attributes = Record<string, unknown>;
+
 /** Anything but a cluster, with the attribute names of its Terraform type. */
 export interface Stored {
   readonly id: string;
   readonly type: string;
-  readonly values: Record<string, unknown>;
+  readonly values: Attributes;
+}
+
+export interface RecordRules {
+  /** The ID and whatever else the cloud decides. Throws to refuse the request. */
+  decide(cloud: Cloud, given: Attributes, region: string): Attributes & { id: string };
+  /** Whether something keeps it from being deleted. */
+  isUsed?(cloud: Cloud, record: Attributes): boolean;
 }
 
 export class ApiError extends Error {

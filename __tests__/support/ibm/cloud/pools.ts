@@ -59,6 +59,12 @@ export function addPool(cloud: Cloud, cluster: Cluster, request: PoolRequest) {
   return pool;
 }
 
+export const createPool = (cloud: Cloud, cluster: Cluster, request: PoolRequest) =>
+  cloud.change(`pool.create ${request.name}`, () => addPool(cloud, cluster, request));
+
+export const waitForPool = (cloud: Cloud, pool: Pool) =>
+  cloud.change(`pool.wait ${pool.name}`, () => cloud.settlePool(pool));
+
 export function deletePool(cloud: Cloud, cluster: Cluster, pool: Pool) {
   return cloud.change(`pool.delete ${pool.name}`, () => {
     requireTwoWorkers(othersOf(cluster, pool));
@@ -102,9 +108,15 @@ export function editPool(
   return cloud.change(`pool.${Object.keys(edit)[0]} ${pool.name}`, () => Object.assign(pool, edit));
 }
 
-export function replaceWorker(cloud: Cloud, cluster: Cluster, pool: Pool, worker: Worker) {
+export function replaceWorker(
+  cloud: Cloud,
+  cluster: Cluster,
+  pool: Pool,
+  worker: Worker,
+  traits: Partial<Worker> = {},
+) {
   return cloud.change(`worker.replace ${pool.name} ${worker.id}`, () => {
-    const successor = newWorker(cloud, cluster, pool, worker.zone);
+    const successor = { ...newWorker(cloud, cluster, pool, worker.zone), ...traits };
     pool.workers[pool.workers.indexOf(worker)] = successor;
     return successor;
   });

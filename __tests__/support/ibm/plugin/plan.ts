@@ -1,3 +1,4 @@
+import { mapValues } from '../../../../config/mapping';
 import type { Rules } from './resource';
 import { typesOf, type Block } from './schema';
 import { equivalent, isUnknown, isWhollyKnown, isZero, UNKNOWN, type Values } from './values';
@@ -45,6 +46,16 @@ function nestedRules({ defaults = {} }: Rules, name: string): Rules {
   return { defaults: Object.fromEntries(inside.map(([p, v]) => [p.slice(name.length + 1), v])) };
 }
 
+/** The SDK misses an entry of a map that is emptied, and the provider compares tags in lower case. */
+function asSeen(name: string, before: unknown, after: unknown) {
+  if (!before || !after || !isWhollyKnown(after)) return after;
+  if (name === 'labels') {
+    return mapValues(after as Values, (value, key) => value || ((before as Values)[key] ?? ''));
+  }
+  if (!Array.isArray(after) || !['tags', 'access_tags'].includes(name)) return after;
+  return after.map((tag) => (before as string[]).find((old) => old === tag.toLowerCase()) ?? tag);
+}
+
 function edited(block: Block, rules: Rules, prior: Values, proposed: Values): Values {
   return Object.fromEntries(
     Object.entries(typesOf(block)).map(([name, type]) => {
@@ -53,6 +64,7 @@ function edited(block: Block, rules: Rules, prior: Values, proposed: Values): Va
         ? (proposed[name] ?? rules.defaults?.[name] ?? null)
         : editedBlocks(block, rules, name, prior, proposed);
       if (attribute?.computed && (value === null || value === '')) value = prior[name];
+      value = asSeen(name, prior[name], value);
       const isHidden =
         !equivalent(type, prior[name], value) &&
         (rules.appliedOnce?.includes(name) || rules.hides?.[name]?.(prior[name], value, prior));

@@ -1,6 +1,7 @@
 import { API_KEY } from '../cloud/catalogue';
 import type { Cloud } from '../cloud/cloud';
 import { DATA_SOURCES, PROVIDER_RULES, RESOURCES } from '../resources';
+import { requireAccessTags } from '../resources/tags';
 import { afterApply, plan } from './plan';
 import type { Call, Message } from './protocol';
 import { ResourceData, type Context } from './resource';
@@ -16,6 +17,22 @@ const dataSourceOf = (type: string) => ({
   ...DATA_SOURCES[type]!,
 });
 
+const RETRIES = 10;
+const TRANSIENT = [408, 429, 500, 502, 503, 504];
+
+/** The cloud as the provider's HTTP clients see it: they repeat a call that fails for a while. */
+function withRetries(cloud: Cloud) {
+  async function attempt(operation: string, retries = RETRIES): Promise<void> {
+    await cloud.attempt(operation).catch((error) => {
+      if (retries === 0 || !TRANSIENT.includes(error.status)) throw error;
+      return attempt(operation, retries - 1);
+    });
+  }
+  return new Proxy(cloud, {
+    get: (target, name) => (name === 'attempt' ? attempt : Reflect.get(target, name)),
+  });
+}
+
 /** The provider's answers to one Terraform process, which started it with `env`. */
 export function providerCalls(
   cloud: Cloud,
@@ -29,7 +46,7 @@ export function providerCalls(
     if (!key) throw new Error('ibmcloud_api_key or iam_token must be provided');
     if (key !== API_KEY) throw new Error('BXNIM0415E: Provided API key could not be found.');
     const region = settings.region ?? env.IC_REGION ?? env.IBMCLOUD_REGION ?? 'us-south';
-    return { cloud, region: region as string };
+    return { cloud: withRetries(cloud), region: region as string };
   }
 
   return {
@@ -76,6 +93,7 @@ export function providerCalls(
       const proposed = unpack(next);
       if (!proposed) return { state: next, legacy: true };
       const { planned, replace } = plan(block, rules, unpack(prior), proposed);
+      if ('access_tags' in planned) requireAccessTags(planned.access_tags, signIn());
       const paths = replace.map((name) => ({ steps: [{ name }] }));
       return { state: pack(block, planned), replace: paths, legacy: true };
     },

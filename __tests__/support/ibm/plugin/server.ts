@@ -1,27 +1,16 @@
 import { Server, ServerCredentials, type handleUnaryCall } from '@grpc/grpc-js';
 import { once } from 'node:events';
-import { chmodSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { scratchFolder } from '../../scratch';
 import type { Cloud } from '../cloud/cloud';
+import { writeMirror } from './mirror';
 import { SERVICE, type Message } from './protocol';
 import { failure, providerCalls } from './provider';
 
-const VERSION = '2.5.0';
-
-function writeMirror() {
-  const platform = `${process.platform}_${process.arch === 'x64' ? 'amd64' : process.arch}`;
-  const paths = ['registry.terraform.io', 'registry.opentofu.org'].map(
-    (host) => `${host}/ibm-cloud/ibm/${VERSION}/${platform}/terraform-provider-ibm_v${VERSION}`,
-  );
-  // With NODE_EXTRA_CA_CERTS, Node would parse every root certificate at each start.
-  const program = `#!/usr/bin/env -S -u NODE_EXTRA_CA_CERTS node\n${readFileSync(join(__dirname, 'launcher.js'))}`;
-  const folder = scratchFolder(Object.fromEntries(paths.map((path) => [path, program])));
-  for (const path of paths) chmodSync(join(folder, path), 0o755);
-  return folder;
-}
+// With NODE_EXTRA_CA_CERTS, Node would parse every root certificate at each start.
+const LAUNCHER = `#!/usr/bin/env -S -u NODE_EXTRA_CA_CERTS node\n${readFileSync(join(__dirname, 'launcher.js'))}`;
 
 /** Serves one launcher, which lives as long as its socket. */
 function serve(cloud: Cloud, launcher: Socket, env: NodeJS.ProcessEnv) {
@@ -58,7 +47,7 @@ export async function startPlugin(cloud: Cloud) {
   });
   await once(door.listen(0, '127.0.0.1'), 'listening');
   return {
-    providerMirror: writeMirror(),
+    providerMirror: writeMirror(LAUNCHER),
     env: {
       TF_DISABLE_PLUGIN_TLS: '1',
       IBM_STAND_IN_PORT: String((door.address() as AddressInfo).port),

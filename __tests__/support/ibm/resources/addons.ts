@@ -1,4 +1,11 @@
-import { findRelease, installAddon, listAddons, removeAddon, upgradeAddon } from '../cloud/addons';
+import {
+  findRelease,
+  installAddon,
+  listAddons,
+  removeAddon,
+  upgradeAddon,
+  waitForAddons,
+} from '../cloud/addons';
 import type { Cloud } from '../cloud/cloud';
 import type { Cluster } from '../cloud/model';
 import type { Context, Resource, ResourceData } from '../plugin/resource';
@@ -60,10 +67,6 @@ async function read(data: ResourceData, { cloud }: Context) {
     ),
   });
 }
-
-/** Any health but `pending` and `updating` ends the wait, `critical` too. */
-const waitForAddons = (cloud: Cloud, { name }: Cluster) =>
-  cloud.change(`addons.wait ${name}`, () => undefined);
 
 export const containerAddons: Resource = {
   rules: {

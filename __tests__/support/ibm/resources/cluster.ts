@@ -5,13 +5,17 @@ import {
   enableKms,
   endpointsOf,
   protectOutbound,
+  secureImages,
   upgradeMaster,
+  waitForCluster,
+  waitForUpgrade,
 } from '../cloud/clusters';
 import type { Cluster } from '../cloud/model';
 import { replaceWorker } from '../cloud/pools';
 import type { Context, Resource, ResourceData } from '../plugin/resource';
 import { BOOT_KEY_NEEDS, EFFECTS, READINESS, TAG } from './patterns';
 import { poolRequest, sendTaints } from './pool';
+import { editOf, retag } from './tags';
 
 /** The real comparison crashes on a value without a dot, and so on one that is not yet known. */
 function majorMinor(version: unknown) {
@@ -26,7 +30,8 @@ export function clusterAttributes(cloud: Cloud, cluster: Cluster) {
     id: cluster.id,
     name: cluster.name,
     crn: cluster.crn,
-    kube_version: `${cluster.version}_openshift`,
+    // The provider tells OpenShift by the end of the version, which a pending upgrade changes.
+    kube_version: cluster.pendingVersion ? cluster.version : `${cluster.version}_openshift`,
     offering: 'openshift',
     state: cluster.state,
     master_url: endpoints.master,
@@ -76,13 +81,6 @@ async function replaceOutdatedWorkers(data: ResourceData, cloud: Cloud, cluster:
 
 const swallow = () => undefined;
 
-function secureImages(data: ResourceData, cloud: Cloud, cluster: Cluster) {
-  const imageSecurity = data.flag('image_security_enforcement');
-  return cloud.change(`cluster.imageSecurity ${cluster.name} ${imageSecurity}`, () => {
-    cluster.imageSecurity = imageSecurity;
-  });
-}
-
 async function update(data: ResourceData, context: Context) {
   const { cloud } = context;
   const cluster = cloud.cluster(data.id);
@@ -90,7 +88,8 @@ async function update(data: ResourceData, context: Context) {
   if (!isNew && data.changed('offering')) {
     throw new Error("Modifying the 'offering' field after cluster creation is unsupported.");
   }
-  await cloud.retag(cluster.crn, 'user', data.oldList('tags'), data.list('tags')).catch(swallow);
+  const tagging = { crn: cluster.crn, kind: 'user', deletes: true } as const;
+  await retag(cloud, { ...tagging, ...editOf(data, 'tags') }).catch(swallow);
 
   const [kms] = data.list<Record<string, string>>('kms_config');
   if (kms && data.changed('kms_config')) await enableKms(cloud, cluster, kms);
@@ -99,8 +98,10 @@ async function update(data: ResourceData, context: Context) {
   }
   const patches = ['patch_version', 'retry_patch_version'];
   if (!isNew && data.changed('kube_version', 'update_all_workers', ...patches)) {
-    if (data.changed('kube_version'))
+    if (data.changed('kube_version')) {
       await upgradeMaster(cloud, cluster, data.text('kube_version'));
+      await waitForUpgrade(cloud, cluster);
+    }
     if (data.flag('update_all_workers') || data.changed(...patches)) {
       await replaceOutdatedWorkers(data, cloud, cluster).catch((error) => {
         data.set({ patch_version: null });
@@ -109,7 +110,7 @@ async function update(data: ResourceData, context: Context) {
     }
   }
   if (!isNew && data.changed('image_security_enforcement')) {
-    await secureImages(data, cloud, cluster).catch(swallow);
+    await secureImages(cloud, cluster, data.flag('image_security_enforcement')).catch(swallow);
   }
   await read(data, context);
 }
@@ -176,9 +177,9 @@ export const vpcCluster: Resource = {
       poolRequest(data, 'default', 'worker_labels'),
     );
     data.set({ id: cluster.id });
-    if (data.flag('image_security_enforcement')) await secureImages(data, cloud, cluster);
+    if (data.flag('image_security_enforcement')) await secureImages(cloud, cluster, true);
     // Taints, tags and KMS all come after this wait, so a create that ends here has none of them.
-    await cloud.change(`cluster.wait ${cluster.name}`, () => cloud.settle(cluster));
+    await waitForCluster(cloud, cluster);
     await sendTaints(data, cloud, cloud.pool('default', cluster));
     await update(data, context);
   },

@@ -5,6 +5,7 @@ import { addonAttributes } from './addons';
 import { clusterAttributes } from './cluster';
 import { READINESS } from './patterns';
 import { poolAttributes } from './pool';
+import { attachedTags } from './tags';
 
 export const DATA_SOURCES: Record<string, DataSource> = {
   ibm_container_cluster_versions: {
@@ -85,6 +86,8 @@ export const DATA_SOURCES: Record<string, DataSource> = {
       });
     },
   },
+
+  ibm_resource_tag: attachedTags,
 
   ibm_resource_group: {
     rules: { exactlyOne: ['is_default', 'name', 'id'] },

@@ -81,9 +81,6 @@ async function read(data: ResourceData, { cloud }: Context) {
   });
 }
 
-const waitForPool = (cloud: Cloud, pool: Pool) =>
-  cloud.change(`pool.wait ${pool.name}`, () => cloud.settlePool(pool));
-
 const without = (zones: Zone[], others: Zone[]) =>
   zones.filter((z) => !others.some((o) => o.name === z.name && o.subnet_id === z.subnet_id));
 
@@ -120,11 +117,9 @@ export const workerPool: Resource = {
       return read(data, context);
     }
     const request = poolRequest(data, data.text('worker_pool_name'), 'labels');
-    const pool = await cloud.change(`pool.create ${request.name}`, () =>
-      pools.addPool(cloud, cluster, request),
-    );
+    const pool = await pools.createPool(cloud, cluster, request);
     data.set({ id: `${data.text('cluster')}/${pool.id}` });
-    await waitForPool(cloud, pool);
+    await pools.waitForPool(cloud, pool);
     if (data.list('taints').length > 0) await sendTaints(data, cloud, pool);
     await read(data, context);
   },
@@ -141,7 +136,7 @@ export const workerPool: Resource = {
     const [before, after] = [data.oldList<Zone>('zones'), data.list<Zone>('zones')];
     for (const { name, subnet_id } of without(after, before)) {
       await pools.addZone(cloud, cluster, pool, name, subnet_id);
-      await waitForPool(cloud, pool);
+      await pools.waitForPool(cloud, pool);
     }
     for (const { name } of without(before, after))
       await pools.removeZone(cloud, cluster, pool, name);

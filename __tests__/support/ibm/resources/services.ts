@@ -1,8 +1,5 @@
-import { ACCOUNT_ID } from '../cloud/catalogue';
-import { ApiError } from '../cloud/model';
-import type { Context, Resource, ResourceData } from '../plugin/resource';
-import { TAG } from './patterns';
 import { storedResource } from './stored';
+import { resourceTag } from './tags';
 
 const instance = storedResource('ibm_resource_instance', {
   rules: {
@@ -11,13 +8,7 @@ const instance = storedResource('ibm_resource_instance', {
     conflicts: { parameters: ['parameters_json'] },
   },
   unread: ['parameters', 'parameters_json'],
-  // Names need not be unique, so a second create makes a second instance.
-  decide(data, { cloud }) {
-    const guid = cloud.newId('00000000-0000-4000-8000-', 36);
-    const crn = cloud.crn(data.text('service'), data.text('location'), guid);
-    const common = { state: 'active', status: 'active', account_id: ACCOUNT_ID };
-    return { ...common, id: crn, crn, guid, resource_group_id: cloud.groups[0]!.id };
-  },
+  deletesTags: true,
 });
 
 const SOURCE = ['service_name', 'resource_instance_id', 'resource_group_id', 'resource_type'];
@@ -35,21 +26,6 @@ const authorization = storedResource('ibm_iam_authorization_policy', {
       ['target_service_name', 'target_resource_type', 'resource_attributes'],
     ],
   },
-  decide(data, { cloud }) {
-    const fields = [
-      ...SOURCE_FIELDS,
-      ...TARGET_FIELDS,
-      'subject_attributes',
-      'resource_attributes',
-    ];
-    const key = (values: Record<string, unknown>) =>
-      JSON.stringify(fields.map((name) => values[name] || null));
-    const own = key(data.given());
-    if (cloud.all('ibm_iam_authorization_policy').some((policy) => key(policy) === own)) {
-      throw new ApiError(409, 'policy_conflict_error', 'The policy already exists.');
-    }
-    return { id: cloud.newId('00000000-0000-4000-9000-', 36) };
-  },
 });
 
 const HEADER_TEXT: [RegExp, number] = [/^[a-zA-Z0-9 ,\-_]+$/, 1024];
@@ -64,7 +40,6 @@ const restriction = storedResource('ibm_cbr_rule', {
       x_correlation_id: HEADER_TEXT,
     },
   },
-  decide: (_data, { cloud }) => ({ id: cloud.newId('', 32), enforcement_mode: 'enabled' }),
 });
 
 const ingressInstance = storedResource('ibm_container_ingress_instance', {
@@ -72,42 +47,7 @@ const ingressInstance = storedResource('ibm_container_ingress_instance', {
     replaces: ['cluster', 'instance_crn'],
     defaults: { is_default: false, secret_group_id: '' },
   },
-  decide(data, { cloud }) {
-    cloud.cluster(data.text('cluster'));
-    const name = `secrets-${data.text('instance_crn').split(':')[7]}`;
-    return { id: `${data.text('cluster')}/${name}`, instance_name: name, status: 'created' };
-  },
 });
-
-const kindOf = (data: ResourceData) => (data.text('tag_type') === 'access' ? 'access' : 'user');
-
-/** Takes on every tag of its kind on the resource, whoever attached it. */
-async function readTags(data: ResourceData, { cloud }: Context) {
-  data.set({ resource_id: data.id, resource_type: '', tags: cloud.tagsOf(data.id)[kindOf(data)] });
-}
-
-const resourceTag: Resource = {
-  rules: {
-    appliedOnce: ['replace'],
-    defaults: { replace: false },
-    allowed: { tag_type: ['service', 'access', 'user'] },
-    patterns: { tags: TAG, resource_id: [/^crn:v1(:[^:]*){8}$|^[0-9]+$/, 1024] },
-  },
-  read: readTags,
-  async create(data, context) {
-    await context.cloud.retag(data.text('resource_id'), kindOf(data), [], data.list('tags'));
-    data.set({ id: data.text('resource_id') });
-    await readTags(data, context);
-  },
-  // It stays with the resource that it was created for, and does nothing for an empty list.
-  async update(data, context) {
-    if (data.list('tags').length > 0) {
-      await context.cloud.retag(data.id, kindOf(data), data.oldList('tags'), data.list('tags'));
-    }
-    await readTags(data, context);
-  },
-  delete: (data, { cloud }) => cloud.retag(data.id, kindOf(data), data.list('tags'), []),
-};
 
 export const SERVICES = {
   ibm_resource_instance: instance,

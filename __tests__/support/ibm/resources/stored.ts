@@ -1,23 +1,22 @@
-import { ApiError } from '../cloud/model';
+import { createRecord, deleteRecord, recordEvent, updateRecord } from '../cloud/records';
 import type { Context, Resource, ResourceData, Rules } from '../plugin/resource';
-import type { Values } from '../plugin/values';
+import { editOf, retag } from './tags';
 
 interface Particulars {
   readonly rules: Rules;
-  /** The ID and whatever else the cloud decides. Throws to refuse the request. */
-  decide(data: ResourceData, context: Context): Values & { id: string };
   /** Arguments that the provider never reads back, so that an import lacks them. */
   readonly unread?: string[];
-  /** What keeps it from being deleted. */
-  usedBy?(id: string, context: Context): unknown;
+  /** Whether a removed user tag is deleted from the whole account. */
+  readonly deletesTags?: boolean;
+  /** The list whose edit an update sends when `access_tags` has changed. */
+  readonly editsAccessTagsFrom?: string;
 }
 
 const TAG_KINDS = { tags: 'user', access_tags: 'access' } as const;
 
-/** A resource that the cloud stores as it is given. Its events are `<type>.create <name>` and so on. */
-export function storedResource(type: string, particulars: Particulars): Resource {
-  const { rules, decide, unread = [], usedBy } = particulars;
-  const event = (verb: string, data: ResourceData) => `${type}.${verb} ${data.text('name')}`.trim();
+/** A resource that the cloud stores as it is given. */
+export function storedResource(type: string, particulars: Particulars): Required<Resource> {
+  const { rules, unread = [], deletesTags, editsAccessTagsFrom = 'access_tags' } = particulars;
   const tagKinds = (data: ResourceData) =>
     Object.entries(TAG_KINDS).filter(([name]) => name in data.values);
 
@@ -31,11 +30,11 @@ export function storedResource(type: string, particulars: Particulars): Resource
   }
 
   async function finish(data: ResourceData, context: Context) {
-    for (const [name, kind] of tagKinds(data)) {
+    for (const [name, kind] of tagKinds(data).filter(([list]) => data.changed(list))) {
+      const edit = editOf(data, data.prior && kind === 'access' ? editsAccessTagsFrom : name);
+      const target = { crn: data.text('crn'), kind, deletes: deletesTags };
       // The provider only logs a failure to tag.
-      await context.cloud
-        .retag(data.text('crn'), kind, data.oldList(name), data.list(name))
-        .catch(() => undefined);
+      await retag(context.cloud, { ...target, ...edit }).catch(() => undefined);
     }
     await read(data, context);
   }
@@ -44,28 +43,23 @@ export function storedResource(type: string, particulars: Particulars): Resource
     rules,
     read,
     async create(data, context) {
-      const { cloud } = context;
-      await cloud.change(event('create', data), () => {
-        const decided = decide(data, context);
-        const values = { ...decided, ...data.given(), id: decided.id };
-        cloud.store(type, decided.id, values);
-        data.set(values);
-      });
-      await cloud.attempt(event('wait', data));
+      const { cloud, region } = context;
+      data.set(await createRecord(cloud, type, data.given(), region));
+      await cloud.attempt(recordEvent(type, 'wait', data.values));
       await finish(data, context);
     },
     async update(data, context) {
-      await context.cloud.change(event('update', data), () => {
-        const edits = Object.entries(data.values).filter(([name]) => data.changed(name));
-        Object.assign(context.cloud.find(type, data.id)!, Object.fromEntries(edits));
-      });
+      const edits = Object.entries(data.values).filter(
+        ([name]) => data.changed(name) && !(name in TAG_KINDS),
+      );
+      // Only a service instance is sent a PATCH for tags alone.
+      if (edits.length > 0 || type === 'ibm_resource_instance') {
+        await updateRecord(context.cloud, type, data.id, Object.fromEntries(edits));
+      }
       await finish(data, context);
     },
-    async delete(data, context) {
-      await context.cloud.change(event('delete', data), () => {
-        if (usedBy?.(data.id, context)) throw new ApiError(409, 'in_use', `${data.id} is in use.`);
-        context.cloud.remove(type, data.id);
-      });
+    async delete(data, { cloud }) {
+      if (cloud.find(type, data.id)) await deleteRecord(cloud, type, data.id);
     },
   };
 }
