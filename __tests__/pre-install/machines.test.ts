@@ -80,11 +80,11 @@ describe('IBM Cloud machines', () => {
     ]);
   });
 
-  it('keeps a name that YAML 1.1 would read as a switch as text', () => {
+  it.each(['on', '0X1F', '0o14'])('keeps the name %s as text', (resourceGroupName) => {
     const [text] = Object.values(
-      manifestFiles(configOf(fileOn('ibmcloud', { resourceGroupName: 'on' }))),
+      manifestFiles(configOf(fileOn('ibmcloud', { resourceGroupName }))),
     );
-    expect(parse(text!, { version: '1.1' }).spec.providerSpec.value.resourceGroup).toBe('on');
+    expect(text).toContain(` resourceGroup: "${resourceGroupName}"\n`);
   });
 
   it('gives the manifests as an output, with no provider', () => {

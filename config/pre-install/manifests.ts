@@ -1,4 +1,4 @@
-import { stringify } from 'yaml';
+import { stringify, type ScalarTag } from 'yaml';
 import { ibmMachines } from './ibm/machines';
 import type { PreInstallConfig } from './schema';
 
@@ -6,9 +6,18 @@ import type { PreInstallConfig } from './schema';
 export const MANIFEST_PATH =
   /^openshift\/99_openshift-cluster-api_(master-machines|worker-machineset)-\d+\.yaml$/;
 
+// Go reads these as numbers, though YAML 1.1 has no 0X1F or 0o14.
+const GO_NUMBER: ScalarTag = {
+  tag: 'tag:yaml.org,2002:int',
+  default: true,
+  test: /^[-+]?0[box][\da-f_]+$/i,
+  resolve: Number,
+};
+
 // Kubernetes reads YAML 1.1, in which a name such as "on" needs quotes.
 const AS_THE_INSTALLER = {
   version: '1.1',
+  compat: [GO_NUMBER] as ScalarTag[],
   sortMapEntries: true,
   indentSeq: false,
   lineWidth: 0,
