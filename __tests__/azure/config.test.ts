@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import type { z } from 'zod';
 import { azureUpi, type AzureUpiConfig } from '../../config/azure-upi';
 import { infraIdPrefix } from '../../config/azure-upi/names';
-import { plannedSubnets } from '../../config/azure-upi/network';
+import { existingNetwork, plannedSubnets, portsToOpen } from '../../config/azure-upi/network';
 import { imageSourceOf, machinesOf } from '../../config/azure-upi/pools';
 import { contains, overlaps } from '../../config/cidr';
 import { ruleFor } from '../../config/fields';
@@ -13,6 +13,9 @@ import { example } from './cluster';
 const install = (installConfig: object) => ({ installConfig });
 const azure = (settings: object) => install({ platform: { azure: settings } });
 const masters = (settings: object) => install({ controlPlane: { platform: { azure: settings } } });
+const allPools = (settings: object) => azure({ defaultMachinePlatform: settings });
+const capabilities = (baselineCapabilitySet: string, ...additionalEnabledCapabilities: string[]) =>
+  install({ capabilities: { baselineCapabilitySet, additionalEnabledCapabilities } });
 const network = (networking: object) => install({ networking });
 const machineNetwork = (...ranges: string[]) =>
   network({ machineNetwork: ranges.map((cidr) => ({ cidr })) });
@@ -23,6 +26,13 @@ const existing = {
   controlPlaneSubnet: 'a',
   computeSubnet: 'b',
 };
+
+const IDENTITY = {
+  name: 'mine',
+  resourceGroup: 'ids',
+  subscription: '11111111-1111-1111-1111-111111111111',
+};
+const OWN_LOGS = { type: 'UserManaged', storageAccountName: 'logs' };
 
 const fileWith = (...changes: object[]) => inherit(example('public'), ...changes);
 const configWith = (...changes: object[]) =>
@@ -169,7 +179,74 @@ describe('a mistake is reported once, at its field', () => {
       'workers without the Machine API',
       install({ capabilities: { baselineCapabilitySet: 'None' } }),
       'capabilities',
-      /MachineAPI/,
+      /Add MachineAPI, CloudCredential, CloudControllerManager, Ingress to/,
+    ],
+    [
+      'only the Machine API',
+      capabilities('None', 'MachineAPI'),
+      'capabilities',
+      /Add CloudCredential, CloudControllerManager, Ingress to/,
+    ],
+    [
+      'an old capability set',
+      capabilities('v4.14'),
+      'capabilities',
+      /Ingress, OperatorLifecycleManager to/,
+    ],
+    [
+      'slow disks on masters',
+      masters({ osDisk: { diskType: 'Standard_LRS' } }),
+      'controlPlane.platform.azure.osDisk.diskType',
+      /etcd/,
+    ],
+    [
+      'slow disks for all pools, even with faster masters',
+      inherit<object>(
+        allPools({ osDisk: { diskType: 'Standard_LRS' } }),
+        masters({ osDisk: { diskType: 'Premium_LRS' } }),
+      ),
+      'defaultMachinePlatform.osDisk.diskType',
+      /compute pool only/,
+    ],
+    [
+      'an identity without a type',
+      allPools({ identity: { userAssignedIdentities: [IDENTITY] } }),
+      'defaultMachinePlatform.identity.type',
+      /UserAssigned/,
+    ],
+    [
+      'an identity that is switched off',
+      masters({ identity: { type: 'None', userAssignedIdentities: [IDENTITY] } }),
+      'userAssignedIdentities',
+      /type: UserAssigned/,
+    ],
+    [
+      'own boot logs without a group',
+      masters({ bootDiagnostics: OWN_LOGS }),
+      'bootDiagnostics.resourceGroup',
+      /Missing/,
+    ],
+    [
+      'an account for managed boot logs',
+      masters({ bootDiagnostics: { ...OWN_LOGS, type: 'Managed' } }),
+      'storageAccountName',
+      /Only UserManaged/,
+    ],
+    [
+      'two forms of the machine network that differ',
+      network({ machineCIDR: '10.1.0.0/16', machineNetwork: [{ cidr: '10.0.0.0/16' }] }),
+      'machineCIDR',
+      /machineNetwork is given too/,
+    ],
+    ['an older key without a range', network({ machineCIDR: '10.1.0.0' }), 'machineCIDR', /\//],
+    ['a name with a dot', named('a.b'), 'metadata.name', /a letter first/],
+    ['a domain in capitals', install({ baseDomain: 'Example.com' }), 'baseDomain', /lower-case/],
+    ['a release before 4.12', { openshiftVersion: '4.11.9' }, 'openshiftVersion', /from 4.12/],
+    [
+      'FIPS with the ordinary installer of OpenShift 5',
+      { ...install({ fips: true }), openshiftVersion: '5.0.1' },
+      'installer.path',
+      /fips/,
     ],
     ['a space in a user tag', azure({ userTags: { team: 'a b' } }), 'userTags.team', /`tags`/],
     ['a reserved tag', azure({ userTags: { Name: 'a' } }), 'userTags.Name', /reserved/],
@@ -229,6 +306,76 @@ test.each(['access1', 'bloginsystem'])('the name %s only looks reserved', (name)
   expect(problemsOf(fileWith(named(name)))).toEqual([]);
 });
 
+test.each<[string, string, object]>([
+  [
+    'the capabilities that the remedy names',
+    '4.20.2',
+    capabilities('None', 'MachineAPI', 'CloudCredential', 'CloudControllerManager', 'Ingress'),
+  ],
+  ['only the Machine API', '4.14.30', capabilities('None', 'MachineAPI')],
+  ['no capability', '4.13.9', capabilities('None')],
+  ['the set of an earlier release', '5.0.0', capabilities('v4.16')],
+  [
+    'slow disks on workers',
+    '4.20.2',
+    install({ compute: [{ platform: { azure: { osDisk: { diskType: 'Standard_LRS' } } } }] }),
+  ],
+  [
+    'own boot logs',
+    '4.20.2',
+    masters({ bootDiagnostics: { ...OWN_LOGS, resourceGroup: 'logs-rg' } }),
+  ],
+  [
+    'settings that its installer does not read',
+    '4.18.5',
+    masters({ bootDiagnostics: OWN_LOGS, identity: { userAssignedIdentities: [IDENTITY] } }),
+  ],
+])('%s: accepted on %s', (_, openshiftVersion, change) => {
+  expect(problemsOf(fileWith(change, { openshiftVersion }))).toEqual([]);
+});
+
+test('an empty choice is read as left out', () => {
+  const file = example('public');
+  const machines = { ultraSSDCapability: '', vmNetworkingType: '' };
+  Object.assign(file.installConfig, {
+    publish: '',
+    credentialsMode: '',
+    networking: { networkType: '' },
+    controlPlane: { architecture: '', platform: { azure: machines } },
+  });
+  Object.assign(file.installConfig.platform.azure, {
+    cloudName: '',
+    outboundType: '',
+    ipFamily: '',
+    userProvisionedDNS: '',
+  });
+  expect(loadCluster(file).config).toEqual(configWith(masters({})));
+});
+
+test('the older keys for ranges give the same config as the current ones', () => {
+  const current = { machineNetwork: [{ cidr: '10.8.0.0/16' }], serviceNetwork: ['172.31.0.0/16'] };
+  const older = { machineCIDR: '10.8.0.0/16', serviceCIDR: '172.31.0.0/16' };
+  expect(configWith(network(older))).toEqual(configWith(network(current)));
+  expect(configWith(network({ ...older, ...current }))).toEqual(configWith(network(current)));
+});
+
+test.each([
+  [{}, 'a'],
+  [{ infra: { replicas: 2 } }, 'b'],
+])("without workers and with %j, the router's ports are in subnet %s", (change, subnet) => {
+  const { installConfig, infra } = configWith(
+    azure(existing),
+    install({ compute: [{ name: 'worker' }] }),
+    change,
+  );
+  installConfig.compute[0]!.replicas = 0;
+  const ports = portsToOpen(installConfig, existingNetwork(installConfig.platform.azure)!, infra);
+  expect(ports.filter(({ port }) => port <= 443).map((open) => open.subnet)).toEqual([
+    subnet,
+    subnet,
+  ]);
+});
+
 test('a region is read in any letter case', () => {
   expect(configWith(azure({ region: 'CentralUS' }))).toEqual(configWith());
 });
@@ -264,6 +411,7 @@ test('a pool overlays the defaults of all pools, and takes an image whole', () =
 test.each([
   [{ openshiftVersion: '4.20.9' }, 'gallery'],
   [{ openshiftVersion: '4.21.0' }, 'release'],
+  [{ openshiftVersion: '5.0.0-rc.1' }, 'release'],
   [{ openshiftVersion: '4.21.0', vhdUrl: 'https://a.example.com/a.vhd' }, 'gallery'],
 ])('the image for %j is the %s one', (change, source) => {
   expect(imageSourceOf(configWith(change), 'master')).toBe(source);

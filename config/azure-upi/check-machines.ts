@@ -4,7 +4,6 @@ import { AZURE } from './check-network';
 import type { MachineSettings } from './pool-schema';
 import {
   architectureOf,
-  hasCapability,
   imageSourceOf,
   machinesOf,
   poolOf,
@@ -55,12 +54,6 @@ export function checkMachines(file: AzureUpiFile, report: Report): void {
     report(['infra', 'diskSizeGB'], 'This is too small.', `Give at least ${LEAST_DISK_GB}.`);
   }
   checkImages(file, report);
-
-  const hasWorkers = poolOf(installConfig, 'worker').replicas > 0 || file.infra;
-  if (hasWorkers && !hasCapability(installConfig, 'MachineAPI')) {
-    const remedy = 'Add MachineAPI to additionalEnabledCapabilities.';
-    report(['installConfig', 'capabilities'], 'Nothing would create the workers.', remedy);
-  }
 }
 
 function checkPool({ installConfig }: AzureUpiFile, role: Role, report: ReportBelow): void {
@@ -135,9 +128,6 @@ function checkSettings({ installConfig }: AzureUpiFile, role: Role, report: Repo
   }
 
   if (role !== 'master') return;
-  if (osDisk.diskType === 'Standard_LRS') {
-    report(['osDisk', 'diskType'], 'This is too slow for etcd.', 'Give masters Premium_LRS.');
-  }
   for (const key of ['dataDisks', 'capacityReservationGroupID'].filter((name) => machines[name])) {
     report([key], 'Masters cannot have this.', 'Set it on the compute pool only.');
   }

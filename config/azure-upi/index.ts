@@ -2,6 +2,8 @@ import { canonicalJson } from '../fields';
 import { isAtLeast } from '../install-config/release';
 import type { CheckContext, Kind } from '../kind';
 import { UserError } from '../problems';
+import { checkCapabilities } from './check-capabilities';
+import { checkLayers } from './check-layers';
 import { checkMachines } from './check-machines';
 import { checkNames, checkTags } from './check-names';
 import { checkNetwork } from './check-network';
@@ -34,6 +36,16 @@ function checkInstallerInputs(file: AzureUpiFile, report: CheckContext['report']
   }
 }
 
+const CHECKS = [
+  checkNames,
+  checkTags,
+  checkNetwork,
+  checkMachines,
+  checkLayers,
+  checkCapabilities,
+  checkInstallerInputs,
+];
+
 function digestOfManifests(written: string, context: CheckContext): string | undefined {
   try {
     return digest(canonicalJson(readManifestFolder(context.localPath(written))));
@@ -53,9 +65,7 @@ function resolve(file: AzureUpiFile, context: CheckContext): AzureUpiConfig {
     if (!reported.has(key)) context.report(...problem);
     reported.add(key);
   };
-  for (const check of [checkNames, checkTags, checkNetwork, checkMachines, checkInstallerInputs]) {
-    check(file, report);
-  }
+  for (const check of CHECKS) check(file, report);
 
   const path = (written?: string): string | undefined => written && context.projectPath(written);
   const { installConfig, extraManifests } = file;

@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { cidr } from '../cidr';
+import { clusterFields, metadataFields } from '../install-config/base-schema';
 import { passThrough } from '../install-config/pass-through';
+import { choice, optionalChoice, optionalText, refused } from '../install-config/values';
+import { networkingSchema } from './networking-schema';
 import { platformSchema } from './platform-schema';
 import { poolSchema } from './pool-schema';
-import { optionalText, refused } from './values';
 
 const LABEL = '[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?';
 const PUBLIC_KEY = /^(ssh|ecdsa|sk)-[\w@.-]+ [A-Za-z0-9+/]+=*( .*)?$/;
@@ -16,59 +17,34 @@ export function certificatesIn(bundle = ''): string[] {
   return bundle.match(CERTIFICATE) ?? [];
 }
 
-const networking = passThrough(
-  {
-    networkType: z
-      .literal('OVNKubernetes', 'Use OVNKubernetes: current releases install no other.')
-      .default('OVNKubernetes')
-      .describe('The network plugin.'),
-    machineNetwork: z
-      .array(passThrough({ cidr: cidr.describe('An IPv4 or IPv6 range.') }))
-      .min(1)
-      .default([{ cidr: '10.0.0.0/16' }])
-      .describe("The machines' ranges. An IPv6 range makes the Azure resources dual-stack."),
-    clusterNetwork: z
-      .array(
-        passThrough({
-          cidr: cidr.describe('The range.'),
-          hostPrefix: z.int().min(1).max(128).describe("The prefix length of each node's part."),
-        }),
-      )
-      .min(1)
-      .default([{ cidr: '10.128.0.0/14', hostPrefix: 23 }])
-      .describe("The pods' ranges."),
-    serviceNetwork: z.array(cidr).min(1).default(['172.30.0.0/16']).describe("Services' ranges."),
-    machineCIDR: refused('Write machineNetwork: [{ cidr: … }].').describe('Refused: outdated.'),
-    serviceCIDR: refused('Write serviceNetwork: […].').describe('Refused: outdated.'),
-  },
-  ['clusterNetworkMTU'],
-);
+const plainDomain = z
+  .string()
+  .regex(new RegExp(`^${LABEL}(\\.${LABEL})*$`), 'Give a lower-case domain such as example.com.');
+
+const singleLabel = z
+  .string()
+  .regex(
+    new RegExp(`^(?=[a-z])${LABEL}$`),
+    'Use up to 63 lower-case letters, digits and hyphens: a letter first, and no hyphen last.',
+  );
 
 const proxyAddress = optionalText(/^https?:\/\/\S+$/, 'Give an address such as http://proxy:3128.');
 
 export const installConfigSchema = passThrough({
   apiVersion: z.literal('v1').default('v1').describe('The format of install-config.'),
-  baseDomain: z
-    .string()
-    .regex(new RegExp(`^${LABEL}(\\.${LABEL})*$`), 'Give a lower-case domain such as example.com.')
+  baseDomain: clusterFields.baseDomain
+    .unwrap()
+    .pipe(plainDomain)
     .describe('The cluster lives at `<name>.<baseDomain>`.'),
   metadata: passThrough({
-    name: z
-      .string()
-      .regex(
-        new RegExp(`^(?=[a-z])${LABEL}$`),
-        'Use up to 63 lower-case letters, digits and hyphens: a letter first, and no hyphen last.',
-      )
-      .describe("The cluster's name."),
+    name: metadataFields.name.unwrap().pipe(singleLabel).describe("The cluster's name."),
   }).describe('Names the cluster.'),
-  publish: z
-    .enum(['External', 'Internal'])
-    .default('External')
-    .describe('Internal keeps the API and the router off the internet.'),
-  credentialsMode: z
-    .enum(['Passthrough', 'Manual'])
-    .optional()
-    .describe('Manual keeps the client secret out of the cluster. See `credentialManifests`.'),
+  publish: choice(['External', 'Internal'], 'External').describe(
+    'Internal keeps the API and the router off the internet.',
+  ),
+  credentialsMode: optionalChoice(['Passthrough', 'Manual']).describe(
+    'Manual keeps the client secret out of the cluster. See `credentialManifests`.',
+  ),
   fips: z.boolean().optional().describe('Needs the FIPS installer as `installer.path`.'),
   pullSecret: z
     .string()
@@ -103,16 +79,18 @@ export const installConfigSchema = passThrough({
     additionalEnabledCapabilities: z.array(z.string()).optional().describe('Added to that set.'),
   })
     .optional()
-    .describe('Optional components. Workers need MachineAPI.'),
+    .describe(
+      'Optional components. Azure needs CloudCredential, CloudControllerManager and Ingress, and workers need MachineAPI.',
+    ),
   operatorPublishingStrategy: refused('Use publish: External or Internal for both.').describe(
     'Refused, like publish: Mixed.',
   ),
-  networking: networking.prefault({}).describe('Address ranges.'),
+  networking: networkingSchema.prefault({}).describe('Address ranges.'),
   controlPlane: poolSchema.prefault({}).describe('The three masters.'),
   compute: z
     .array(poolSchema)
     .max(1, 'Give one pool, named worker. For infra nodes use the top-level `infra`.')
-    .default([])
+    .prefault([])
     .describe('The workers, which the cluster creates. 0 replicas makes a compact cluster.'),
   platform: z
     .strictObject({ azure: platformSchema.describe('Azure settings.') })

@@ -1,15 +1,10 @@
 import { z } from 'zod';
 import { DEFAULT_CLOUD_NAME, HOSTED_CLOUD_NAMES, STACK_HUB } from '../install-config/azure-cloud';
+import { azureFields, groupName } from '../install-config/base-schema';
 import { passThrough } from '../install-config/pass-through';
+import { choice, optionalChoice, optionalText } from '../install-config/values';
 import { machineSchema } from './pool-schema';
-import {
-  groupName,
-  optionalGroupName,
-  optionalResourceName,
-  optionalText,
-  resourceName,
-  toggle,
-} from './values';
+import { optionalResourceName, resourceName, toggle } from './values';
 
 const userTagKey = z
   .string()
@@ -39,32 +34,34 @@ const customerManagedKey = passThrough({
 });
 
 export const platformSchema = passThrough({
-  region: z
-    .string()
-    .toLowerCase()
-    .regex(/^[a-z][a-z0-9]+$/, 'Give the short name, such as centralus.')
+  ...azureFields,
+  region: azureFields.region
+    .pipe(
+      z
+        .string()
+        .toLowerCase()
+        .regex(/^[a-z][a-z0-9]+$/, 'Give the short name, such as centralus.'),
+    )
     .describe('The Azure region.'),
-  cloudName: z
-    .enum(HOSTED_CLOUD_NAMES, {
-      error: ({ input }) =>
-        input === STACK_HUB
-          ? 'The azurerm provider does not work with Azure Stack Hub, which has older APIs and no gallery or standard load balancer. Use `kind: pre-install` and the installer.'
-          : undefined,
-    })
-    .default(DEFAULT_CLOUD_NAME)
-    .describe('The Azure cloud, for Terraform, the installer and the steps.'),
-  armEndpoint: z.string().optional().describe('Refused: only Azure Stack Hub takes it.'),
+  cloudName: choice(HOSTED_CLOUD_NAMES, DEFAULT_CLOUD_NAME, {
+    error: ({ input }) =>
+      input === STACK_HUB
+        ? 'The azurerm provider does not work with Azure Stack Hub, which has older APIs and no gallery or standard load balancer. Use `kind: pre-install` and the installer.'
+        : undefined,
+  }).describe('The Azure cloud, for Terraform, the installer and the steps.'),
+  armEndpoint: azureFields.armEndpoint.describe('Refused: only Azure Stack Hub takes it.'),
   clusterOSImage: optionalText(/^$/, 'Only Azure Stack Hub takes this. Use vhdUrl.').describe(
     'Refused: see `vhdUrl`.',
   ),
-  baseDomainResourceGroupName: optionalGroupName.describe(
+  baseDomainResourceGroupName: azureFields.baseDomainResourceGroupName.describe(
     "The group of the base domain's public DNS zone. A public cluster needs it.",
   ),
-  resourceGroupName: optionalGroupName.describe(
+  resourceGroupName: azureFields.resourceGroupName.describe(
     'An existing, empty group. Otherwise `<infra ID>-rg` is created.',
   ),
-  networkResourceGroupName: optionalGroupName.describe('The group of an existing network.'),
-  virtualNetwork: optionalResourceName.describe('An existing network. Otherwise one is created.'),
+  virtualNetwork: azureFields.virtualNetwork.describe(
+    'An existing network. Otherwise one is created.',
+  ),
   controlPlaneSubnet: optionalResourceName.describe('Its subnet for the control plane.'),
   computeSubnet: optionalResourceName.describe('Its subnet for workers.'),
   subnets: z
@@ -76,23 +73,22 @@ export const platformSchema = passThrough({
     )
     .optional()
     .describe('The newer form of `controlPlaneSubnet` and `computeSubnet`.'),
-  outboundType: z
-    .enum([
+  outboundType: choice(
+    [
       'Loadbalancer',
       'UserDefinedRouting',
       'NatGateway',
       'NATGatewaySingleZone',
       'NATGatewayMultiZone',
-    ])
-    .default('Loadbalancer')
-    .describe('How machines reach the internet.'),
-  ipFamily: z
-    .enum(['IPv4', 'DualStackIPv4Primary', 'DualStackIPv6Primary'])
-    .optional()
-    .describe('Makes pods and Services dual-stack, on releases whose installer offers it.'),
-  userProvisionedDNS: toggle
-    .optional()
-    .describe('Enabled creates no DNS zone or record, and outputs the records to create.'),
+    ],
+    'Loadbalancer',
+  ).describe('How machines reach the internet.'),
+  ipFamily: optionalChoice(['IPv4', 'DualStackIPv4Primary', 'DualStackIPv6Primary']).describe(
+    'Makes pods and Services dual-stack, on releases whose installer offers it.',
+  ),
+  userProvisionedDNS: toggle.describe(
+    'Enabled creates no DNS zone or record, and outputs the records to create.',
+  ),
   userTags: z
     .record(userTagKey, userTagValue)
     .optional()

@@ -1,15 +1,8 @@
 import { z } from 'zod';
+import { groupName, optionalGroupName, poolFields } from '../install-config/base-schema';
 import { passThrough } from '../install-config/pass-through';
-import {
-  diskSizeGB,
-  groupName,
-  machineSize,
-  optionalText,
-  resourceName,
-  subscriptionId,
-  toggle,
-  zones,
-} from './values';
+import { optionalChoice, optionalText } from '../install-config/values';
+import { diskSizeGB, machineSize, resourceName, subscriptionId, toggle, zones } from './values';
 
 const diskEncryptionSet = passThrough({
   subscriptionId: subscriptionId.optional().describe("Defaults to the cluster's."),
@@ -19,8 +12,8 @@ const diskEncryptionSet = passThrough({
 
 const uefi = passThrough({
   uefiSettings: passThrough({
-    secureBoot: toggle.optional().describe('Verifies the boot components.'),
-    virtualizedTrustedPlatformModule: toggle.optional().describe('Adds a virtual TPM.'),
+    secureBoot: toggle.describe('Verifies the boot components.'),
+    virtualizedTrustedPlatformModule: toggle.describe('Adds a virtual TPM.'),
   }).describe('Firmware settings.'),
 });
 
@@ -45,10 +38,9 @@ const osDisk = passThrough({
     .describe('Defaults to Premium_LRS.'),
   diskEncryptionSet: diskEncryptionSet.optional().describe('Encrypts the disk with your key.'),
   securityProfile: passThrough({
-    securityEncryptionType: z
-      .enum(['VMGuestStateOnly', 'DiskWithVMGuestState'])
-      .optional()
-      .describe('What a confidential VM encrypts.'),
+    securityEncryptionType: optionalChoice(['VMGuestStateOnly', 'DiskWithVMGuestState']).describe(
+      'What a confidential VM encrypts.',
+    ),
     diskEncryptionSet: diskEncryptionSet.optional().describe('Your key for that encryption.'),
   })
     .optional()
@@ -56,7 +48,9 @@ const osDisk = passThrough({
 });
 
 const identity = passThrough({
-  type: z.enum(['None', 'UserAssigned']).optional().describe('None attaches no identity.'),
+  type: optionalChoice(['None', 'UserAssigned']).describe(
+    'Needed from 4.19 on. None attaches no identity.',
+  ),
   userAssignedIdentities: z
     .array(
       passThrough({
@@ -80,11 +74,10 @@ export const machineSchema = passThrough({
   osDisk: osDisk.optional().describe('The system disk.'),
   osImage: osImage.optional().describe("A marketplace image, instead of the release's own."),
   encryptionAtHost: z.boolean().optional().describe('Needs the EncryptionAtHost feature.'),
-  ultraSSDCapability: toggle.optional().describe('Lets Ultra disks be attached.'),
-  vmNetworkingType: z
-    .enum(['Accelerated', 'Basic'])
-    .optional()
-    .describe('Defaults to Accelerated, except on sizes that lack it.'),
+  ultraSSDCapability: toggle.describe('Lets Ultra disks be attached.'),
+  vmNetworkingType: optionalChoice(['Accelerated', 'Basic']).describe(
+    'Defaults to Accelerated, except on sizes that lack it.',
+  ),
   settings: passThrough({
     securityType: z.enum(['TrustedLaunch', 'ConfidentialVM']).describe('The kind of protection.'),
     trustedLaunch: uefi.optional().describe('Needed with TrustedLaunch.'),
@@ -94,6 +87,7 @@ export const machineSchema = passThrough({
     .describe('Trusted launch or confidential computing.'),
   bootDiagnostics: passThrough({
     type: z.enum(['Managed', 'UserManaged', 'Disabled']).describe('Who keeps the serial log.'),
+    resourceGroup: optionalGroupName.describe("The account's group. Needed with UserManaged."),
     storageAccountName: resourceName.optional().describe('Needed with UserManaged.'),
   })
     .optional()
@@ -102,9 +96,9 @@ export const machineSchema = passThrough({
 });
 
 export const poolSchema = passThrough({
-  name: z.string().optional().describe('`master` or `worker`.'),
-  replicas: z.int().min(0).max(2000).default(3).describe('How many machines.'),
-  architecture: z.enum(['amd64', 'arm64']).optional().describe('Defaults to amd64.'),
+  ...poolFields,
+  replicas: poolFields.replicas.unwrap().default(3).describe('How many machines.'),
+  architecture: optionalChoice(['amd64', 'arm64']).describe('Defaults to amd64.'),
   platform: passThrough({
     azure: machineSchema.optional().describe('Overlays `defaultMachinePlatform`.'),
   })

@@ -88,13 +88,24 @@ export function imageSourceOf(
   return isOld || file.vhdUrl || settings ? 'gallery' : 'release';
 }
 
-/** Whether an optional component is installed. */
-export function hasCapability(
-  config: InstallConfig,
-  name: 'MachineAPI' | 'ImageRegistry',
-): boolean {
+/** The first baseline set that holds each optional component. */
+const FIRST_SETS = {
+  marketplace: '4.11',
+  MachineAPI: '4.11',
+  ImageRegistry: '4.14',
+  CloudCredential: '4.15',
+  OperatorLifecycleManager: '4.15',
+  CloudControllerManager: '4.16',
+  Ingress: '4.16',
+} as const;
+
+export type Capability = keyof typeof FIRST_SETS;
+
+/** Whether the config selects an optional component. */
+export function hasCapability(config: InstallConfig, name: Capability): boolean {
   const { baselineCapabilitySet = '', additionalEnabledCapabilities = [] } =
     config.capabilities ?? {};
-  const lacking = name === 'ImageRegistry' ? /^(None|v4\.1[123])$/ : /^None$/;
-  return !lacking.test(baselineCapabilitySet) || additionalEnabledCapabilities.includes(name);
+  const version = /^v(\d+\.\d+)$/.exec(baselineCapabilitySet)?.[1];
+  const isInSet = version ? isAtLeast(version, FIRST_SETS[name]) : baselineCapabilitySet !== 'None';
+  return isInSet || additionalEnabledCapabilities.includes(name);
 }

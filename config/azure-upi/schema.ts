@@ -38,7 +38,9 @@ export const azureUpiSchema = z.strictObject({
       path: localPath.optional().describe('An openshift-install binary, instead of a download.'),
       mirror: publicAddress
         .optional()
-        .describe('Stands in for https://mirror.openshift.com/pub/openshift-v4.'),
+        .describe(
+          'Stands in for https://mirror.openshift.com/pub/openshift-v4, or -v5 for OpenShift 5.',
+        ),
     })
     .prefault({})
     .describe('Where the installer comes from.'),

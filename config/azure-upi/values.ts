@@ -1,22 +1,5 @@
 import { z } from 'zod';
-
-/** The installer writes "" for a setting that is left out. */
-export function optionalText(pattern: RegExp, remedy: string): z.ZodOptional<z.ZodString> {
-  return z
-    .string()
-    .refine((text) => text === '' || pattern.test(text), remedy)
-    .optional();
-}
-
-/** A setting of the installer that cannot be honoured here. */
-export function refused(remedy: string): z.ZodOptional<z.ZodNever> {
-  return z.never({ error: remedy }).optional();
-}
-
-const GROUP = /^[-\p{L}\p{N}_.()]{0,89}[-\p{L}\p{N}_()]$/u;
-const GROUP_REMEDY = 'Give a name of up to 90 letters, digits and "-_.()", not ending in a dot.';
-export const groupName = z.string().regex(GROUP, GROUP_REMEDY);
-export const optionalGroupName = optionalText(GROUP, GROUP_REMEDY);
+import { optionalChoice, optionalText } from '../install-config/values';
 
 const NAME = /^[A-Za-z0-9]([\w.-]{0,78}\w)?$/;
 const NAME_REMEDY = 'Give the name, not the ID: up to 80 letters, digits and "-_.".';
@@ -37,7 +20,7 @@ export const zones = z
 
 export const diskSizeGB = z.int().min(0).max(4095).optional();
 
-export const toggle = z.enum(['Enabled', 'Disabled']);
+export const toggle = optionalChoice(['Enabled', 'Disabled']);
 
 export const localPath = z
   .string()

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { passThrough } from '../install-config/pass-through';
-import { HTTPS_HOST, optionalText } from './text';
+import { HTTPS_HOST, optionalText } from '../install-config/values';
 
 const subnetId = z.string().regex(/^subnet[\w-]+$/, 'Give an ID such as subnet-0123456789abcdef0.');
 

@@ -1,4 +1,3 @@
-import { DEFAULT_CLOUD_NAME } from '../install-config/azure-cloud';
 import type { CheckContext, Kind } from '../kind';
 import { checkAwsSharing } from '../shared-tags/aws';
 import { checkAzureSharing } from '../shared-tags/azure';
@@ -66,11 +65,7 @@ function resolve(file: PreInstallFile, { report }: CheckContext): PreInstallConf
       report(['installConfig', ...above, ...path], message, remedy);
   if (config.platform === 'aws') checkAwsSharing(config.installConfig, below());
   else if (config.platform === 'ibmcloud') checkIbm(config, report);
-  else {
-    const { azure } = config.installConfig.platform;
-    azure.cloudName ||= DEFAULT_CLOUD_NAME;
-    checkAzureSharing(azure, below('platform', 'azure'));
-  }
+  else checkAzureSharing(config.installConfig.platform.azure, below('platform', 'azure'));
   return config;
 }
 

@@ -1,21 +1,14 @@
 import { z } from 'zod';
+import { clusterFields, metadataFields, poolFields } from '../install-config/base-schema';
 import { passThrough } from '../install-config/pass-through';
+import { optionalText } from '../install-config/values';
 import { awsPoolSchema, awsSchema } from './aws-schema';
 import { azureSchema } from './azure-schema';
 import { ibmPoolSchema, ibmSchema } from './ibm/schema';
-import { optionalText } from './text';
-
-const DOMAIN = /^[a-z0-9]([a-z0-9.-]*[a-z0-9])?\.?$/;
-const DOMAIN_REMEDY = 'Use lower-case letters, digits, hyphens and dots.';
 
 const pool = passThrough({
-  name: z.string().optional().describe('`worker` for a compute pool, or `edge` on AWS.'),
-  replicas: z
-    .int()
-    .min(0)
-    .max(2000)
-    .optional()
-    .describe('How many machines, on IBM Cloud. Otherwise 3.'),
+  name: poolFields.name.describe('`worker` for a compute pool, or `edge` on AWS.'),
+  replicas: poolFields.replicas.describe('How many machines, on IBM Cloud. Otherwise 3.'),
   platform: passThrough({
     aws: awsPoolSchema.optional().describe('Overlays `defaultMachinePlatform`.'),
     ibmcloud: ibmPoolSchema.optional().describe('Overlays `defaultMachinePlatform`.'),
@@ -25,9 +18,9 @@ const pool = passThrough({
 });
 
 export const installConfigSchema = passThrough({
-  baseDomain: optionalText(DOMAIN, DOMAIN_REMEDY).describe('Needed for metadata.json on AWS.'),
+  baseDomain: clusterFields.baseDomain.describe('Needed for metadata.json on AWS.'),
   metadata: passThrough({
-    name: optionalText(DOMAIN, DOMAIN_REMEDY).describe('Needed for metadata.json.'),
+    name: metadataFields.name.describe('Needed for metadata.json.'),
   })
     .optional()
     .describe('Names the cluster.'),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { passThrough } from '../../install-config/pass-through';
-import { optionalText } from '../text';
+import { optionalText } from '../../install-config/values';
 
 const NAME = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
 const NAME_REMEDY = 'Give the name: lower-case letters, digits and hyphens.';
