@@ -1,14 +1,17 @@
 import { generateKeyPairSync, X509Certificate } from 'node:crypto';
 import { chmodSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { asn1, pkcs12, pki } from 'node-forge';
 import { ACCOUNT, startAzure, SUBSCRIPTION, type Azure } from '../support/azure';
-import { sendJson } from '../support/loopback';
+import { sendJson, startLoopback } from '../support/loopback';
 import { Project, succeeds } from '../support/project';
 import type { Files } from '../support/scratch';
 
 const GROUP = `${SUBSCRIPTION}/resourceGroups/rg`;
 const READ_GROUP = `(await arm.get('${GROUP}', '2021-04-01')).name`;
+const AZ = `#!/bin/sh\necho '{"accessToken":"from-az","expires_on":4102444800}'\n`;
 
 let azure: Azure;
 beforeAll(async () => {
@@ -102,9 +105,49 @@ describe('signing in to Azure', () => {
     );
   });
 
+  it.each([
+    [{}, '2018-02-01'],
+    [{ ARM_MSI_API_VERSION: '2019-08-01', IDENTITY_HEADER: 'proof' }, '2019-08-01'],
+  ])('asks ARM_MSI_ENDPOINT itself, again if it is busy, with %j', async (settings, version) => {
+    const asked: object[] = [];
+    const server = createServer(({ url, headers }, response) => {
+      const { pathname, searchParams } = new URL(url!, 'http://127.0.0.1');
+      const proof = headers['x-identity-header'];
+      asked.push({
+        pathname,
+        ...Object.fromEntries(searchParams),
+        metadata: headers.metadata,
+        proof,
+      });
+      if (asked.length === 1) sendJson(response, 429);
+      else sendJson(response, 200, { access_token: 'from-endpoint', expires_on: '4102444800' });
+    });
+    await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+    const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    await evaluate(READ_GROUP, {
+      ...NO_SECRET,
+      ...settings,
+      ARM_USE_MSI: 'true',
+      ARM_MSI_ENDPOINT: `${origin}/msi/token`,
+      // Keeps the Azure library on loopback, should it be the one that asks.
+      AZURE_POD_IDENTITY_AUTHORITY_HOST: origin,
+    }).finally(() => server.close());
+
+    expect(asked).toEqual(
+      Array(2).fill({
+        pathname: '/msi/token',
+        'api-version': version,
+        resource: 'https://management.azure.com',
+        client_id: ACCOUNT.clientId,
+        metadata: 'true',
+        proof: 'IDENTITY_HEADER' in settings ? 'proof' : undefined,
+      }),
+    );
+    expect(azure.loopback.requests[0]!.headers.authorization).toBe('Bearer from-endpoint');
+  });
+
   it("falls back to az login's token", async () => {
-    const az = `#!/bin/sh\necho '{"accessToken":"from-az","expires_on":4102444800}'\n`;
-    await evaluate(READ_GROUP, { ...NO_SECRET, ARM_USE_CLI: undefined }, { az });
+    await evaluate(READ_GROUP, { ...NO_SECRET, ARM_USE_CLI: undefined }, { az: AZ });
     expect(azure.loopback.requests[0]!.headers.authorization).toBe('Bearer from-az');
   });
 
@@ -122,6 +165,49 @@ describe('signing in to Azure', () => {
 });
 
 describe('the ARM client', () => {
+  const SUPERSEDED = 'CanceledAndSupersededDueToAnotherOperation';
+
+  it.each([
+    ['PUT', "put(id, '2023-09-01', { location: 'centralus' })", true],
+    ['DELETE', "delete(id, '2023-09-01')", false],
+  ])('repeats a %s that another write superseded', async (method, call, exists) => {
+    const id = `${GROUP}/providers/Microsoft.Network/routeTables/${method}`;
+    if (!exists) azure.put(id, { location: 'centralus' });
+    const fault = azure.intercept({ method }, { status: 409, code: SUPERSEDED });
+    await succeeds(evaluate(`await (id => arm.${call})('${id}')`));
+    expect([fault.hits, azure.get(id) !== undefined]).toEqual([1, exists]);
+  });
+
+  it.each([
+    [SUPERSEDED, 0, 2],
+    ['AnotherReason', 1, 1],
+  ])(
+    'after an operation cancelled with %s exits %i, having sent it %i times',
+    async (code, exit, sent) => {
+      const origin = 'https://management.azure.com';
+      const outcomes = [{ status: 'Canceled', error: { code: 'Canceled', details: [{ code }] } }];
+      const scripted = await startLoopback({
+        'management.azure.com': ({ method }, response) => {
+          if (method === 'DELETE')
+            response.setHeader('azure-asyncoperation', `${origin}/operation`);
+          sendJson(
+            response,
+            200,
+            method === 'GET' ? (outcomes.shift() ?? { status: 'Succeeded' }) : {},
+          );
+        },
+      });
+      const result = await evaluate(
+        `await arm.delete('${GROUP}', '2021-04-01')`,
+        { ...scripted.env, ARM_CLIENT_SECRET: undefined, ARM_USE_CLI: undefined },
+        { az: AZ },
+      ).finally(scripted.stop);
+      const deletes = scripted.requests.filter(({ method }) => method === 'DELETE');
+      expect([result.code, deletes.length]).toEqual([exit, sent]);
+      expect(result.output.includes(code)).toBe(exit === 1);
+    },
+  );
+
   it('waits for a long-running delete, and passes over what is gone', async () => {
     const id = azure.addVnet('rg', 'vnet');
     const remove = `await arm.delete('${id}', '2023-09-01')`;

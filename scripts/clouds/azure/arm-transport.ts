@@ -21,6 +21,7 @@ export type Send = (method: HttpMethods, url: string, body?: unknown) => Promise
 export interface ArmFault {
   readonly code?: string;
   readonly message?: string;
+  readonly details?: readonly ArmFault[];
 }
 
 /** A request that Azure refused. `code` is Azure's own, such as `AuthorizationFailed`. */
@@ -45,8 +46,10 @@ export function bodyOf<T>(response: PipelineResponse): T | undefined {
 
 export function refusal(response: PipelineResponse, fault?: ArmFault): ArmError {
   const { request, status } = response;
-  const { code = `HTTP ${status}`, message = '' } =
-    fault ?? bodyOf<{ error?: ArmFault }>(response)?.error ?? {};
+  const stated = fault ?? bodyOf<{ error?: ArmFault }>(response)?.error ?? {};
+  // An operation that was cancelled says why only in its details.
+  const cause = stated.code === 'Canceled' ? stated.details?.[0] : undefined;
+  const { code = `HTTP ${status}`, message = '' } = cause ?? stated;
   const permission = /perform action(?:\(s\))? '([^']+)'/.exec(message)?.[1];
   const lines = [
     `Azure refused ${request.method} ${new URL(request.url).pathname}: ${code}. ${message}`.trim(),

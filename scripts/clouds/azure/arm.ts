@@ -1,18 +1,34 @@
 import type { HttpMethods, PipelineResponse } from '@azure/core-rest-pipeline';
 import type { TokenCredential } from '@azure/identity';
+import pRetry from 'p-retry';
 import {
   AZURE_CLOUDS,
   type AzureAccount,
   STACK_HUB,
 } from '../../../config/install-config/azure-cloud';
 import { UserError } from '../../../config/problems';
-import { type ArmFault, bodyOf, pause, refusal, type Send, transport } from './arm-transport';
+import {
+  ArmError,
+  type ArmFault,
+  bodyOf,
+  pause,
+  refusal,
+  type Send,
+  transport,
+} from './arm-transport';
 import { azureCredential } from './credentials';
 
 export { ArmError } from './arm-transport';
 
 const LONGEST_OPERATION_MINUTES = 60;
 const POLL_SECONDS = 3;
+
+/** Another write to the same resource, such as the cluster's own to a load balancer, came between. */
+const COLLISIONS = [
+  'AnotherOperationInProgress',
+  'CanceledAndSupersededDueToAnotherOperation',
+  'RetryableError',
+];
 
 /** What every ARM resource has. */
 export interface ArmResource {
@@ -53,6 +69,15 @@ function isGone(response: PipelineResponse): boolean {
 function accepted(response: PipelineResponse): PipelineResponse {
   if (response.status >= 300) throw refusal(response);
   return response;
+}
+
+function despiteCollisions<T>(change: () => Promise<T>): Promise<T> {
+  return pRetry(change, {
+    retries: 5,
+    onFailedAttempt: (error) => {
+      if (!(error instanceof ArmError && COLLISIONS.includes(error.code))) throw error;
+    },
+  });
 }
 
 /** Azure Resource Manager. A path is a resource ID or a collection, and may end in a query. */
@@ -119,14 +144,18 @@ export class Arm {
   }
 
   /** A resource that is already gone counts as deleted. */
-  async delete(path: string, apiVersion: string): Promise<void> {
-    const response = await this.send('DELETE', this.url(path, apiVersion));
-    if (!isGone(response)) await this.finish(accepted(response));
+  delete(path: string, apiVersion: string): Promise<void> {
+    return despiteCollisions(async () => {
+      const response = await this.send('DELETE', this.url(path, apiVersion));
+      if (!isGone(response)) await this.finish(accepted(response));
+    });
   }
 
   private async write<T>(method: HttpMethods, url: string, body: unknown): Promise<T> {
-    const first = accepted(await this.send(method, url, body));
-    const last = await this.finish(first);
+    const { first, last } = await despiteCollisions(async () => {
+      const response = accepted(await this.send(method, url, body));
+      return { first: response, last: await this.finish(response) };
+    });
     if (last === first) return bodyOf<T>(first) as T;
     // The answer to a long-running operation is fetched afterwards.
     const result = method === 'POST' ? first.headers.get('location') : url;

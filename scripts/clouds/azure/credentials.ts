@@ -11,6 +11,7 @@ import {
 import { asn1, pkcs12, pki } from 'node-forge';
 import { messageOf, UserError } from '../../../config/problems';
 import { proxiedFetch } from '../../support/http';
+import { endpointCredential } from './identity-endpoint';
 
 export function variable(...names: string[]): string | undefined {
   return names.map((name) => process.env[name]?.trim()).find(Boolean);
@@ -108,6 +109,18 @@ function withOidc({ tenant, client, options }: Principal): TokenCredential | und
     : undefined;
 }
 
+function withManagedIdentity(clientId?: string): TokenCredential {
+  const url = variable('ARM_MSI_ENDPOINT');
+  if (!url) return new ManagedIdentityCredential({ clientId });
+  const apiVersion = variable('ARM_MSI_API_VERSION');
+  return endpointCredential({
+    url,
+    apiVersion,
+    clientId,
+    identityHeader: variable('IDENTITY_HEADER'),
+  });
+}
+
 function chooseCredential(loginEndpoint: string): TokenCredential {
   const inAks = isOn('ARM_USE_AKS_WORKLOAD_IDENTITY');
   const client =
@@ -123,7 +136,7 @@ function chooseCredential(loginEndpoint: string): TokenCredential {
     const credential = withCertificate(principal) ?? withSecret(principal) ?? withOidc(principal);
     if (credential) return credential;
   }
-  if (isOn('ARM_USE_MSI')) return new ManagedIdentityCredential({ clientId: client });
+  if (isOn('ARM_USE_MSI')) return withManagedIdentity(client);
   if (isOn('ARM_USE_CLI', true)) return new AzureCliCredential({ tenantId });
   throw new Error('No way of signing in is set up.');
 }

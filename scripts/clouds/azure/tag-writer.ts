@@ -24,10 +24,6 @@ import {
 
 const TAGS_API = '2021-04-01';
 
-/** A virtual network answers 409 while another write to it is under way. */
-const isBusy = (error: unknown): boolean =>
-  error instanceof ArmError && /^(AnotherOperationInProgress|RetryableError)$/.test(error.code);
-
 /** Writes and removes one cluster's tags on one target. */
 export class TagWriter {
   static async open(account: AzureAccount, target: AzureTarget): Promise<TagWriter> {
@@ -93,12 +89,7 @@ export class TagWriter {
     if (Object.keys(tags).length === 0) return;
     if (this.onStackHub) return this.rewrite(operation, tags);
     const path = `${this.id}/providers/Microsoft.Resources/tags/default`;
-    await pRetry(() => this.arm.patch(path, TAGS_API, { operation, properties: { tags } }), {
-      retries: 5,
-      onFailedAttempt: (error) => {
-        if (!isBusy(error)) throw error;
-      },
-    });
+    await this.arm.patch(path, TAGS_API, { operation, properties: { tags } });
   }
 
   /** Stack Hub is not known to merge tags, so the whole set is read and at once written back. */
