@@ -15,12 +15,12 @@ installConfig:
       baseDomainResourceGroupName: dns-rg # the group of that zone
   controlPlane:
     platform:
-      azure: { type: Standard_D8s_v3, zones: ['1', '2', '3'] }
+      azure: { type: Standard_D8as_v5, zones: ['1', '2', '3'] }
   compute:
     - name: worker
       replicas: 3
       platform:
-        azure: { type: Standard_D4s_v3, zones: ['1', '2', '3'] }
+        azure: { type: Standard_D4as_v5, zones: ['1', '2', '3'] }
   # sshKey: ssh-ed25519 AAAA…   # otherwise one is generated: npm run ssh-key -- azure-upi
 
 # The state is in state/azure-upi.tfstate. For a team, keep it in Azure:

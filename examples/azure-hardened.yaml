@@ -16,6 +16,7 @@ installConfig:
     azure:
       region: centralus
       baseDomainResourceGroupName: dns-rg
+      resourceGroupName: vault # made by ccoctl, which gives the operators their roles there
       userTags: { team: platform }
       defaultMachinePlatform:
         zones: ['1', '2', '3']

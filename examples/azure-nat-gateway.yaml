@@ -3,7 +3,7 @@
 # monitoring, and a folder of manifests is installed with the cluster.
 kind: azure-upi
 openshiftVersion: 4.20.2
-infra: { replicas: 3, type: Standard_D8s_v3 }
+infra: { replicas: 3, type: Standard_D8as_v5 }
 extraManifests: azure-manifests
 installConfig:
   baseDomain: example.com

@@ -198,7 +198,7 @@ describeWithTools('Azure topologies, through deploy, an empty plan and destroy',
             spec: {
               metadata: { labels: { [role]: '' } },
               taints: [{ key: role }],
-              providerSpec: { value: { zone, vmSize: 'Standard_D8s_v3' } },
+              providerSpec: { value: { zone, vmSize: 'Standard_D8as_v5' } },
             },
           },
         })),
@@ -263,6 +263,7 @@ describeWithTools('Azure topologies, through deploy, an empty plan and destroy',
         location: 'centralus',
       },
     );
+    azure.addGroup('vault');
     const credential = {
       apiVersion: 'v1',
       kind: 'Secret',

@@ -122,6 +122,82 @@ describeWithTools('doctor on Azure', () => {
     expect(code).toBe(0);
   });
 
+  const addMachines = (sizes: Record<string, string>, provisioningState = 'Succeeded') => {
+    const group = azure.addGroup('demo-x7k2p-rg');
+    for (const [name, vmSize] of Object.entries(sizes)) {
+      const id = `${group}/providers/${VM}/demo-x7k2p-${name}`;
+      azure.put(id, { location: 'centralus', properties: { hardwareProfile: { vmSize } } });
+      azure.setProvisioningState(id, provisioningState);
+    }
+  };
+  const fileWith = (settings: object = {}, machines?: object) => {
+    const file = { ...example('public'), infraID: 'demo-x7k2p', ...settings };
+    file.installConfig.platform.azure.defaultMachinePlatform = machines;
+    return file;
+  };
+
+  test('a resumed install needs no quota for the machines that it replaces', async () => {
+    addMachines({ bootstrap: 'Standard_D8as_v5' });
+    addMachines({ 'master-0': 'Standard_D8as_v5' }, 'Failed');
+    azure.catalog.limits.cores = 44;
+    expect((await doctor(fileWith(), azure)).checks['vCPU quota']).toBe('ok');
+    azure.catalog.limits.cores = 43;
+    expect((await doctor(fileWith(), azure)).checks['vCPU quota']).toEqual(fails('needs 28'));
+  });
+
+  test('a running cluster with earlier sizes and fewer workers than its file only warns', async () => {
+    const size = 'Standard_D8s_v3';
+    addMachines({
+      'master-0': size,
+      'master-1': size,
+      'master-2': size,
+      'worker-a': 'Standard_D4s_v3',
+    });
+    Object.assign(azure.catalog.limits, { standardDSv3Family: 28, standardDASv5Family: 0 });
+    const file = fileWith({ credentialManifests: 'ccoctl-output' });
+    file.installConfig.credentialsMode = 'Manual';
+    const { code, checks } = await doctor(file, azure, CREDENTIALS);
+    expect(checks['vCPU quota']).toEqual(warns('needs 8 of "standardDSv3Family'));
+    expect(code).toBe(0);
+  });
+
+  test('a quota that may not be read only warns', async () => {
+    azure.intercept({ path: /usages$/ }, { status: 403 });
+    expect((await doctor(fileWith(), azure)).checks['vCPU quota']).toEqual(warns('usages/read'));
+  });
+
+  test.each([
+    ['Standard_NP10s', 'generation 2 images'],
+    ['Standard_EC8ads_v5', 'settings.securityType: ConfidentialVM'],
+  ])('the size %s needs %s', async (type, need) => {
+    expect((await doctor(fileWith({}, { type }), azure)).checks['VM sizes']).toEqual(fails(need));
+  });
+
+  test("infra nodes of their own size need not support the workers' settings", async () => {
+    Object.assign(azure.catalog.size('Standard_B8ms')!, { premiumDisks: false, zones: ['1'] });
+    const workers = { vmNetworkingType: 'Accelerated', zones: ['1', '2'] };
+    const file = fileWith({ infra: { type: 'Standard_B8ms' } }, workers);
+    expect((await doctor(file, azure)).checks['VM sizes']).toBe('ok');
+  });
+
+  test('refuses what only a new cluster can put right, and reads the vault with a current API', async () => {
+    const file = fileWith({ infraID: 'off', credentialManifests: 'ccoctl-output' });
+    file.installConfig.credentialsMode = 'Manual';
+    file.installConfig.platform.azure.customerManagedKey = {
+      keyVault: { resourceGroup: 'keys-rg', name: 'safe', keyName: 'blobs' },
+      userAssignedIdentityKey: 'reader',
+    };
+    const { checks } = await doctor(file, azure, CREDENTIALS);
+    expect(checks['Shared resources']).toEqual(
+      fails(
+        'would not read the infraID "off" as text',
+        'needs installConfig.platform.azure.resourceGroupName',
+      ),
+    );
+    const vault = azure.events.find(({ path }) => path.endsWith('/vaults/safe'));
+    expect(vault?.query['api-version']).toBe('2026-02-01');
+  });
+
   test('a wrong secret fails once, and is not shown', async () => {
     const env = { ...azure.env, ARM_CLIENT_SECRET: `${ACCOUNT.clientSecret}-wrong` };
     const { checks, output } = await doctor(example('public'), { env });

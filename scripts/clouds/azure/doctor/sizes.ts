@@ -51,6 +51,11 @@ export async function offeredSizes(arm: Arm, region: string): Promise<Sizes> {
   };
 }
 
+/** Infra nodes with a size of their own get the disk, networking and zones that it supports. */
+function isFitted({ role }: MachineGroup, { infra }: MachineSources): boolean {
+  return role === 'infra' && Boolean(infra?.type);
+}
+
 function zoneFindings(group: MachineGroup, size: Size, subject: string): Finding[] {
   if (group.role === 'bootstrap') return [];
   const open = size.zones.filter((zone) => !size.closedZones.includes(zone));
@@ -77,18 +82,17 @@ function zoneFindings(group: MachineGroup, size: Size, subject: string): Finding
 function shortcomings(
   group: MachineGroup,
   { capabilities: has }: Size,
-  { installConfig, infra }: MachineSources,
+  config: MachineSources,
 ): string[] {
-  const isArm = architectureOf(installConfig) === 'arm64';
-  // Infra nodes with a size of their own get the disk and the networking that it supports.
-  const isFitted = group.role === 'infra' && Boolean(infra?.type);
+  const isArm = architectureOf(config.installConfig) === 'arm64';
+  const isFixed = !isFitted(group, config);
   const isControlPlane = ['master', 'bootstrap'].includes(group.role);
   const vCpus = isControlPlane ? 4 : 2;
   // For workers, the installer looks at the size itself.
   const isAccelerated = isControlPlane
     ? usesAcceleratedNetworking(group)
-    : !isFitted && group.vmNetworkingType === 'Accelerated';
-  const isPremium = !isFitted && group.osDisk.diskType === 'Premium_LRS';
+    : isFixed && group.vmNetworkingType === 'Accelerated';
+  const isPremium = isFixed && group.osDisk.diskType === 'Premium_LRS';
   const needs: [isMet: boolean, what: string][] = [
     [Number(has.vCPUsAvailable ?? has.vCPUs) >= vCpus, `${vCpus} vCPUs`],
     [Number(has.MemoryGB) >= vCpus * GB_PER_VCPU, `${vCpus * GB_PER_VCPU} GB of memory`],
@@ -143,12 +147,13 @@ export function sizeFindings(
       ];
     }
     const lacks = shortcomings(group, size, config);
+    const choosesZones = isFitted(group, config) && !config.infra?.zones?.some(Boolean);
     return [
       ...(lacks.length > 0
         ? [problem(`${subject} lacks what is needed: ${lacks.join(', ')}.`, remedy)]
         : []),
       ...confidentialFindings(group, size, subject),
-      ...zoneFindings(group, size, subject),
+      ...(choosesZones ? [] : zoneFindings(group, size, subject)),
     ];
   });
 }
