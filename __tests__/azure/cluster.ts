@@ -1,11 +1,21 @@
+import { generateKeyPairSync } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parse } from 'yaml';
-import { filesIn, PULL_SECRET, startAzure, type Azure, type AzureOptions } from '../support/azure';
+import { parseAllDocuments } from 'yaml';
+import {
+  filesIn,
+  PULL_SECRET,
+  REAL_INSTALLER,
+  startAzure,
+  unpacked,
+  type Azure,
+  type AzureOptions,
+} from '../support/azure';
 import { Project, succeeds } from '../support/project';
 import type { Files } from '../support/scratch';
 import { clusterFile } from '../support/synth';
 import { REPOSITORY } from '../support/tools';
+import { hasMarketplaceImage, onRelease, releaseOf } from './releases';
 
 export const STACK = 'azure-upi';
 export const FILE = `clusters/${STACK}.yaml`;
@@ -13,12 +23,27 @@ export const VM = 'Microsoft.Compute/virtualMachines';
 
 export type ClusterFile = ReturnType<typeof clusterFile>;
 
-export const example = (name: string): ClusterFile => clusterFile(`examples/azure-${name}.yaml`);
+export const example = (name: string): ClusterFile =>
+  onRelease(clusterFile(`examples/azure-${name}.yaml`));
+
+export const FREE_IMAGE = {
+  publisher: 'azureopenshift',
+  offer: 'aro4',
+  sku: '420-v2',
+  version: '9.6.20251015',
+};
 
 /** Without a gallery or a role, whose creation takes fixed time. */
 export function quick(name = 'marketplace') {
-  const file = { ...example(name), openshiftVersion: '4.21.0' };
-  file.installConfig.platform.azure.defaultMachinePlatform = { identity: { type: 'None' } };
+  const file = onRelease({ ...example(name), openshiftVersion: '4.21.0' });
+  const { installConfig } = file;
+  installConfig.platform.azure.defaultMachinePlatform = {
+    ...(releaseOf(file) >= 19 && { identity: { type: 'None' } }),
+    ...(!hasMarketplaceImage(file) && { osImage: { ...FREE_IMAGE, plan: 'NoPurchasePlan' } }),
+  };
+  if (REAL_INSTALLER)
+    for (const pool of [installConfig.controlPlane, ...(installConfig.compute ?? [])])
+      delete pool?.architecture;
   return file;
 }
 
@@ -28,6 +53,20 @@ export const EXAMPLE_FILES: Files = {
     join(REPOSITORY, 'examples/azure-manifests/team-namespace.yaml'),
   ),
 };
+
+export const CCOCTL_SECRET = {
+  apiVersion: 'v1',
+  kind: 'Secret',
+  metadata: { name: 'azure-cloud-credentials' },
+};
+
+/** What ccoctl leaves for the hardened example. */
+export const ccoctlFiles = (): Files => ({
+  'clusters/ccoctl-output/manifests/machine-api.yaml': CCOCTL_SECRET,
+  'clusters/ccoctl-output/tls/bound-service-account-signing-key.key': generateKeyPairSync('rsa', {
+    modulusLength: 2048,
+  }).privateKey.export({ type: 'pkcs1', format: 'pem' }),
+});
 
 const running: Azure[] = [];
 afterAll(() => Promise.all(running.map((azure) => azure.stop())));
@@ -82,6 +121,42 @@ export class Cluster {
     return this.project.destroy(STACK);
   }
 
+  /** The installer draws an ID of its own, of which nothing may reach the cluster. */
+  expectOneInfraId() {
+    const { id, azure } = this;
+    const booted = [...azure.machines.booted.values()].flatMap((boot) => [
+      boot.customData,
+      boot.ignition,
+    ]);
+    const stored = azure.blobs.list().filter(({ container }) => container === 'install');
+    const text = unpacked(JSON.stringify(booted) + stored.map(({ content }) => content).join('\n'));
+    const drawn = azure.installer.runs.flatMap(({ drawnID }) => drawnID ?? []);
+    expect(drawn).not.toHaveLength(0);
+    const spellings = [id, ...drawn].flatMap((name) => [name, name.replaceAll('-', '_')]);
+    const found = spellings.filter((spelling) => text.includes(spelling));
+    expect([...new Set(found.map((spelling) => spelling.replaceAll('_', '-')))]).toEqual([id]);
+  }
+
+  /**
+   * Deploys, lets the cluster add its own, plans, and destroys. `inspect` sees the live cluster, and
+   * returns the IDs of anything that it added and that must stay.
+   */
+  async liveAndGo(inspect?: (log: string) => unknown) {
+    const { azure } = this;
+    const before = azure.ids();
+    const { output } = await this.deploy();
+    this.expectOneInfraId();
+    const added = ((await inspect?.(output)) as string[] | undefined) ?? [];
+    azure.addRunningCluster({
+      infraID: this.id,
+      resourceGroup: String(this.outputs.resource_group),
+    });
+    await this.expectEmptyPlan();
+    await succeeds(this.destroy());
+    expect(azure.ids()).toEqual([...before, ...added].sort());
+    expect(azure.loopback.refused).toEqual([]);
+  }
+
   get outputs() {
     return this.project.outputs(STACK);
   }
@@ -104,10 +179,13 @@ export class Cluster {
 
   /** The manifests of one kind that the cluster was installed with. */
   manifests(kind: string) {
-    return Object.entries(this.bootstrapFiles)
-      .filter(([path]) => /^\/opt\/openshift\/(manifests|openshift)\//.test(path))
-      .map(([, text]) => parse(text))
-      .filter((manifest) => manifest.kind === kind);
+    return (
+      Object.entries(this.bootstrapFiles)
+        .filter(([path]) => /^\/opt\/openshift\/(manifests|openshift)\//.test(path))
+        // Bootstrap reads the first document of a file, and no other.
+        .map(([, text]) => parseAllDocuments(text, { version: '1.1' })[0]?.toJS() ?? {})
+        .filter((manifest) => manifest.kind === kind)
+    );
   }
 
   /** The body with which a resource was created, by the end of its ID. */

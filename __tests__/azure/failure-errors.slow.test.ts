@@ -2,6 +2,7 @@ import type { Azure, Fault, Match } from '../support/azure';
 import { describeWithTools } from '../support/tools';
 import { addSharedNetwork, example, subscription } from './cluster';
 import { byStep, creating, Rehearsal, running, type NextMachine } from './rehearsal';
+import { withGallery } from './releases';
 
 const REFUSED = { status: 400, code: 'RefusedByTest' };
 const MASTERS = ['master-0', 'master-1', 'master-2'];
@@ -17,7 +18,7 @@ describeWithTools.each<[NextMachine, string]>([
     addSharedNetwork(azure);
     // The image is made beside the other steps, so it fails until its turn has come.
     azure.blobs.copying.outcome = 'failed';
-    rehearsal = new Rehearsal(azure, example(topology), next);
+    rehearsal = new Rehearsal(azure, withGallery(example(topology)), next);
   });
 
   async function deployMeeting(...faults: [Match, Fault][]) {

@@ -2,6 +2,7 @@ import type { Azure, Match } from '../support/azure';
 import { describeWithTools } from '../support/tools';
 import { addSharedNetwork, example, subscription } from './cluster';
 import { byStep, creating, Rehearsal, running, type NextMachine } from './rehearsal';
+import { withGallery } from './releases';
 
 /** Azure has made it, and Terraform never hears of that. */
 const created = (path: RegExp): Match => ({
@@ -19,7 +20,7 @@ describeWithTools.each<[NextMachine, string]>([
   beforeAll(async () => {
     azure = await subscription();
     addSharedNetwork(azure);
-    rehearsal = new Rehearsal(azure, example(topology), next);
+    rehearsal = new Rehearsal(azure, withGallery(example(topology)), next);
   });
 
   test.each<[string, Match[], string[]]>([

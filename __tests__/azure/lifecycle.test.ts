@@ -9,6 +9,7 @@ import { scratchFolder } from '../support/scratch';
 import { clusterFile } from '../support/synth';
 import { describeWithTools } from '../support/tools';
 import { Cluster, FILE, names, STACK, subscription, VM } from './cluster';
+import { hasMarketplaceImage, onRelease } from './releases';
 
 describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
   let azure: Azure;
@@ -30,7 +31,7 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
       properties: { TTL: 60, ARecords: [{ ipv4Address: '203.0.113.1' }] },
     });
     before = azure.ids();
-    const file = clusterFile(FILE);
+    const file = onRelease(clusterFile(FILE));
     file.installConfig.platform.azure.userTags = { team: 'platform' };
     file.tags = { note: 'costs ${money} %{ here }' };
     cluster = new Cluster(azure, file);
@@ -118,16 +119,26 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
     });
   });
 
-  test('the gallery version names its storage account beside the blob', () => {
-    const source = {
-      storageAccountId: azure.list('Microsoft.Storage/storageAccounts')[0]!.id,
-      uri: expect.stringMatching(/\/vhd\/rhcos-.*\.vhd$/),
-    };
-    const gallery = `gallery_${id.replace('-', '_')}`;
-    expect(cluster.sent(`/${gallery}/images/${id}-gen2/versions/4.20.2`)).toMatchObject({
-      properties: { storageProfile: { osDiskImage: { source } } },
-    });
+  test('nothing that the cluster was given names another infra ID', () => {
+    cluster.expectOneInfraId();
   });
+
+  const testWithGallery = hasMarketplaceImage(onRelease(clusterFile(FILE))) ? test.skip : test;
+  testWithGallery(
+    'before 4.21, the gallery version names its storage account beside the blob',
+    () => {
+      const source = {
+        storageAccountId: azure.list('Microsoft.Storage/storageAccounts')[0]!.id,
+        uri: expect.stringMatching(/\/vhd\/rhcos-.*\.vhd$/),
+      };
+      const gallery = `gallery_${id.replace('-', '_')}`;
+      expect(
+        cluster.sent(`/${gallery}/images/${id}-gen2/versions/${cluster.file.openshiftVersion}`),
+      ).toMatchObject({
+        properties: { storageProfile: { osDiskImage: { source } } },
+      });
+    },
+  );
 
   test('the cluster makes the workers, and nothing in it can replace the masters', () => {
     const sets = cluster.manifests('MachineSet');
@@ -242,7 +253,7 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
 
   test('install-time edits are refused, each naming where to make it, and touch no master', async () => {
     cluster.edit((file) => {
-      file.openshiftVersion = '4.20.9';
+      file.openshiftVersion = file.openshiftVersion.replace(/\d+$/, '999');
       file.installConfig.sshKey = 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5 new';
       file.installConfig.compute[0].replicas = 5;
       file.installConfig.controlPlane.platform.azure.type = 'Standard_D16s_v3';

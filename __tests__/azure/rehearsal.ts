@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import type { Azure, AzureEvent, Match } from '../support/azure';
+import { apiAuthorityOf } from '../support/azure/installer/wait';
 import { succeeds, type Project } from '../support/project';
 import { scratchFolder } from '../support/scratch';
 import { Cluster, names, STACK, VM, type ClusterFile } from './cluster';
@@ -101,9 +102,7 @@ export class Rehearsal {
     const files = azure.blobs.list().filter(({ container }) => container === 'install');
     expect(names(files)).toEqual(['kubeadmin-password', 'kubeconfig', 'ssh-key']);
     const kubeconfig = files.find(({ name }) => name === 'kubeconfig')!.content.toString();
-    expect(atob(/certificate-authority-data: "?([\w+/=]+)/.exec(kubeconfig)![1]!)).toContain(
-      authority,
-    );
+    expect(azure.machines.rootCaBehind(apiAuthorityOf(kubeconfig))).toBe(authority);
     expect(azure.events.findLast(({ path }) => path === 'wait-for install-complete')?.status).toBe(
       0,
     );

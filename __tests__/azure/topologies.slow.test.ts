@@ -1,41 +1,37 @@
 import { parse } from 'yaml';
 import { ACCOUNT, PULL_SECRET, ROLES, type Azure } from '../support/azure';
 import { fromDataUrl } from '../support/azure/ignition';
-import { succeeds } from '../support/project';
 import { describeWithTools } from '../support/tools';
-import { addSharedNetwork, Cluster, example, names, STACK, subscription, VM } from './cluster';
+import {
+  addSharedNetwork,
+  CCOCTL_SECRET,
+  ccoctlFiles,
+  Cluster,
+  example,
+  FREE_IMAGE,
+  names,
+  STACK,
+  subscription,
+  VM,
+} from './cluster';
+import { testExample } from './releases';
 
 const providerSpecs = (cluster: Cluster) =>
   cluster.manifests('MachineSet').map(({ spec }) => spec.template.spec.providerSpec.value);
-
-/** Deploys, lets the cluster add its own, plans, and destroys. `inspect` sees the live cluster. */
-async function lifecycle(cluster: Cluster, inspect: (log: string) => unknown) {
-  const { azure } = cluster;
-  const before = azure.ids();
-  const { output } = await cluster.deploy();
-  const added = ((await inspect(output)) as string[] | undefined) ?? [];
-  azure.addRunningCluster({
-    infraID: cluster.id,
-    resourceGroup: String(cluster.outputs.resource_group),
-  });
-  await cluster.expectEmptyPlan();
-  await succeeds(cluster.destroy());
-  expect(azure.ids()).toEqual([...before, ...added].sort());
-  expect(azure.loopback.refused).toEqual([]);
-}
 
 const roles = (azure: Azure) =>
   azure.list('Microsoft.Authorization/roleAssignments').map(({ properties }) => properties);
 
 describeWithTools('Azure topologies, through deploy, an empty plan and destroy', () => {
-  test.concurrent(
+  testExample(
+    'private',
     'private, in an existing group and network, with user-defined routing',
     async () => {
       const azure = await subscription();
       const vnet = addSharedNetwork(azure);
       const group = azure.addGroup('cluster-rg');
       const cluster = new Cluster(azure, example('private'));
-      await lifecycle(cluster, (log) => {
+      await cluster.liveAndGo((log) => {
         expect(azure.list('Microsoft.Network/publicIPAddresses')).toEqual([]);
         expect(names(azure.list('Microsoft.Network/loadBalancers'))).toEqual([
           `${cluster.id}-internal`,
@@ -73,13 +69,13 @@ describeWithTools('Azure topologies, through deploy, an empty plan and destroy',
     },
   );
 
-  test.concurrent('dual stack, with OpenTofu, in a region without zones', async () => {
+  testExample('dual-stack', 'dual stack, with OpenTofu, in a region without zones', async () => {
     const azure = await subscription();
     const file = example('dual-stack');
     file.installConfig.platform.azure.region = 'westus';
     const cluster = new Cluster(azure, file);
     cluster.project.env.TERRAFORM_BINARY_NAME = 'tofu';
-    await lifecycle(cluster, () => {
+    await cluster.liveAndGo(() => {
       const { id } = cluster;
       const { backendAddressPools, outboundRules } = cluster.get(
         `Network/loadBalancers/${id}`,
@@ -106,51 +102,55 @@ describeWithTools('Azure topologies, through deploy, an empty plan and destroy',
     });
   });
 
-  test.concurrent('behind a proxy, with mirrors, reaching nothing on the internet', async () => {
-    const azure = await subscription({ mirrorHosts: ['downloads.example.com'] });
-    addSharedNetwork(azure);
-    const file = example('restricted');
-    const httpsProxy = 'http://user:proxy-password@proxy.example.com:3128';
-    file.installConfig.proxy.httpsProxy = httpsProxy;
-    file.installConfig.pullSecret = PULL_SECRET;
-    const cluster = new Cluster(azure, file);
-    Object.assign(cluster.project.env, {
-      RHCOS_VHD_SAS: '?sig=vhd-signature',
-      OPENSHIFT_PULL_SECRET: undefined,
-    });
-    await lifecycle(cluster, (log) => {
-      const { ignition } = azure.machines.booted.get(`${cluster.id}-bootstrap`)!.customData;
-      const { httpProxy } = file.installConfig.proxy;
-      expect(ignition.proxy).toEqual({
-        httpProxy,
-        httpsProxy,
-        noProxy: ['.example.com', '10.0.0.0/16'],
+  testExample(
+    'restricted',
+    'behind a proxy, with mirrors, reaching nothing on the internet',
+    async () => {
+      const azure = await subscription({ mirrorHosts: ['downloads.example.com'] });
+      addSharedNetwork(azure);
+      const file = example('restricted');
+      const httpsProxy = 'http://user:proxy-password@proxy.example.com:3128';
+      file.installConfig.proxy.httpsProxy = httpsProxy;
+      file.installConfig.pullSecret = PULL_SECRET;
+      const cluster = new Cluster(azure, file);
+      Object.assign(cluster.project.env, {
+        RHCOS_VHD_SAS: '?sig=vhd-signature',
+        OPENSHIFT_PULL_SECRET: undefined,
       });
-      const trusted = ignition.security!.tls!.certificateAuthorities!.map(({ source }) =>
-        fromDataUrl(source),
-      );
-      expect(trusted).toEqual([file.installConfig.additionalTrustBundle]);
-      const { imageDigestSources, additionalTrustBundle, proxy } = file.installConfig;
-      expect(azure.installer.runs.find((run) => run.installConfig)!.installConfig).toMatchObject({
-        imageDigestSources,
-        additionalTrustBundle,
-        proxy,
+      await cluster.liveAndGo((log) => {
+        const { ignition } = azure.machines.booted.get(`${cluster.id}-bootstrap`)!.customData;
+        const { httpProxy } = file.installConfig.proxy;
+        expect(ignition.proxy).toEqual({
+          httpProxy,
+          httpsProxy,
+          noProxy: ['.example.com', '10.0.0.0/16'],
+        });
+        const trusted = ignition.security!.tls!.certificateAuthorities!.map(({ source }) =>
+          fromDataUrl(source),
+        );
+        expect(trusted).toEqual([file.installConfig.additionalTrustBundle]);
+        const { imageDigestSources, additionalTrustBundle, proxy } = file.installConfig;
+        expect(azure.installer.runs.find((run) => run.installConfig)!.installConfig).toMatchObject({
+          imageDigestSources,
+          additionalTrustBundle,
+          proxy,
+        });
+        const downloads = azure.events.filter(({ service }) => service === 'mirror');
+        expect([...new Set(downloads.map(({ host }) => host))]).toEqual(['downloads.example.com']);
+        expect(azure.blobs.list().find(({ copy }) => copy)!.copy!.source).toBe(
+          `${file.vhdUrl}?sig=vhd-signature`,
+        );
+        expect(log + cluster.project.stateText(STACK)).not.toMatch(
+          /proxy-password|vhd-signature|ZHVtbXk6/,
+        );
       });
-      const downloads = azure.events.filter(({ service }) => service === 'mirror');
-      expect([...new Set(downloads.map(({ host }) => host))]).toEqual(['downloads.example.com']);
-      expect(azure.blobs.list().find(({ copy }) => copy)!.copy!.source).toBe(
-        `${file.vhdUrl}?sig=vhd-signature`,
-      );
-      expect(log + cluster.project.stateText(STACK)).not.toMatch(
-        /proxy-password|vhd-signature|ZHVtbXk6/,
-      );
-    });
-  });
+    },
+  );
 
-  test.concurrent('from the marketplace on arm64, with no copy', async () => {
+  testExample('marketplace', 'from the marketplace on arm64, with no copy', async () => {
     const azure = await subscription();
     const cluster = new Cluster(azure, example('marketplace'));
-    await lifecycle(cluster, () => {
+    await cluster.liveAndGo(() => {
       expect(azure.list('Microsoft.Compute/galleries')).toEqual([]);
       expect(azure.blobs.list().filter(({ copy }) => copy)).toEqual([]);
       const { publisher, offer, sku, version } = providerSpecs(cluster)[0].image;
@@ -171,10 +171,10 @@ describeWithTools('Azure topologies, through deploy, an empty plan and destroy',
     });
   });
 
-  test.concurrent('with NAT gateways, infra nodes and extra manifests', async () => {
+  testExample('nat-gateway', 'with NAT gateways, infra nodes and extra manifests', async () => {
     const azure = await subscription();
     const cluster = new Cluster(azure, example('nat-gateway'));
-    await lifecycle(cluster, () => {
+    await cluster.liveAndGo(() => {
       const { id } = cluster;
       for (const { subnet, zone } of providerSpecs(cluster)) {
         const { natGateway } = cluster.get(
@@ -218,24 +218,20 @@ describeWithTools('Azure topologies, through deploy, an empty plan and destroy',
     });
   });
 
-  test.concurrent(
+  testExample(
+    'own-dns',
     'compact and with DNS of its own, in China, from a local installer and an osImage',
     async () => {
       const azure = await subscription({ cloud: 'AzureChinaCloud' });
-      const file = { ...example('own-dns'), installer: { path: azure.installer.binary('4.20.2') } };
-      const reference = {
-        publisher: 'azureopenshift',
-        offer: 'aro4',
-        sku: '420-v2',
-        version: '9.6.20251015',
-      };
+      const file = example('own-dns');
+      file.installer = { path: azure.installer.binary(file.openshiftVersion) };
       Object.assign(file.installConfig.platform.azure, {
         region: 'chinanorth3',
         cloudName: 'AzureChinaCloud',
-        defaultMachinePlatform: { osImage: { ...reference, plan: 'NoPurchasePlan' } },
+        defaultMachinePlatform: { osImage: { ...FREE_IMAGE, plan: 'NoPurchasePlan' } },
       });
       const cluster = new Cluster(azure, file);
-      await lifecycle(cluster, (log) => {
+      await cluster.liveAndGo((log) => {
         expect(azure.writes().filter(({ path }) => /dnszones/i.test(path))).toEqual([]);
         expect(Object.keys(cluster.manifests('DNS')[0].spec)).toEqual(['baseDomain', 'platform']);
         expect(cluster.outputs.dns_records).toMatchObject([
@@ -248,14 +244,14 @@ describeWithTools('Azure topologies, through deploy, an empty plan and destroy',
         );
         expect(cluster.manifests('Scheduler')[0].spec.mastersSchedulable).toBe(true);
         expect(azure.list(VM)[0]!.properties).toMatchObject({
-          storageProfile: { imageReference: reference },
+          storageProfile: { imageReference: FREE_IMAGE },
         });
         expect(azure.events.filter(({ service }) => service === 'mirror')).toEqual([]);
       });
     },
   );
 
-  test.concurrent('hardened, in Manual mode, with SSH to bootstrap alone', async () => {
+  testExample('hardened', 'hardened, in Manual mode, with SSH to bootstrap alone', async () => {
     const azure = await subscription();
     const set = azure.put(
       `${azure.addGroup('keys-rg')}/providers/Microsoft.Compute/diskEncryptionSets/openshift`,
@@ -264,16 +260,8 @@ describeWithTools('Azure topologies, through deploy, an empty plan and destroy',
       },
     );
     azure.addGroup('vault');
-    const credential = {
-      apiVersion: 'v1',
-      kind: 'Secret',
-      metadata: { name: 'azure-cloud-credentials' },
-    };
-    const cluster = new Cluster(azure, example('hardened'), {
-      'clusters/ccoctl-output/manifests/machine-api.yaml': credential,
-      'clusters/ccoctl-output/tls/bound-service-account-signing-key.key': 'key',
-    });
-    await lifecycle(cluster, () => {
+    const cluster = new Cluster(azure, example('hardened'), ccoctlFiles());
+    await cluster.liveAndGo(() => {
       const { id } = cluster;
       const properties = {
         securityProfile: {
@@ -292,7 +280,7 @@ describeWithTools('Azure topologies, through deploy, an empty plan and destroy',
       expect(JSON.stringify(cluster.sent(`/images/${id}-gen2`))).toContain(
         'TrustedLaunchSupported',
       );
-      expect(cluster.manifests('Secret')).toContainEqual(credential);
+      expect(cluster.manifests('Secret')).toContainEqual(CCOCTL_SECRET);
       const secret = Buffer.from(ACCOUNT.clientSecret).toString('base64');
       expect(JSON.stringify(cluster.bootstrapFiles)).not.toContain(secret);
       expect(cluster.sent('/bootstrap_ssh_in')).toMatchObject({

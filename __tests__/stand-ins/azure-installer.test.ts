@@ -1,58 +1,11 @@
-import { execFile } from 'node:child_process';
 import { X509Certificate } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { ACCOUNT, filesIn, PULL_SECRET, startAzure, type Azure } from '../support/azure';
-import { scratchFolder, writeFiles } from '../support/scratch';
+import { ACCOUNT, filesIn } from '../support/azure';
+import { writeFiles } from '../support/scratch';
 import { describeWithShared, SHARED } from '../support/tools';
-
-const PINNED = { UUID: '12345678-1234-4234-8234-123456789abc', InfraID: 'demo-x7k2p' };
-const STATE = '.openshift_install_state.json';
-const CONFIG = {
-  apiVersion: 'v1',
-  baseDomain: 'example.com',
-  metadata: { name: 'demo' },
-  platform: { azure: { region: 'centralus', baseDomainResourceGroupName: 'dns-rg' } },
-  pullSecret: PULL_SECRET,
-};
-
-let azure: Azure;
-beforeAll(async () => {
-  azure = await startAzure();
-  azure.addVnet('network-rg', 'shared-vnet', {
-    subnets: { 'cp-subnet': '10.0.0.0/24', 'app-subnet': '10.0.1.0/24' },
-  });
-});
-afterAll(() => azure.stop());
-
-function workspace(installConfig: string | object, version = '4.18.1') {
-  const dir = scratchFolder({ 'install-config.yaml': installConfig });
-  const credentials = join(scratchFolder({ 'sp.json': JSON.stringify(ACCOUNT) }), 'sp.json');
-  const env = { ...azure.env, AZURE_AUTH_LOCATION: credentials };
-  const binary = azure.installer.binary(version);
-  const read = (path: string) => readFileSync(join(dir, path), 'utf8');
-  return {
-    dir,
-    read,
-    credentials,
-    run: (command: string) =>
-      new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) =>
-        execFile(binary, [...command.split(' '), '--dir', dir], { env }, (error, stdout, stderr) =>
-          resolve({ code: error?.code ?? 0, stdout, stderr }),
-        ),
-      ),
-    pin: () =>
-      writeFileSync(
-        join(dir, STATE),
-        JSON.stringify({ ...JSON.parse(read(STATE)), '*installconfig.ClusterID': PINNED }),
-      ),
-    files: () =>
-      (readdirSync(dir, { recursive: true }) as string[])
-        .filter((path) => statSync(join(dir, path)).isFile())
-        .sort(),
-  };
-}
+import { azure, CONFIG, workspace } from './azure-workspace';
 
 describeWithShared('against the recorded 4.18 installer', () => {
   test.each(['public-default', 'byo-vnet-internal-udr', 'manual-credentials', 'zero-compute'])(

@@ -15,7 +15,8 @@ import { fullId, inlineKey, type Body } from './store';
 export { ROLES } from './catalog';
 export { ACCOUNT, CLOUDS, PULL_SECRET, STACK_HUB, SUBSCRIPTION } from './clouds';
 export type { AzureEvent, Fault, Match } from './exchange';
-export { filesIn, type Ignition } from './ignition';
+export { filesIn, unpacked, type Ignition } from './ignition';
+export { REAL_INSTALLER } from './installer/release';
 export type { Resource } from './store';
 
 interface Placement {

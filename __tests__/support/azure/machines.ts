@@ -25,9 +25,21 @@ export class Machines {
   timeoutMs = 120_000;
   /** Machines with a matching ID fail to start, without the wait. */
   doomed?: RegExp;
+  /** The sets of certificates that the installer made, by their root CA. */
+  private readonly issued = new Map<string | undefined, { apiCa: string; expiry: number }>();
   private readonly power = new Map<unknown, string>();
 
   constructor(private readonly cloud: Resources) {}
+
+  /** `lagMs` is how far the installer's clock was behind that of the stand-in. */
+  register(bootstrap: Ignition, apiCa: string, lagMs: number) {
+    this.issued.set(rootCaOf(bootstrap), { apiCa, expiry: expiryOf(bootstrap) + lagMs });
+  }
+
+  /** The cluster that a kubeconfig leads to. */
+  rootCaBehind(apiCa: string) {
+    return [...this.issued].find(([, set]) => set.apiCa === apiCa)?.[0] ?? 'of no cluster';
+  }
 
   powerState(id: string) {
     const machine = this.cloud.store.get(id);
@@ -62,9 +74,8 @@ export class Machines {
 
   /** Whether the cluster has a bootstrap machine with certificates that are still valid. */
   liveBootstrap(rootCa: string | undefined) {
-    return this.running(rootCa, 'bootstrap').find(
-      ({ ignition }) => expiryOf(ignition) > this.cloud.world.now(),
-    );
+    const isValid = (this.issued.get(rootCa)?.expiry ?? 0) > this.cloud.world.now();
+    return isValid ? this.running(rootCa, 'bootstrap')[0] : undefined;
   }
 
   /** False once the time is up, or when `isWanted` turns false. */
@@ -120,7 +131,10 @@ export class Machines {
   private boot(machine: Pick<Boot, 'id' | 'vmId'>, text: string) {
     if (!text.includes('"ignition"')) return undefined;
     const customData: Ignition = JSON.parse(text);
-    const { config, security } = customData.ignition;
+    const { config, security, proxy } = customData.ignition;
+    const trusted = security?.tls?.certificateAuthorities?.map(({ source }) => source) ?? [];
+    for (const list of [trusted, proxy?.noProxy ?? []])
+      if (new Set(list).size < list.length) return 'Ignition finds a duplicate entry in its config';
     const source = new URL((config?.replace ?? config!.merge![0]!).source);
     if (source.port !== '22623') {
       const { status, body } = this.cloud.blobs.download(source.href);
@@ -135,7 +149,7 @@ export class Machines {
       });
       return undefined;
     }
-    const rootCa = fromDataUrl(security!.tls!.certificateAuthorities![0]!.source);
+    const rootCa = fromDataUrl(trusted[0]!);
     const server = this.bootstrapped.has(rootCa)
       ? this.running(rootCa, 'master')[0]
       : this.liveBootstrap(rootCa);

@@ -2,10 +2,13 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { stringify } from 'yaml';
 import { dataUrl } from '../ignition';
 import { describeCluster, type ClusterID } from './cluster';
-import { loadInstallConfig, logIn, type InstallConfig } from './install-config';
-import { allManifests, base64, pointerConfig } from './manifests';
+import { logIn, type InstallConfig } from './install-config';
+import { loadInstallConfig } from './load';
+import { allManifests, base64 } from './manifests';
+import { FIRST_PARTITION_MINOR, pointerConfig, VAR_PARTITION } from './pointer';
 import { Exit, type Run } from './run';
 import { newSecrets, type Secrets } from './secrets';
+import { FIRST_MARKETPLACE_MINOR } from './stream';
 
 const STATE_FILE = '.openshift_install_state.json';
 const CONFIG = '*installconfig.InstallConfig';
@@ -19,12 +22,26 @@ interface State {
   manifests?: Record<string, string>;
 }
 
+const recode = (files: State['manifests'], code: (text: string) => string) =>
+  files && Object.fromEntries(Object.entries(files).map(([path, text]) => [path, code(text)]));
+
+/** As in the real state, each file is held in base64. */
 const save = (run: Run, state: State) =>
-  run.write({ [STATE_FILE]: JSON.stringify(state, null, 4) });
+  run.write({
+    [STATE_FILE]: JSON.stringify({ ...state, manifests: recode(state.manifests, base64) }, null, 4),
+  });
+
+function readState(run: Run): State {
+  const state: State = JSON.parse(run.read(STATE_FILE) ?? '{}');
+  const manifests = recode(state.manifests, (text) => Buffer.from(text, 'base64').toString());
+  return { ...state, manifests };
+}
+
+export const infraIdIn = (run: Run) => readState(run)[ID]?.InfraID;
 
 /** An install-config on disk discards everything that was derived from one, the infra ID too. */
 function load(run: Run): State & Required<Pick<State, typeof CONFIG>> {
-  const state: State = JSON.parse(run.read(STATE_FILE) ?? '{}');
+  const state = readState(run);
   const text = run.read('install-config.yaml');
   if (text !== undefined)
     return { [CONFIG]: { config: loadInstallConfig(run, text) }, secrets: state.secrets };
@@ -52,6 +69,12 @@ async function withManifests(run: Run) {
   const secrets = state.secrets ?? (await newSecrets(run.azure.resources.world.now()));
   let { manifests } = state;
   if (!manifests) {
+    // The pools' sizes are kept in memory only, from reading install-config.yaml.
+    if (run.minor >= FIRST_MARKETPLACE_MINOR && !run.installConfig)
+      throw new Exit(
+        1,
+        'failed to fetch Master Machines: unable to get capabilities because machinepool is not populated in metadata',
+      );
     const credentials = logIn(run, config);
     if (!credentials.clientSecret && config.credentialsMode !== 'Manual')
       throw new Exit(
@@ -101,7 +124,7 @@ function kubeconfigOf(name: string, domain: string, { tls }: Secrets) {
     clusters: [
       {
         cluster: {
-          'certificate-authority-data': base64(tls['root-ca'].cert),
+          'certificate-authority-data': base64(tls['kube-apiserver-lb-signer'].cert),
           server: `https://api.${domain}:6443`,
         },
         name,
@@ -133,7 +156,26 @@ export async function createIgnitionConfigs(run: Run) {
   const domain = `${config.metadata.name}.${config.baseDomain}`;
   const kubeconfig = kubeconfigOf(config.metadata.name, domain, secrets);
   const signingKey = run.read('tls/bound-service-account-signing-key.key');
+  const pointer = (role: string) =>
+    pointerConfig(domain, role, secrets.tls['root-ca'].cert, run.minor);
+  const hasPartition = run.minor >= FIRST_PARTITION_MINOR;
+  const partitioning = {
+    apiVersion: 'machineconfiguration.openshift.io/v1',
+    kind: 'MachineConfig',
+    metadata: { name: '99-installer-ignition-master' },
+    spec: { config: JSON.parse(pointer('master')) },
+  };
+  if (hasPartition)
+    run.log('info', 'Master pointer ignition was modified. Saving contents to a machineconfig');
   const files = [
+    ...(hasPartition
+      ? [
+          [
+            '/opt/openshift/openshift/99_openshift-installer-ignition_master.yaml',
+            stringify(partitioning),
+          ],
+        ]
+      : []),
     ['/root/.docker/config.json', config.pullSecret],
     ['/etc/pki/ca-trust/source/anchors/ca.crt', config.additionalTrustBundle ?? ''],
     ['/opt/openshift/auth/kubeconfig', kubeconfig],
@@ -157,11 +199,14 @@ export async function createIgnitionConfigs(run: Run) {
     mode: 0o600,
   }));
   const passwd = { users: [{ name: 'core', sshAuthorizedKeys: [config.sshKey ?? ''] }] };
+  const motd = { path: '/etc/motd', append: [{ source: dataUrl('This is the bootstrap node.') }] };
+  const added = hasPartition ? VAR_PARTITION : undefined;
+  const storage = { ...added?.storage, files: [...files, motd] };
   run.remove('manifests', 'openshift');
   run.write({
-    'bootstrap.ign': JSON.stringify({ ignition: { version: '3.2.0' }, passwd, storage: { files } }),
-    'master.ign': pointerConfig(domain, 'master', secrets.tls['root-ca'].cert),
-    'worker.ign': pointerConfig(domain, 'worker', secrets.tls['root-ca'].cert),
+    'bootstrap.ign': JSON.stringify({ ignition: { version: '3.2.0' }, passwd, ...added, storage }),
+    'master.ign': pointer('master'),
+    'worker.ign': pointer('worker'),
     'auth/kubeconfig': kubeconfig,
     'auth/kubeadmin-password': secrets.password,
     'metadata.json': JSON.stringify({

@@ -5,24 +5,53 @@ import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
 import { scratchFolder } from '../../scratch';
 import type { AzureEvent, Exchange } from '../exchange';
-import { createIgnitionConfigs, createInstallConfig, createManifests } from './create';
+import { createIgnitionConfigs, createInstallConfig, createManifests, infraIdIn } from './create';
+import { runReal } from './real';
+import { REAL_INSTALLER } from './release';
 import { Exit, Run, type Invocation, type Surroundings } from './run';
 import { coreosStream } from './stream';
-import { waitForBootstrap, waitForInstall } from './wait';
+import { apiAuthorityOf, waitForBootstrap, waitForInstall } from './wait';
+
+const TEXT = { type: 'string' } as const;
+const parse = (args: string[]) =>
+  parseArgs({
+    args,
+    options: { dir: TEXT, 'log-level': TEXT, stream: TEXT },
+    allowPositionals: true,
+  });
 
 const COMMANDS: Record<string, (run: Run) => unknown> = {
   version: (run) =>
     run.print(
       `${run.program} ${run.version}\nbuilt from commit ${'0'.repeat(40)}\nrelease image quay.io/openshift-release-dev/ocp-release@sha256:${'0'.repeat(64)}\nrelease architecture ${run.architecture}\n`,
     ),
-  'coreos print-stream-json': (run) =>
-    run.print(`${JSON.stringify(coreosStream(run.minor), null, 2)}\n`),
+  'coreos print-stream-json': (run) => {
+    const { stream } = parse(run.args).values;
+    if (stream && run.minor < 22)
+      throw new Exit(1, 'Error executing openshift-install: unknown flag: --stream');
+    run.print(`${JSON.stringify(coreosStream(run.minor, stream), null, 2)}\n`);
+  },
   'create install-config': createInstallConfig,
   'create manifests': createManifests,
   'create ignition-configs': createIgnitionConfigs,
   'wait-for bootstrap-complete': waitForBootstrap,
   'wait-for install-complete': waitForInstall,
 };
+
+/** No cluster runs, so the waits are imitated even for the real program. */
+async function perform(run: Run) {
+  const { command } = run;
+  if (REAL_INSTALLER && !command.startsWith('wait-for')) await runReal(run, REAL_INSTALLER);
+  else await COMMANDS[command]!(run);
+  if (command === 'create manifests') run.drawnID = infraIdIn(run);
+  if (command === 'create ignition-configs')
+    run.azure.machines.register(
+      JSON.parse(run.read('bootstrap.ign')!),
+      apiAuthorityOf(run.read('auth/kubeconfig')!),
+      // The real program does not follow the tests' clock.
+      REAL_INSTALLER ? run.azure.resources.world.now() - Date.now() : 0,
+    );
+}
 
 /**
  * `openshift-install`. The program only hands its arguments to this process and relays the answer,
@@ -85,12 +114,7 @@ require('node:readline').createInterface({ input: socket }).on('line', (line) =>
     let event: AzureEvent | undefined;
     let run: Run | undefined;
     try {
-      const options = { dir: { type: 'string' }, 'log-level': { type: 'string' } } as const;
-      const { values, positionals } = parseArgs({
-        args: invocation.args,
-        options,
-        allowPositionals: true,
-      });
+      const { values, positionals } = parse(invocation.args);
       const command = positionals.join(' ');
       const dir = resolve(invocation.cwd, values.dir ?? '.');
       const current = (run = new Run(this.azure, invocation, {
@@ -98,6 +122,7 @@ require('node:readline').createInterface({ input: socket }).on('line', (line) =>
         dir,
         send,
         isAlive: () => socket.writable,
+        abandoned: new Promise((done) => socket.once('close', done)),
       }));
       this.runs.push(run);
       event = {
@@ -108,9 +133,9 @@ require('node:readline').createInterface({ input: socket }).on('line', (line) =>
         query: {},
         byTerraform: false,
       };
-      const action = COMMANDS[command];
-      if (!action) throw new Exit(1, `unknown command "${command}" for "openshift-install"`);
-      const { fault } = await this.exchange.pass(event, () => action(current));
+      if (!COMMANDS[command])
+        throw new Exit(1, `unknown command "${command}" for "openshift-install"`);
+      const { fault } = await this.exchange.pass(event, () => perform(current));
       if (fault === 'hang') return;
       if (fault === 'drop') return void socket.destroy();
       if (fault)
@@ -121,8 +146,8 @@ require('node:readline').createInterface({ input: socket }).on('line', (line) =>
     } catch (error) {
       code = error instanceof Exit ? error.code : 1;
       const text = error instanceof Exit ? error.message : (error as Error).stack;
-      if (run) run.log(code === 1 ? 'fatal' : 'error', text!);
-      else send({ stream: 'stderr', text });
+      if (!run) send({ stream: 'stderr', text });
+      else if (text) run.log(code === 1 ? 'fatal' : 'error', text);
     }
     if (event) event.status = code;
     send({ code });

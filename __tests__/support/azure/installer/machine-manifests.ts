@@ -1,14 +1,12 @@
 import type { Cluster } from './cluster';
-import { poolOf } from './install-config';
+import { poolOf, type EncryptionSet, type Role } from './install-config';
 import { FIRST_MARKETPLACE_MINOR, marketplaceImage } from './stream';
-
-type Role = 'master' | 'worker';
 
 const NAMESPACE = 'openshift-machine-api';
 const API_VERSION = 'machine.openshift.io/v1beta1';
 
 function imageOf({ id, group, minor, config, catalog }: Cluster, role: Role) {
-  const { osImage, type, isArm } = poolOf(config, role);
+  const { osImage, type, isArm, settings } = poolOf(config, role);
   const isGen2 = catalog.size(type)!.generations.includes('V2');
   if (osImage) {
     const { plan, ...image } = osImage;
@@ -18,13 +16,14 @@ function imageOf({ id, group, minor, config, catalog }: Cluster, role: Role) {
       type: plan === 'NoPurchasePlan' ? 'MarketplaceNoPlan' : 'MarketplaceWithPlan',
     };
   }
-  if (minor >= FIRST_MARKETPLACE_MINOR)
+  const isMarketplaceRelease = minor >= FIRST_MARKETPLACE_MINOR;
+  if (isMarketplaceRelease && !settings?.securityType)
     return {
       ...marketplaceImage(minor, isArm ? 'arm' : isGen2 ? 'gen2' : 'gen1'),
       resourceID: '',
       type: 'MarketplaceNoPlan',
     };
-  const resourceID = `/resourceGroups/${group}/providers/Microsoft.Compute/galleries/gallery_${id.replaceAll('-', '_')}/images/${id}${isGen2 ? '-gen2' : ''}/versions/latest`;
+  const resourceID = `/resourceGroups/${group}/providers/Microsoft.Compute/galleries/gallery_${id.replaceAll('-', '_')}/images/${id}${isGen2 ? '-gen2' : ''}${isMarketplaceRelease ? '' : '/versions/latest'}`;
   return { offer: '', publisher: '', resourceID, sku: '', version: '' };
 }
 
@@ -38,17 +37,22 @@ function identityOf({ id, config }: Cluster, role: Role) {
 }
 
 function machineSpec(cluster: Cluster, role: Role, zone?: string) {
-  const { id, azure, credentials } = cluster;
+  const { id, azure, credentials, minor, catalog } = cluster;
   const {
     type,
     osDisk,
     encryptionAtHost,
-    settings = {},
+    settings = minor >= 21 ? { securityType: '' } : {},
+    vmNetworkingType = catalog.size(type)!.acceleratedNetworking ? 'Accelerated' : 'Basic',
     ultraSSDCapability,
   } = poolOf(cluster.config, role);
-  const set = osDisk.diskEncryptionSet;
+  const ownSubscription = minor >= 22 ? credentials.subscriptionId : '';
+  const reference = (set?: EncryptionSet) =>
+    set && {
+      id: `/subscriptions/${set.subscriptionId ?? ownSubscription}/resourceGroups/${set.resourceGroup}/providers/Microsoft.Compute/diskEncryptionSets/${set.name}`,
+    };
   const value = {
-    acceleratedNetworking: true,
+    acceleratedNetworking: vmNetworkingType === 'Accelerated' || undefined,
     apiVersion: API_VERSION,
     credentialsSecret: { name: 'azure-cloud-credentials', namespace: NAMESPACE },
     diagnostics: {},
@@ -63,10 +67,11 @@ function machineSpec(cluster: Cluster, role: Role, zone?: string) {
       diskSettings: {},
       diskSizeGB: osDisk.diskSizeGB,
       managedDisk: {
-        diskEncryptionSet: set && {
-          id: `/subscriptions/${set.subscriptionId ?? credentials.subscriptionId}/resourceGroups/${set.resourceGroup}/providers/Microsoft.Compute/diskEncryptionSets/${set.name}`,
+        diskEncryptionSet: reference(osDisk.diskEncryptionSet),
+        securityProfile: {
+          ...osDisk.securityProfile,
+          diskEncryptionSet: reference(osDisk.securityProfile?.diskEncryptionSet) ?? {},
         },
-        securityProfile: { diskEncryptionSet: {} },
         storageAccountType: osDisk.diskType,
       },
       osType: 'Linux',
@@ -76,6 +81,7 @@ function machineSpec(cluster: Cluster, role: Role, zone?: string) {
     resourceGroup: cluster.group,
     securityProfile: { encryptionAtHost: encryptionAtHost || undefined, settings },
     subnet: cluster.subnets[role],
+    tags: azure.userTags,
     ultraSSDCapability,
     userDataSecret: { name: `${role}-user-data` },
     vmSize: type,

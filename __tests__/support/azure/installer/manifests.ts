@@ -1,18 +1,11 @@
 import { createHash } from 'node:crypto';
 import { stringify } from 'yaml';
-import { dataUrl } from '../ignition';
 import type { Cluster } from './cluster';
 import { poolOf } from './install-config';
 import { machineManifests } from './machine-manifests';
+import { pointerConfig } from './pointer';
 
 export const base64 = (text = '') => Buffer.from(text).toString('base64');
-
-/** `master.ign` or `worker.ign`. */
-export function pointerConfig(domain: string, role: string, rootCa: string) {
-  const config = { merge: [{ source: `https://api-int.${domain}:22623/config/${role}` }] };
-  const security = { tls: { certificateAuthorities: [{ source: dataUrl(rootCa) }] } };
-  return JSON.stringify({ ignition: { config, security, version: '3.2.0' } });
-}
 
 const setting = (kind: string, spec: object, status: object = {}) => ({
   apiVersion: 'config.openshift.io/v1',
@@ -87,9 +80,9 @@ const INTERNAL_INGRESS = {
 };
 
 function clusterManifests(cluster: Cluster) {
-  const { id, config, azure, domain, group, secrets } = cluster;
+  const { id, config, azure, domain, group, secrets, minor } = cluster;
   const isInternal = config.publish === 'Internal';
-  const hasNoWorkers = poolOf(config, 'worker').replicas === 0;
+  const workers = poolOf(config, 'worker').replicas;
   const zone = (inGroup: string | undefined, path: string) => ({
     id: `/subscriptions/${cluster.credentials.subscriptionId}/resourceGroups/${inGroup}/providers/Microsoft.Network/${path}`,
   });
@@ -121,11 +114,13 @@ function clusterManifests(cluster: Cluster) {
         cpuPartitioning: 'None',
         etcdDiscoveryDomain: '',
         infrastructureName: id,
-        infrastructureTopology: 'HighlyAvailable',
+        infrastructureTopology: workers === 1 ? 'SingleReplica' : 'HighlyAvailable',
         platform: 'Azure',
         platformStatus: {
           azure: {
+            cloudLoadBalancerConfig: minor >= 21 ? { dnsType: 'PlatformDefault' } : undefined,
             cloudName: cluster.cloudName,
+            ipFamily: minor >= 22 ? (azure.ipFamily ?? 'IPv4') : undefined,
             networkResourceGroupName: cluster.networkGroup,
             resourceGroupName: group,
             resourceTags,
@@ -146,7 +141,7 @@ function clusterManifests(cluster: Cluster) {
     }),
     'cluster-proxy-01-config.yaml': setting('Proxy', { ...config.proxy, trustedCA: { name: '' } }),
     'cluster-scheduler-02-config.yml': setting('Scheduler', {
-      mastersSchedulable: hasNoWorkers,
+      mastersSchedulable: workers === 0,
       policy: { name: '' },
       profileCustomizations: { dynamicResourceAllocation: '' },
     }),
@@ -154,6 +149,20 @@ function clusterManifests(cluster: Cluster) {
     'kube-cloud-config.yaml': holder('Secret', 'kube-system', 'kube-cloud-cfg', { config: '' }),
     'kube-system-configmap-root-ca.yaml': holder('ConfigMap', 'kube-system', 'root-ca', {
       'ca.crt': secrets.tls['root-ca'].cert,
+    }),
+    ...(minor >= 21 && {
+      'machine-config-server-ca-configmap.yaml': holder(
+        'ConfigMap',
+        'openshift-machine-config-operator',
+        'machine-config-server-ca',
+        { 'ca-bundle.crt': secrets.tls['root-ca'].cert },
+      ),
+      'machine-config-server-ca-secret.yaml': holder(
+        'Secret',
+        'openshift-machine-config-operator',
+        'machine-config-server-ca',
+        { 'tls.key': base64(secrets.tls['root-ca'].key) },
+      ),
     }),
     'machine-config-server-tls-secret.yaml': holder(
       'Secret',
@@ -190,7 +199,9 @@ function openshiftManifests(cluster: Cluster) {
     [
       `99_openshift-cluster-api_${role}-user-data-secret.yaml`,
       holder('Secret', 'openshift-machine-api', `${role}-user-data`, {
-        userData: base64(pointerConfig(cluster.domain, role, secrets.tls['root-ca'].cert)),
+        userData: base64(
+          pointerConfig(cluster.domain, role, secrets.tls['root-ca'].cert, cluster.minor),
+        ),
       }),
     ],
     [
@@ -219,6 +230,11 @@ function openshiftManifests(cluster: Cluster) {
     '99_kubeadmin-password-secret.yaml': holder('Secret', 'kube-system', 'kubeadmin', {
       kubeadmin: createHash('sha256').update(secrets.password).digest('base64'),
     }),
+    '99_osimagestream.yaml': cluster.minor >= 22 && {
+      apiVersion: 'machineconfiguration.openshift.io/v1',
+      kind: 'OSImageStream',
+      metadata: { name: 'cluster' },
+    },
     '99_role-cloud-creds-secret-reader.yaml': {
       apiVersion: 'rbac.authorization.k8s.io/v1',
       kind: 'Role',
@@ -259,6 +275,8 @@ function clusterApiManifests({ id, credentials }: Cluster) {
 
 /** What `create manifests` writes, by path. */
 export function allManifests(cluster: Cluster): Record<string, string> {
+  const withoutNullDates = (key: unknown, value: unknown) =>
+    key === 'creationTimestamp' && cluster.minor >= 21 ? undefined : value;
   const folders = {
     manifests: clusterManifests(cluster),
     openshift: openshiftManifests(cluster),
@@ -270,7 +288,10 @@ export function allManifests(cluster: Cluster): Record<string, string> {
         .filter(([, manifest]) => manifest)
         .map(([name, manifest]) => [
           `${folder}/${name}`,
-          stringify(manifest, { aliasDuplicateObjects: false }),
+          stringify(manifest, withoutNullDates, {
+            aliasDuplicateObjects: false,
+            compat: 'yaml-1.1',
+          }),
         ]),
     ),
   );

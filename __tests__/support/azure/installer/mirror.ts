@@ -20,7 +20,7 @@ export class Mirror {
   constructor(private readonly installer: Installer) {}
 
   async serve({ url }: Request): Promise<Reply> {
-    const [, version, file] = /\/(4\.\d+\.\d+[^/]*)\/([^/]+)$/.exec(url.pathname) ?? [];
+    const [, version, file] = /\/(\d\.\d+\.\d+[^/]*)\/([^/]+)$/.exec(url.pathname) ?? [];
     const notFound = { status: 404, body: 'File not found' };
     if (!version || this.missing.has(version)) return notFound;
     const isArm = /\/(aarch64|arm64)\//.test(url.pathname);

@@ -12,6 +12,7 @@ import type { Catalog } from '../catalog';
 import type { Machines } from '../machines';
 import type { Resources } from '../resources';
 import type { Credentials, InstallConfig } from './install-config';
+import { minorOf } from './release';
 
 export interface Surroundings {
   readonly resources: Resources;
@@ -33,6 +34,7 @@ interface Session {
   readonly dir: string;
   send(message: object): unknown;
   isAlive(): boolean;
+  readonly abandoned: Promise<unknown>;
 }
 
 /** Thrown to end the installer with an exit code. */
@@ -55,7 +57,12 @@ export class Run {
   readonly architecture: string;
   readonly args: string[];
   readonly env: Invocation['env'];
+  readonly cwd: string;
   readonly isAlive: () => boolean;
+  /** Settles when the program that asked for the run has ended. */
+  readonly abandoned: Promise<unknown>;
+  /** The infra ID in the state when `create manifests` ended. */
+  drawnID?: string;
   /** As found on disk, if this run read it. */
   installConfig?: InstallConfig;
   /** The credentials file and its mode, if this run read it. */
@@ -66,23 +73,29 @@ export class Run {
     invocation: Invocation,
     private readonly session: Session,
   ) {
-    ({ command: this.command, dir: this.dir, isAlive: this.isAlive } = session);
+    ({
+      command: this.command,
+      dir: this.dir,
+      isAlive: this.isAlive,
+      abandoned: this.abandoned,
+    } = session);
     ({
       program: this.program,
       version: this.version,
       architecture: this.architecture,
       args: this.args,
       env: this.env,
+      cwd: this.cwd,
     } = invocation);
-    this.minor = Number(this.version.split('.')[1]);
+    this.minor = minorOf(this.version);
   }
 
-  print(text: string) {
-    this.session.send({ stream: 'stdout', text });
+  print(text: string, stream = 'stdout') {
+    this.session.send({ stream, text });
   }
 
   log(level: string, message: string) {
-    this.session.send({ stream: 'stderr', text: `level=${level} msg=${message}\n` });
+    for (const line of message.split('\n')) this.print(`level=${level} msg=${line}\n`, 'stderr');
     if (!existsSync(this.dir)) return;
     const line = `time="${new Date().toISOString()}" level=${level} msg=${JSON.stringify(message)}\n`;
     appendFileSync(join(this.dir, '.openshift_install.log'), line, { mode: 0o644 });

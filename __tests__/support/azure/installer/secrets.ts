@@ -4,6 +4,7 @@ import { generate } from 'selfsigned';
 const HOURS = {
   'root-ca': 87_600,
   'admin-kubeconfig': 87_600,
+  'kube-apiserver-lb-signer': 87_600,
   'kubelet-signer': 24,
   'aggregator-signer': 24,
 };

@@ -1,8 +1,14 @@
 import { parse, stringify } from 'yaml';
+import { filesIn } from '../ignition';
 import { base64 } from './manifests';
 import { Exit, type Run } from './run';
 
+const MANIFEST = /^\/opt\/openshift\/(manifests|openshift)\//;
 const ROUTER_CA = '\n# The CA of the default ingress certificate\n';
+
+/** The CA that a kubeconfig trusts, which is not the root CA of the ignition files. */
+export const apiAuthorityOf = (kubeconfig: string) =>
+  atob(parse(kubeconfig).clusters[0].cluster['certificate-authority-data']).replace(ROUTER_CA, '');
 
 function openKubeconfig(run: Run) {
   const text = run.read('auth/kubeconfig');
@@ -14,10 +20,8 @@ function openKubeconfig(run: Run) {
   const kubeconfig = parse(text);
   const cluster: { server: string; 'certificate-authority-data': string } =
     kubeconfig.clusters[0].cluster;
-  const rootCa = Buffer.from(cluster['certificate-authority-data'], 'base64')
-    .toString()
-    .replace(ROUTER_CA, '');
-  return { kubeconfig, cluster, rootCa };
+  const apiCa = apiAuthorityOf(text);
+  return { kubeconfig, cluster, apiCa, rootCa: run.azure.machines.rootCaBehind(apiCa) };
 }
 
 export async function waitForBootstrap(run: Run) {
@@ -34,6 +38,9 @@ export async function waitForBootstrap(run: Run) {
     run.log('info', 'openshift-install gather bootstrap --help');
     throw new Exit(5, 'Bootstrap failed to complete: timed out waiting for the condition');
   }
+  const given = Object.entries(filesIn(machines.liveBootstrap(rootCa)?.ignition ?? {}));
+  const empty = given.find(([path, text]) => MANIFEST.test(path) && !/^\s*[^#\s-]/m.test(text));
+  if (empty) throw new Exit(5, `Bootstrap failed to complete. (Stand-in: ${empty[0]} is empty)`);
   machines.bootstrapped.add(rootCa);
   run.log('info', 'Waiting up to 45m0s for bootstrapping to complete...');
   run.log('info', 'It is now safe to remove the bootstrap resources');
@@ -41,14 +48,14 @@ export async function waitForBootstrap(run: Run) {
 
 export async function waitForInstall(run: Run) {
   const { machines } = run.azure;
-  const { kubeconfig, cluster, rootCa } = openKubeconfig(run);
+  const { kubeconfig, cluster, apiCa, rootCa } = openKubeconfig(run);
   run.log('info', `Waiting up to 40m0s for the cluster at ${cluster.server} to initialize...`);
   const isUp = () =>
     machines.bootstrapped.has(rootCa) &&
     machines.running(rootCa, 'master').some(({ id }) => machines.isBalanced(id, 6443));
   if (!(await machines.until(isUp, run.isAlive)))
     throw new Exit(6, 'failed to initialize the cluster: timed out waiting for the condition');
-  cluster['certificate-authority-data'] = base64(rootCa + ROUTER_CA);
+  cluster['certificate-authority-data'] = base64(apiCa + ROUTER_CA);
   run.write({ 'auth/kubeconfig': stringify(kubeconfig) });
   const password = run.read('auth/kubeadmin-password');
   if (!password)
@@ -57,7 +64,7 @@ export async function waitForInstall(run: Run) {
   run.log('info', 'Install complete!');
   run.log(
     'info',
-    `To access the cluster as the system:admin user when using 'oc', run 'export KUBECONFIG=${run.dir}/auth/kubeconfig'`,
+    `To access the cluster as the system:admin user when using 'oc', run\n    export KUBECONFIG=${run.dir}/auth/kubeconfig`,
   );
   run.log(
     'info',
