@@ -3,18 +3,18 @@ import { join } from 'node:path';
 import { parse } from 'yaml';
 import { ACCOUNT, filesIn, REAL_INSTALLER, unpacked } from '../support/azure';
 import { minorOf } from '../support/azure/installer/release';
-import { CONFIG, STATE, workspace } from './azure-workspace';
+import { azure, CONFIG, STATE, workspace } from './azure-workspace';
 
 const NETWORK = { virtualNetwork: 'shared-vnet', networkResourceGroupName: 'network-rg' };
 const SET = { resourceGroup: 'keys-rg', name: 'openshift' };
 const uefiSettings = { secureBoot: 'Enabled', virtualizedTrustedPlatformModule: 'Enabled' };
 
-const onAzure = (azure: object) => ({
-  platform: { azure: { ...CONFIG.platform.azure, ...azure } },
+const onAzure = (settings: object) => ({
+  platform: { azure: { ...CONFIG.platform.azure, ...settings } },
 });
 const everywhere = (defaultMachinePlatform: object) => onAzure({ defaultMachinePlatform });
-const workers = (azure: object, replicas = 3) => ({
-  compute: [{ name: 'worker', replicas, platform: { azure } }],
+const workers = (settings: object, replicas = 3) => ({
+  compute: [{ name: 'worker', replicas, platform: { azure: settings } }],
 });
 
 // With TEST_INSTALLER the same expectations are put to the real program.
@@ -116,6 +116,11 @@ describe.each(REAL_INSTALLER ? [REAL_INSTALLER.version] : ['4.18.1', '4.21.0', '
         true,
         everywhere({ osDisk: { diskType: 'Standard_LRS' } }),
       ],
+      [
+        'Unsupported value: "Sometimes"',
+        true,
+        { controlPlane: { name: 'master', hyperthreading: 'Sometimes' } },
+      ],
       ['PremiumIO not supported', true, workers({ type: 'Standard_D8_v3' })],
       ['disabling CloudCredential', minor >= 15, { capabilities }],
       ['type must be specified', minor >= 19, everywhere({ identity: {} })],
@@ -134,6 +139,37 @@ describe.each(REAL_INSTALLER ? [REAL_INSTALLER.version] : ['4.18.1', '4.21.0', '
         isRefused ? { code: 3, stderr: expect.stringContaining(message) } : { code: 0 },
       );
     });
+
+    (minor < 21 ? test.skip : test)(
+      'gives machines their subnet, tags and diagnostics',
+      async () => {
+        const resourceGroup = `logs-${minor}-rg`;
+        const bootDiagnostics = {
+          type: 'UserManaged',
+          resourceGroup,
+          storageAccountName: `logs${minor}`,
+        };
+        const settings = {
+          ...onAzure({ ...NETWORK, subnets, userTags: { team: 'platform' } }),
+          ...workers({ bootDiagnostics }),
+        };
+        expect((await manifestsFor(settings)).stderr).toContain('404 Not Found');
+        azure.put(
+          `${azure.addGroup(resourceGroup)}/providers/Microsoft.Storage/storageAccounts/logs${minor}`,
+          { location: 'centralus' },
+        );
+        const { machine } = await manifestsFor(settings);
+        expect(machine()).toMatchObject({
+          subnet: 'app-subnet',
+          tags: { team: 'platform' },
+          diagnostics: {
+            boot: {
+              customerManaged: { storageAccountURI: `https://logs${minor}.blob.core.windows.net` },
+            },
+          },
+        });
+      },
+    );
 
     test('before 4.22, names a set under securityProfile with no subscription', async () => {
       const { machine } = await manifestsFor(

@@ -25,7 +25,7 @@ export interface MachinePlatform {
   osImage?: { publisher: string; offer: string; sku: string; version: string; plan?: string };
   vmNetworkingType?: string;
   settings?: { securityType?: string };
-  bootDiagnostics?: { type: string; resourceGroup?: string };
+  bootDiagnostics?: { type: string; resourceGroup?: string; storageAccountName?: string };
   identity?: {
     type?: string;
     userAssignedIdentities?: { name: string; resourceGroup: string; subscription: string }[];
@@ -36,6 +36,7 @@ export interface Pool {
   name?: string;
   replicas?: number;
   architecture?: string;
+  hyperthreading?: string;
   platform?: { azure?: MachinePlatform };
 }
 

@@ -1,3 +1,4 @@
+import { CLOUDS, type CloudName } from '../clouds';
 import type { Cluster } from './cluster';
 import { poolOf, type EncryptionSet, type Role } from './install-config';
 import { FIRST_MARKETPLACE_MINOR, marketplaceImage } from './stream';
@@ -36,7 +37,22 @@ function identityOf({ id, config }: Cluster, role: Role) {
     : `${id}-identity`;
 }
 
-function machineSpec(cluster: Cluster, role: Role, zone?: string) {
+function bootDiagnosticsOf({ config, minor, cloudName }: Cluster, role: Role) {
+  const usual = role === 'master' && minor >= 19 ? 'Managed' : 'Disabled';
+  const { type = usual, storageAccountName } = poolOf(config, role).bootDiagnostics ?? {};
+  if (type === 'Disabled') return undefined;
+  if (type === 'Managed') return { storageAccountType: 'AzureManaged' };
+  const storageAccountURI = `https://${storageAccountName}.blob.${CLOUDS[cloudName as CloudName].storage}`;
+  return { customerManaged: { storageAccountURI }, storageAccountType: 'CustomerManaged' };
+}
+
+/** The zones take the node subnets in turn, in the order of their names. */
+function workerSubnet({ azure, subnets }: Cluster, index: number) {
+  const names = (azure.subnets ?? []).flatMap(({ name, role }) => (role === 'node' ? name : []));
+  return names.sort()[index % names.length] ?? subnets.worker;
+}
+
+function machineSpec(cluster: Cluster, role: Role, zone?: string, subnet = cluster.subnets[role]) {
   const { id, azure, credentials, minor, catalog } = cluster;
   const {
     type,
@@ -55,7 +71,7 @@ function machineSpec(cluster: Cluster, role: Role, zone?: string) {
     acceleratedNetworking: vmNetworkingType === 'Accelerated' || undefined,
     apiVersion: API_VERSION,
     credentialsSecret: { name: 'azure-cloud-credentials', namespace: NAMESPACE },
-    diagnostics: {},
+    diagnostics: { boot: bootDiagnosticsOf(cluster, role) },
     image: imageOf(cluster, role),
     internalLoadBalancer: role === 'master' ? `${id}-internal` : undefined,
     kind: 'AzureMachineProviderSpec',
@@ -80,7 +96,7 @@ function machineSpec(cluster: Cluster, role: Role, zone?: string) {
     publicLoadBalancer: azure.outboundType === 'UserDefinedRouting' ? undefined : id,
     resourceGroup: cluster.group,
     securityProfile: { encryptionAtHost: encryptionAtHost || undefined, settings },
-    subnet: cluster.subnets[role],
+    subnet,
     tags: azure.userTags,
     ultraSSDCapability,
     userDataSecret: { name: `${role}-user-data` },
@@ -159,7 +175,7 @@ export function machineManifests(cluster: Cluster) {
         selector: { matchLabels: { ...ofCluster, ...ofSet } },
         template: {
           metadata: { labels: { ...labels('worker'), ...ofSet } },
-          spec: machineSpec(cluster, 'worker', zone || undefined),
+          spec: machineSpec(cluster, 'worker', zone || undefined, workerSubnet(cluster, index)),
         },
       },
       status: { replicas: 0 },

@@ -92,6 +92,12 @@ export function* fieldProblems({ minor }: Run, config: InstallConfig): Problems 
     yield 'platform.azure.baseDomainResourceGroupName: Required value';
   for (const [index, { name }] of (config.compute ?? []).entries())
     if (name !== 'worker') yield `compute[${index}].name: Unsupported value: "${name}"`;
+  for (const [field, pool] of [
+    ['controlPlane', config.controlPlane],
+    ['compute[0]', config.compute?.[0]],
+  ] as const)
+    if (!['Enabled', 'Disabled'].includes(pool?.hyperthreading || 'Enabled'))
+      yield `${field}.hyperthreading: Unsupported value: "${pool!.hyperthreading}": supported values: "Disabled", "Enabled"`;
   yield* networkProblems(config);
   yield* capabilityProblems(config);
 
@@ -152,6 +158,10 @@ export function* cloudProblems(run: Run, config: InstallConfig): Problems {
     return yield `platform.azure.region: Invalid value: region "${region}" is not valid or not available for this account`;
   for (const role of ROLES) {
     yield* sizeProblems(run, config, role);
+    const { resourceGroup, storageAccountName } = poolOf(config, role).bootDiagnostics ?? {};
+    const account = `${SUBSCRIPTION}/resourceGroups/${resourceGroup}/providers/Microsoft.Storage/storageAccounts/${storageAccountName}`;
+    if (storageAccountName && !run.azure.resources.find(account))
+      yield `${POOL_FIELDS[role]}.bootDiagnostics: Invalid value: GET ${account}: 404 Not Found`;
     if (virtualNetwork) yield* subnetProblems(run, config, role);
   }
 }
