@@ -1,5 +1,6 @@
 export { loadClusterFile, type Cluster } from './config/cluster-file';
 export { loadClusters } from './config/cluster-folder';
+export { selection } from './scripts/support/environment';
 export { defineCluster, type ClusterDefinition } from './config/define-cluster';
 export { InputError, UserError, type Problem } from './config/problems';
 export { fieldValues, type FieldRule, type FieldTable } from './config/fields';

@@ -1,4 +1,9 @@
-import { synthesizeProject } from './scripts/support/project';
-import { runMain } from './scripts/support/run-main';
+// The app. One of your own can start as a copy that imports these names from 'openshift-cdktf'.
+import { App } from 'cdktf';
+import { loadClusters } from './config/cluster-folder';
+import { selection } from './scripts/support/environment';
+import { addCluster } from './stacks/kinds';
 
-runMain(synthesizeProject);
+const app = new App();
+for (const cluster of loadClusters(selection())) addCluster(app, cluster);
+app.synth();

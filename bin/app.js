@@ -1,1 +1,1 @@
-require('./load')('main');
+require('./load')('scripts/app');

@@ -7,6 +7,6 @@ process.removeAllListeners('warning');
 // A checkout runs its TypeScript. The installed package has only dist/.
 const root = join(__dirname, '..');
 const isCheckout = existsSync(join(root, 'main.ts'));
-if (isCheckout) require('./typescript');
+require('./stack-traces')(isCheckout ? require('./typescript') : undefined);
 
 module.exports = (name) => require(join(root, isCheckout ? '.' : 'dist', name));

@@ -1,6 +1,6 @@
 const { createHash } = require('node:crypto');
 const { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } = require('node:fs');
-const { dirname, join } = require('node:path');
+const { basename, dirname, join } = require('node:path');
 
 // Lets a checkout require its TypeScript. General-purpose runners also inspect every file of every
 // package, which doubles the time of a synth.
@@ -10,20 +10,29 @@ const options = {
   loader: 'ts',
   format: 'cjs',
   target: 'node20',
+  sourcemap: 'inline',
+  sourcesContent: false,
   tsconfigRaw: readFileSync(join(__dirname, '../tsconfig.json'), 'utf8'),
 };
 const recipe = require(packageFile).version + JSON.stringify(options);
 
-require.extensions['.ts'] = (loading, file) => {
+function compiled(file) {
   const source = readFileSync(file, 'utf8');
   // Named by content, so an edit can never meet a stale build.
-  const built = join(cache, createHash('sha256').update(recipe).update(source).digest('hex'));
+  const sourcefile = basename(file);
+  const hash = createHash('sha256').update(recipe).update(sourcefile).update(source);
+  const built = join(cache, hash.digest('hex'));
   if (!existsSync(built)) {
-    const { code } = require('esbuild').transformSync(source, { ...options, sourcefile: file });
+    const { code } = require('esbuild').transformSync(source, { ...options, sourcefile });
     mkdirSync(cache, { recursive: true });
     // Steps start side by side, and none may read half a file.
     writeFileSync(`${built}.${process.pid}`, code);
     renameSync(`${built}.${process.pid}`, built);
   }
-  loading._compile(readFileSync(built, 'utf8'), file);
-};
+  return readFileSync(built, 'utf8');
+}
+
+require.extensions['.ts'] = (loading, file) => loading._compile(compiled(file), file);
+
+/** The code that really runs for a file, with its source map. */
+module.exports = (file) => (file.endsWith('.ts') ? compiled(file) : undefined);

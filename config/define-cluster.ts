@@ -1,18 +1,14 @@
 import { stringify } from 'yaml';
 import type { z } from 'zod';
-import type { azureUpiSchema } from './azure-upi/schema';
 import type { backendSchema } from './backend';
 import { checkCluster, type Cluster } from './cluster-file';
-import type { schema as ibmRoksSchema } from './ibm-roks/schema';
-import type { preInstallSchema } from './pre-install/schema';
+import type { FileOf, KindName } from './kinds';
 import { parseYaml } from './source/yaml-file';
 
 /** What a cluster file holds. */
-export type ClusterDefinition = { backend?: z.input<typeof backendSchema> } & (
-  | ({ kind: 'ibm-roks' } & z.input<typeof ibmRoksSchema>)
-  | ({ kind: 'azure-upi' } & z.input<typeof azureUpiSchema>)
-  | ({ kind: 'pre-install' } & z.input<typeof preInstallSchema>)
-);
+export type ClusterDefinition = { backend?: z.input<typeof backendSchema> } & {
+  [Name in KindName]: { kind: Name } & FileOf<Name>;
+}[KindName];
 
 /** Checks a cluster that is written in TypeScript, as if it were `<stack>.yaml` in the project. */
 export function defineCluster<Name extends ClusterDefinition['kind']>(

@@ -15,12 +15,12 @@ export interface CheckContext {
 }
 
 /** One value of `kind`. The loader handles `kind`, `backend` and an `installConfig` path. */
-export interface Kind<File, Config> {
-  readonly schema: z.ZodType<File>;
+export interface Kind<Schema extends z.ZodType, Config> {
+  readonly schema: Schema;
   /** Paths refer to the result of `resolve`, which keeps the file's names. */
   readonly fields: FieldTable;
   /** Fills in derived defaults and checks across fields. Its result is unused after a report. */
-  resolve(file: File, context: CheckContext): Config;
+  resolve(file: z.output<Schema>, context: CheckContext): Config;
 }
 
 export type ConfigOf<K> = K extends { resolve(...args: never[]): infer Config } ? Config : never;

@@ -1,4 +1,5 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- a run loads only the kinds it uses */
+import type { z } from 'zod';
 import type { ConfigOf, Kind } from './kind';
 
 const loaders = {
@@ -10,8 +11,13 @@ const loaders = {
 export type KindName = keyof typeof loaders;
 export type Configs = { [Name in KindName]: ConfigOf<ReturnType<(typeof loaders)[Name]>> };
 
+/** What a file of a kind holds beside `kind` and `backend`. */
+export type FileOf<Name extends KindName> = {
+  [Each in KindName]: z.input<ReturnType<(typeof loaders)[Each]>['schema']>;
+}[Name];
+
 export const KIND_NAMES = Object.keys(loaders) as KindName[];
 
-export function kindNamed(name: KindName): Kind<unknown, object> {
+export function kindNamed(name: KindName): Kind<z.ZodType, object> {
   return loaders[name]();
 }

@@ -10,3 +10,15 @@ export function mapValues<From, To>(
     Object.entries(mapping).map(([key, value]) => [key, convert(value, key)]),
   );
 }
+
+/** Converts every string in a value, keys included. */
+export function mapStrings<Value>(value: Value, convert: (text: string) => string): Value {
+  if (typeof value === 'string') return convert(value) as Value;
+  if (Array.isArray(value)) return value.map((item: unknown) => mapStrings(item, convert)) as Value;
+  if (!isMapping(value)) return value;
+  const entries = Object.entries(value).map(([key, inner]) => [
+    convert(key),
+    mapStrings(inner, convert),
+  ]);
+  return Object.fromEntries(entries) as Value;
+}

@@ -11,7 +11,10 @@ export interface Problem {
 }
 
 /** A failure that the user can act on. It is printed without a stack trace. */
-export class UserError extends Error {}
+export class UserError extends Error {
+  // Node itself prints the error when a user's own app does not catch it.
+  override stack = this.message;
+}
 
 const MOST_SHOWN = 200;
 
@@ -22,6 +25,8 @@ export class InputError extends UserError {
     const count = problems.length === 1 ? '1 problem' : `${problems.length} problems`;
     const cut = problems.length > MOST_SHOWN ? `, of which the first ${MOST_SHOWN} are shown` : '';
     super([...sorted.slice(0, MOST_SHOWN).map(describe), `${count}${cut}.`].join('\n'));
+    // The message holds them already, and Node would print them again.
+    Object.defineProperty(this, 'problems', { enumerable: false });
   }
 }
 

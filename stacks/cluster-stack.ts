@@ -2,9 +2,9 @@ import { TerraformElement, TerraformStack } from 'cdktf';
 import type { Construct, Node } from 'constructs';
 import { defaultBackend, type Backend } from '../config/backend';
 import { UserError } from '../config/problems';
-import { SEPARATE_STACKS } from '../constructs/core/context';
-import { STEP_RECEIPT } from '../constructs/core/step-contract';
-import { addStepReceipt } from '../constructs/core/step-receipt';
+import { idsBelow, StackDeclarations } from '../constructs/core/declarations';
+import { allowProvider } from '../constructs/core/providers';
+import { refuseSharedAddresses } from './shared-addresses';
 import { StateBackend } from './state-backend';
 import { OLDEST_TERRAFORM } from './terraform-version';
 
@@ -20,13 +20,13 @@ export class ClusterStack extends TerraformStack {
   constructor(scope: Construct, id: string, backend: Backend = defaultBackend(id)) {
     super(scope, id);
     new StateBackend(this, backend);
+    StackDeclarations.of(this).backend = backend;
     this.addOverride('terraform.required_version', `>= ${OLDEST_TERRAFORM}`);
   }
 
-  override prepareStack(): void {
-    if (!this.node.tryFindChild(STEP_RECEIPT)) addStepReceipt(this);
-    // cdktf resolves every value an extra time here, only to find references between stacks.
-    if (!this.node.tryGetContext(SEPARATE_STACKS)) super.prepareStack();
+  override toTerraform(): unknown {
+    refuseSharedAddresses(this);
+    return super.toTerraform();
   }
 
   override toHclTerraform(): never {
@@ -37,13 +37,14 @@ export class ClusterStack extends TerraformStack {
 
   /** The bindings pin the exact release that they were generated from. */
   protected allowProvider(name: string, constraint: string): void {
-    this.addOverride(`terraform.required_providers.${name}.version`, constraint);
+    allowProvider(this, name, constraint);
   }
 
   /** The construct IDs below the stack joined by "_", without cdktf's hash. */
   protected override allocateLogicalId(element: TerraformElement | Node): string {
     const node = element instanceof TerraformElement ? element.node : element;
-    const below = node.scopes.slice(this.node.scopes.length);
-    return below.map((scope) => scope.node.id).join('_');
+    return idsBelow(this, { node })
+      .join('_')
+      .replace(/[^\p{L}\p{N}_-]|^(?=[\p{N}-])/gu, '_');
   }
 }

@@ -2,6 +2,7 @@
 import type { Construct } from 'constructs';
 import type { ClusterOf } from '../config/cluster-file';
 import type { Configs, KindName } from '../config/kinds';
+import { StackDeclarations } from '../constructs/core/declarations';
 import type { ClusterStack, ClusterStackProps } from './cluster-stack';
 
 type StackClass<Config> = new (
@@ -22,5 +23,19 @@ export function addCluster<Name extends KindName>(
   cluster: ClusterOf<Name>,
 ): ClusterStack {
   const Stack: StackClass<Configs[Name]> = loaders[cluster.kind]();
-  return new Stack(scope, cluster.stack, cluster);
+  const stack = new Stack(scope, cluster.stack, cluster);
+  // Until the stacks are built from cluster constructs, which declare themselves.
+  if (cluster.kind !== 'pre-install') {
+    const { kind, config } = cluster;
+    const identity = JSON.stringify('name' in config ? config.name : config.installConfig.metadata);
+    const mainResource = stack.node.tryFindChild('cluster') as never;
+    StackDeclarations.of(stack).addCluster(stack, {
+      kind,
+      config,
+      identity,
+      samples: [],
+      mainResource,
+    });
+  }
+  return stack;
 }

@@ -5,12 +5,14 @@ import { preInstall, type PreInstallConfig } from '../config/pre-install';
 import { manifestFiles } from '../config/pre-install/manifests';
 import { metadataJson } from '../config/pre-install/metadata';
 import { AzureSharedTags } from '../constructs/azure/shared-tags';
+import { StackDeclarations } from '../constructs/core/declarations';
 import { Guard } from '../constructs/core/guard';
 import { literal } from '../constructs/core/literal';
 import { StateOwner } from '../constructs/core/state-owner';
 import type { Holdable } from '../constructs/hooks/hold-back';
 import type { SharedTags } from '../constructs/hooks/shared-tags';
 import { ClusterStack, type ClusterStackProps } from './cluster-stack';
+import { machinesTopology } from './machines-topology';
 
 function addHook(stack: Construct, config: PreInstallConfig): SharedTags | undefined {
   const holds = (element: Holdable): boolean => !(element instanceof Guard);
@@ -35,8 +37,10 @@ export class PreInstallStack extends ClusterStack {
     const after = hook?.checked ?? [];
     const fields = fieldValues(preInstall.fields, config);
     new Guard(this, 'guard', { fields, after, deletionProtection: true });
-    const cluster = `${config.infraID} on ${config.platform}`;
-    new StateOwner(this, 'owner', { kind: 'pre-install', cluster, after });
+    const identity = `${config.infraID} on ${config.platform}`;
+    new StateOwner(this, 'owner', { kind: 'pre-install', cluster: identity, after });
+    const declarations = StackDeclarations.of(this);
+    declarations.addCluster(this, { kind: 'pre-install', identity, config, samples: [] });
 
     const metadata = metadataJson(config);
     if (metadata) {
@@ -46,6 +50,7 @@ export class PreInstallStack extends ClusterStack {
       });
     }
     if (config.platform === 'ibmcloud') {
+      declarations.addTopology(this, machinesTopology(config));
       new TerraformOutput(this, 'manifests', {
         description: "Machines and MachineSets, by their paths in the installer's folder",
         value: literal(manifestFiles(config)),

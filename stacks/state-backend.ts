@@ -1,8 +1,10 @@
-import { TerraformBackend, type TerraformRemoteState } from 'cdktf';
+import { TerraformBackend, TerraformRemoteState } from 'cdktf';
 import type { Construct } from 'constructs';
 import type { Backend } from '../config/backend';
 import { isMapping } from '../config/mapping';
 import { fromStackFolder } from '../constructs/core/project';
+
+class RemoteState extends TerraformRemoteState {}
 
 /** Any backend of a cluster file. cdktf's classes lack current settings and write absolute paths. */
 export class StateBackend extends TerraformBackend {
@@ -13,14 +15,19 @@ export class StateBackend extends TerraformBackend {
     super(scope, 'backend', backend.type);
   }
 
-  getRemoteStateDataSource(): TerraformRemoteState {
-    throw new Error(
-      "A reference from another stack would read this cluster's whole state. Pass the value itself.",
-    );
+  /** How another stack reads the outputs that it refers to. */
+  getRemoteStateDataSource(scope: Construct, id: string): TerraformRemoteState {
+    const state = new RemoteState(scope, id, this.backend.type, {});
+    state.addOverride('config', this.settingsFor(scope));
+    return state;
   }
 
   protected override synthesizeAttributes(): Record<string, unknown> {
-    if (this.backend.type === 'local') return { path: fromStackFolder(this, this.backend.path) };
+    return this.settingsFor(this);
+  }
+
+  private settingsFor(reader: Construct): Record<string, unknown> {
+    if (this.backend.type === 'local') return { path: fromStackFolder(reader, this.backend.path) };
     if (this.backend.type === 's3' && this.backend.endpoint) {
       const { type, endpoint, ...settings } = this.backend;
       return snakeCase({ ...settings, ...NOT_AWS, endpoints: { s3: endpoint } });

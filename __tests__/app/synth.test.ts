@@ -78,8 +78,8 @@ test('a stack loads no provider or SDK that it does not use', async () => {
 });
 
 test.each([
-  ['aws', /@azure|scripts\/ibm/],
-  ['azure', /@aws-sdk|scripts\/ibm/],
+  ['aws', /@azure|clouds\/ibm/],
+  ['azure', /@aws-sdk|clouds\/ibm/],
   ['ibm', /@aws-sdk|@azure/],
 ])("the %s steps load neither cdktf nor another cloud's SDK", async (cloud, foreign) => {
   const steps = readdirSync(join(REPOSITORY, 'scripts/clouds', cloud, 'steps')).map(

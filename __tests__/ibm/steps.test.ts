@@ -1,6 +1,6 @@
-import { STEP_INPUT_VARIABLE } from '../../constructs/core/step-contract';
 import { API_KEY, CONFIG_MAP, GROUP_ID, runningCluster, startIbm, type Ibm } from '../support/ibm';
 import { Project, succeeds } from '../support/project';
+import { runStep } from '../support/steps';
 import { describeWithTools } from '../support/tools';
 import { containersKey } from './deployment';
 
@@ -15,10 +15,8 @@ function step(ibm: Ibm, name: string, input: object = {}, env: object = {}) {
     endpointType: 'default',
     timeouts: { workers: '1s', checks: '1s' },
   };
-  Object.assign(project.env, env, {
-    [STEP_INPUT_VARIABLE]: JSON.stringify({ ...target, ...input }),
-  });
-  return project.run('node', ['-e', "require('openshift-cdktf/step')", `ibm/${name}`]);
+  Object.assign(project.env, env);
+  return runStep(project, `ibm/${name}`, { ...target, ...input });
 }
 
 async function failure(running: ReturnType<typeof step>) {

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { IMPORTERS } from '../../scripts/commands/import';
+import { allImporters } from '../../scripts/kinds';
 import { importCluster } from '../../scripts/import';
 import type { ImportOptions } from '../../scripts/import/importer';
 import { scratchFolder, type Files } from '../support/scratch';
 
 export async function importFile(tfvars: string, options?: ImportOptions) {
-  const result = await importCluster(IMPORTERS, tfvars, options);
+  const result = await importCluster(allImporters(), tfvars, options);
   return { ...result, file: parse(result.text), said: result.notes.join('\n') };
 }
 

@@ -1,6 +1,4 @@
-import { STEP_INPUT_VARIABLE } from '../../constructs/core/step-contract';
 import type { PreInstallConfig } from '../../config/pre-install';
-import type { Project } from '../support/project';
 import type { Files } from '../support/scratch';
 import { loadCluster, type StackJson } from '../support/synth';
 
@@ -43,8 +41,4 @@ export function taggedIn({ resource }: StackJson) {
 export const manyTags = (count: number) =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => [`tag${index}`, 'x']));
 
-/** Runs a step as Terraform does, without its start-up time. */
-export function runStep(project: Project, name: string, input: object) {
-  project.env[STEP_INPUT_VARIABLE] = JSON.stringify(input);
-  return project.run('node', ['-e', "require('openshift-cdktf/step')", name]);
-}
+export { runStep } from '../support/steps';

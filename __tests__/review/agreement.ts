@@ -40,7 +40,8 @@ export function agreesWithTerraform(
       review: review?.verdict ?? 'none',
       output: plan.output,
     }).toEqual({
-      terraform: expected,
+      // Terraform knows nothing of what a step does.
+      terraform: expected === 'disrupt' ? 'in place' : expected,
       review: expected,
       output: expect.any(String),
     });

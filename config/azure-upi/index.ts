@@ -88,7 +88,7 @@ function resolve(file: AzureUpiFile, context: CheckContext): AzureUpiConfig {
   };
 }
 
-export const azureUpi: Kind<AzureUpiFile, AzureUpiConfig> = {
+export const azureUpi: Kind<typeof azureUpiSchema, AzureUpiConfig> = {
   schema: azureUpiSchema,
   fields,
   resolve,

@@ -71,4 +71,4 @@ function resolve(file: IbmRoksFile, context: CheckContext): IbmRoksConfig {
   };
 }
 
-export const ibmRoks: Kind<IbmRoksFile, IbmRoksConfig> = { schema, fields, resolve };
+export const ibmRoks: Kind<typeof schema, IbmRoksConfig> = { schema, fields, resolve };

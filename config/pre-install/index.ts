@@ -69,7 +69,7 @@ function resolve(file: PreInstallFile, { report }: CheckContext): PreInstallConf
   return config;
 }
 
-export const preInstall: Kind<PreInstallFile, PreInstallConfig> = {
+export const preInstall: Kind<typeof preInstallSchema, PreInstallConfig> = {
   schema: preInstallSchema,
   fields: preInstallFields,
   resolve,

@@ -9,7 +9,12 @@ import {
   type AwsAccess,
   type AwsSharing,
 } from '../../config/shared-tags/aws';
+import { idsBelow } from '../core/declarations';
+import { hcl } from '../core/expression';
+import { pinAttribute } from '../core/pin';
+import { allowProvider } from '../core/providers';
 import { anyCase, refuseMistakes, SharedTags, type SharedTagsProps } from '../hooks/shared-tags';
+import { awsSteps } from './steps';
 
 export interface AwsSharedTagsProps extends SharedTagsProps {
   readonly installConfig: AwsSharing;
@@ -29,7 +34,7 @@ export class AwsSharedTags extends SharedTags {
       });
     super(scope, id, {
       ...props,
-      cloud: 'aws',
+      steps: awsSteps,
       access,
       targets,
       stepTargets: Object.fromEntries(keyed),
@@ -40,23 +45,19 @@ export class AwsSharedTags extends SharedTags {
     const provider = this.addProvider(access);
     const subnets = targets.filter(({ type }) => type === 'subnet');
     if (subnets.length === 0) return;
+    const value = hcl`one(values(each.value.tags))`;
     const subnetTag = new Ec2Tag(this, 'subnet', {
       provider,
-      resourceId: '${each.value.name}',
-      key: '${one(keys(each.value.tags))}',
-      value: '${one(values(each.value.tags))}',
+      resourceId: String(hcl`each.value.name`),
+      key: String(hcl`one(keys(each.value.tags))`),
+      value: String(value),
       dependsOn: [...this.checked],
-      // The provider would put back a value that someone changed after the check.
-      lifecycle: {
-        ignoreChanges: ['value'],
-        postcondition: [
-          {
-            condition: '${self.value == one(values(each.value.tags))}',
-            errorMessage:
-              'The subnet ${each.key} now has ${self.key}=${self.value}. Remove that tag and deploy again.',
-          },
-        ],
-      },
+    });
+    // The provider would put back a value that someone changed after the check.
+    pinAttribute(subnetTag, 'value', {
+      wanted: value,
+      complaint: (now) => `The subnet ${hcl`each.key`} now has ${hcl`self.key`}=${now}.`,
+      remedy: 'Remove that tag and deploy again.',
     });
     subnetTag.addOverride('for_each', Object.fromEntries(subnets.map((s) => [s.name, s])));
     this.addWriter(subnetTag);
@@ -67,11 +68,10 @@ export class AwsSharedTags extends SharedTags {
     const stack = TerraformStack.of(this);
     // The bindings pin one release. A stack that uses the provider itself keeps its own choice.
     if (!stack.allProviders().some((other) => other.terraformResourceType === 'aws')) {
-      stack.addOverride('terraform.required_providers.aws.version', '~> 6.25');
+      allowProvider(stack, 'aws', '~> 6.25');
     }
-    const below = this.node.scopes.slice(stack.node.scopes.length);
     return new AwsProvider(this, 'aws', {
-      alias: below.map(({ node }) => node.id.replace(/\W/g, '_')).join('_'),
+      alias: idsBelow(stack, this).join('_').replace(/\W/g, '_'),
       region,
       endpoints: endpoints && [endpoints],
       // Tagging needs neither STS nor a region that the provider has heard of.

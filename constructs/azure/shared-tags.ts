@@ -2,6 +2,7 @@ import type { Construct } from 'constructs';
 import { DEFAULT_CLOUD_NAME, type AzureAccount } from '../../config/install-config/azure-cloud';
 import { azureTargets, checkAzureSharing, type AzureSharing } from '../../config/shared-tags/azure';
 import { anyCase, refuseMistakes, SharedTags, type SharedTagsProps } from '../hooks/shared-tags';
+import { azureSteps } from './steps';
 
 export interface AzureSharedTagsProps extends SharedTagsProps {
   readonly installConfig: { readonly platform: { readonly azure: AzureSharing } };
@@ -26,7 +27,7 @@ export class AzureSharedTags extends SharedTags {
     });
     super(scope, id, {
       ...props,
-      cloud: 'azure',
+      steps: azureSteps,
       access,
       namespace: [access.cloudName, anyCase(props.subscriptionId ?? '')],
       targets,

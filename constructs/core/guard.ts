@@ -1,9 +1,11 @@
 import type { ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
 import { canonicalJson, type FieldValue } from '../../config/fields';
-import { literal } from './literal';
+import { StackDeclarations } from './declarations';
+import { hcl } from './expression';
+import { literal, type Escape } from './literal';
 import { addMoves } from './moves';
-import { TerraformData } from './terraform-data';
+import { RecordedValue } from './pin';
 
 export interface GuardProps {
   /** From `fieldValues`, not escaped. Fields that may change in place are passed over. */
@@ -14,10 +16,12 @@ export interface GuardProps {
   readonly deletionProtection: boolean;
   /** Recording starts afresh when this changes, such as the ID of a rebuilt cluster. */
   readonly lifetime?: unknown;
+  /** Defaults to `literal`. */
+  readonly escape?: Escape;
 }
 
 /** One instance of a guard. */
-export interface GuardRecord {
+interface GuardRecord {
   readonly field: string;
   readonly value: string;
   readonly remedy: string;
@@ -25,52 +29,53 @@ export interface GuardRecord {
   readonly isWaived: boolean;
 }
 
-/** Fails the plan when a field that cannot change differs from the value it was deployed with. */
-export class Guard extends TerraformData {
-  constructor(scope: Construct, id: string, props: GuardProps) {
-    const records: Record<string, GuardRecord> = {};
-    const unset: string[] = [];
-    for (const { path, rule, value } of props.fields) {
-      const record = (key: string, recorded: string, remedy: string): void => {
-        const isWaived = 'isRemovable' in rule && Boolean(rule.isRemovable) && value === null;
-        records[key] = { field: path, value: recorded, remedy, isWaived };
-      };
-      if (rule.change === 'frozen') record(path, canonicalJson(value), rule.remedy);
-      else if (rule.change === 'replacing' && props.deletionProtection) {
-        record(path, canonicalJson(value), `${rule.remedy} ${ALLOW_REPLACING}`);
-      } else if (rule.change === 'one-way') {
-        record(value ? setKey(path) : path, value ? 'set' : 'unset', rule.remedy);
-        if (!value) unset.push(path);
-      }
-    }
-
-    super(scope, id, {
-      forEach: literal(records),
-      input: '${each.value.value}',
-      triggers: props.lifetime,
-      dependsOn: props.after,
-      lifecycle: {
-        ignoreChanges: ['input'],
-        postcondition: [
-          {
-            condition: '${each.value.isWaived || self.input == each.value.value}',
-            errorMessage:
-              '${each.value.field} cannot change from ${self.input} to ${each.value.value}. ${each.value.remedy}',
-          },
-        ],
-      },
-    });
-
-    // A record cannot be both compared and updated. Setting a one-way field therefore swaps its
-    // record for another, and unsetting it moves that record back, where the comparison fails.
-    const moved = unset.map((path) => ({
-      from: `${this.address}[${JSON.stringify(setKey(path))}]`,
-      to: `${this.address}[${JSON.stringify(path)}]`,
-    }));
-    addMoves(this, moved);
-  }
-}
-
 const ALLOW_REPLACING = 'To rebuild it instead, set deletionProtection: false.';
 
 const setKey = (path: string): string => `${path} (set)`;
+
+function recordsOf({ fields, deletionProtection }: GuardProps): Record<string, GuardRecord> {
+  const records: Record<string, GuardRecord> = {};
+  for (const { path, rule, value } of fields) {
+    const record = (key: string, recorded: string, remedy: string): void => {
+      const isWaived = 'isRemovable' in rule && Boolean(rule.isRemovable) && value === null;
+      records[key] = { field: path, value: recorded, remedy, isWaived };
+    };
+    if (rule.change === 'frozen') record(path, canonicalJson(value), rule.remedy);
+    else if (rule.change === 'replacing' && deletionProtection) {
+      record(path, canonicalJson(value), `${rule.remedy} ${ALLOW_REPLACING}`);
+    } else if (rule.change === 'one-way') {
+      record(value ? setKey(path) : path, value ? 'set' : 'unset', rule.remedy);
+    }
+  }
+  return records;
+}
+
+/** Fails the plan when a field that cannot change differs from the value it was deployed with. */
+export class Guard extends RecordedValue {
+  constructor(scope: Construct, id: string, props: GuardProps) {
+    const { after, lifetime, escape = literal } = props;
+    const records = recordsOf(props);
+    const value = hcl`each.value.value`;
+    super(scope, id, { forEach: escape(records), value, after, lifetime });
+    this.refuseChange({
+      field: String(hcl`each.value.field`),
+      remedy: String(hcl`each.value.remedy`),
+      accepts: (recorded) => hcl`each.value.isWaived || ${recorded} == ${value}`,
+    });
+
+    const instance = (key: string): string => `${this.address}[${JSON.stringify(key)}]`;
+    const declarations = StackDeclarations.of(this);
+    for (const [key, { field, remedy, isWaived }] of Object.entries(records)) {
+      if (isWaived) continue;
+      declarations.addPin(this, { address: instance(key), attribute: 'input', field, remedy });
+    }
+
+    // A record cannot be both compared and updated. Setting a one-way field therefore swaps its
+    // record for another, and unsetting it moves that record back, where the comparison fails.
+    const unset = props.fields.filter(({ rule, value }) => rule.change === 'one-way' && !value);
+    addMoves(
+      this,
+      unset.map(({ path }) => ({ from: instance(setKey(path)), to: instance(path) })),
+    );
+  }
+}

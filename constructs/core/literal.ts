@@ -1,15 +1,14 @@
-import { isMapping } from '../../config/mapping';
+import { mapStrings } from '../../config/mapping';
+
+/** Makes a value fit for Terraform, as `literal` does. */
+export type Escape = <Value>(value: Value) => Value;
 
 /**
  * Makes every string in a value, keys included, stay as it is in Terraform. Apply it once, to
  * users' text, before any reference is joined in.
  */
 export function literal<Value>(value: Value): Value {
-  if (typeof value === 'string') return escape(value) as Value;
-  if (Array.isArray(value)) return value.map(literal) as Value;
-  if (!isMapping(value)) return value;
-  const entries = Object.entries(value).map(([key, inner]) => [escape(key), literal(inner)]);
-  return Object.fromEntries(entries) as Value;
+  return mapStrings(value, escape);
 }
 
 function escape(text: string): string {

@@ -1,8 +1,8 @@
-import { TerraformLocal, TerraformStack, type ITerraformDependable } from 'cdktf';
+import { TerraformStack, type ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
-import { named } from './expressions';
+import { Expression, hcl, localValue } from './expression';
 import { literal } from './literal';
-import { TerraformData } from './terraform-data';
+import { pinAttribute, pinCondition, RecordedValue, type Pin } from './pin';
 
 export interface StateOwnerProps {
   readonly kind: string;
@@ -18,45 +18,36 @@ const COPIED = 'If the cluster file is a copy, give it a backend of its own.';
 export class StateOwner extends Construct {
   constructor(scope: Construct, id: string, props: StateOwnerProps) {
     super(scope, id);
-    const owner = literal({
+    const value = literal({
       stack: `${props.kind} ${TerraformStack.of(this).node.id}`,
       cluster: `${props.kind} ${props.cluster}`,
     });
-    const now = named(this, 'current', owner);
-    const same = (record: string, key: keyof typeof owner): string =>
-      `${record}.input.${key} == ${now}.${key}`;
+    const now = localValue(this, 'current', value);
+    const complaint = (cluster: Expression): string =>
+      `This state belongs to another cluster, ${cluster}.`;
 
-    const record = (
-      name: string,
-      isOurs: (self: string) => string,
-      after: readonly ITerraformDependable[],
-      remedy: string,
-    ): void => {
-      const message = (self: string): string =>
-        `This state belongs to another cluster, \${${self}.input.cluster}. ${COPIED} ${remedy}`;
-      const data = new TerraformData(this, name, {
-        input: owner,
-        dependsOn: after,
-        lifecycle: {
-          ignoreChanges: ['input'],
-          postcondition: [{ condition: `\${${isOurs('self')}}`, errorMessage: message('self') }],
-        },
-      });
-      // During a destroy a failed condition is only a warning, whereas a failed conversion stops it.
-      const stop = `tobool(${isOurs(data.address)} ? "true" : "${message(data.address)}")`;
-      new TerraformLocal(this, `${name}_check`, `\${${stop}}`);
-    };
-    record(
-      'stack',
-      (self) => `(${same(self, 'stack')} || ${same(self, 'cluster')})`,
-      [],
-      `If it is the same cluster, corrected during its first deploy and now in a renamed file, run: terraform state rm terraform_data.${id}_stack`,
-    );
-    record(
-      'cluster',
-      (self) => same(self, 'cluster'),
-      props.after,
-      'Otherwise restore the name: to change it, destroy the cluster first.',
-    );
+    // Written first, so it lets through both a corrected name and a renamed file.
+    const begun = new RecordedValue(this, 'stack', { value });
+    this.refuse(begun, {
+      wanted: now,
+      accepts: (owner) =>
+        hcl`(${owner}.stack == ${now}.stack || ${owner}.cluster == ${now}.cluster)`,
+      complaint: (owner) => complaint(hcl`${owner}.cluster`),
+      remedy: `${COPIED} If it is the same cluster, corrected during its first deploy and now in a renamed file, run: terraform state rm ${begun.address}`,
+    });
+    this.refuse(new RecordedValue(this, 'cluster', { value, after: props.after }), {
+      wanted: hcl`${now}.cluster`,
+      key: 'cluster',
+      complaint,
+      remedy: `${COPIED} Otherwise restore the name: to change it, destroy the cluster first.`,
+    });
+  }
+
+  private refuse(record: RecordedValue, pin: Pin): void {
+    pinAttribute(record, 'input', pin);
+    // During a destroy a failed condition is only a warning, whereas a failed conversion stops it.
+    const { isMet, message } = pinCondition(hcl`${record}`, 'input', pin);
+    const refusal = new Expression(`"${message}"`);
+    localValue(this, `${record.node.id}_check`, hcl`tobool(${isMet} ? "true" : ${refusal})`);
   }
 }

@@ -1,5 +1,9 @@
-/** The environment variable that carries a step's input, as JSON. */
-export const STEP_INPUT_VARIABLE = 'OPENSHIFT_CDKTF_STEP_INPUT';
+/**
+ * A step's input is gzipped JSON in base64, cut into the variables `<this>0`, `<this>1` and so on.
+ * Linux takes 128 KiB in one variable, and Windows 32 K characters.
+ */
+export const STEP_INPUT_PREFIX = 'OPENSHIFT_CDKTF_STEP_INPUT_';
+export const STEP_INPUT_PIECE = 30_000;
 
 /** The name of the `terraform_data` whose input lists the IDs of the steps that have finished. */
 export const STEP_RECEIPT = 'steps_done';

@@ -1,41 +1,47 @@
 import type { Construct } from 'constructs';
-import { fromStackFolder } from './project';
-import { STEP_INPUT_VARIABLE } from './step-contract';
+import type { z } from 'zod';
+import { Expression, hcl } from './expression';
+import type { StepDescriptor } from './step-descriptor';
+import { runAsStep } from './step-provisioner';
 import { TerraformData, type TerraformDataProps } from './terraform-data';
 
-export interface StepProps<Input> extends TerraformDataProps {
-  /** The module below scripts/steps, such as `azure/wait-for-bootstrap`. */
+/** A value of which Terraform may work out any part. */
+export type Computable<Value> =
+  | Expression
+  | (Value extends object ? { readonly [Key in keyof Value]: Computable<Value[Key]> } : Value);
+
+type Switches<Input> = {
+  readonly [Key in keyof Input as Input[Key] extends boolean | undefined ? Key : never]?: boolean;
+};
+
+export interface StepProps<Schema extends z.ZodType> extends TerraformDataProps {
+  readonly step: StepDescriptor<Schema>;
+  /** An edit updates it without running the step again. `triggers` do that. */
+  readonly input: Computable<z.input<NoInfer<Schema>>>;
+  /** Overrides the input, so that a destroy step obeys the file as it is now. */
+  readonly current?: Switches<z.input<NoInfer<Schema>>>;
+}
+
+/** Superseded by `StepProps`. */
+export interface UntypedStepProps<Input> extends TerraformDataProps {
   readonly run: string;
-  /** Kept in the state, so never a secret. An edit updates it without running the step again. */
   readonly input: Input;
-  /**
-   * Defaults to `create`. Terraform runs a destroy step on replacement too, with the input last
-   * applied, and skips it when its block is gone.
-   */
   readonly when?: 'create' | 'destroy';
-  /** Switches that override the input, so that a destroy step obeys the file as it is now. */
   readonly current?: Readonly<Record<string, boolean>>;
 }
 
 /** A TypeScript step that Terraform runs during a deploy, in the project's folder. */
-export class Step<Input> extends TerraformData {
-  readonly when: 'create' | 'destroy';
-
-  constructor(scope: Construct, id: string, props: StepProps<Input>) {
+export class Step<Schema> extends TerraformData {
+  constructor(
+    scope: Construct,
+    id: string,
+    props: StepProps<Schema & z.ZodType> | UntypedStepProps<Schema>,
+  ) {
     super(scope, id, props);
-    this.when = props.when ?? 'create';
+    const { name, when } = 'step' in props ? props.step : { ...props, name: props.run };
     const input = props.current
-      ? `merge(self.input, ${JSON.stringify(props.current)})`
-      : 'self.input';
-    // No shell is involved, and Node finds the package wherever it is installed.
-    const localExec = {
-      interpreter: ['node', '-e', "require('openshift-cdktf/step')"],
-      command: props.run,
-      working_dir: fromStackFolder(this),
-      environment: { [STEP_INPUT_VARIABLE]: `\${jsonencode(${input})}` },
-      quiet: true,
-      when: props.when,
-    };
-    this.addOverride('provisioner', [{ 'local-exec': localExec }]);
+      ? hcl`merge(self.input, ${new Expression(JSON.stringify(props.current))})`
+      : hcl`self.input`;
+    runAsStep(this, { name, when }, input);
   }
 }

@@ -4,15 +4,16 @@ import {
   type ITerraformDependable,
 } from 'cdktf';
 import type { Construct } from 'constructs';
+import { addressOf, hcl, type Expression } from './expression';
 
 export interface TerraformDataProps {
   readonly input?: unknown;
   /** The resource is replaced when this changes. */
   readonly triggers?: unknown;
   /** One instance per key, or an expression for such a map. An empty map keeps the block. */
-  readonly forEach?: Readonly<Record<string, unknown>> | string;
+  readonly forEach?: Readonly<Record<string, unknown>> | Expression | string;
   /** A number, or an expression for one. */
-  readonly count?: number | string;
+  readonly count?: number | Expression | string;
   readonly dependsOn?: readonly ITerraformDependable[];
   readonly lifecycle?: TerraformResourceLifecycle;
 }
@@ -38,14 +39,13 @@ export class TerraformData extends TerraformResource {
     return this.getStringAttribute('id');
   }
 
-  /** An expression for the list of its instances' IDs. */
-  get idsExpression(): string {
-    return this.props.forEach ? `values(${this.address})[*].id` : `${this.address}[*].id`;
+  get instanceIds(): Expression {
+    return this.props.forEach ? hcl`values(${this})[*].id` : hcl`${this}[*].id`;
   }
 
   /** The address in Terraform's plans and state, without an instance key. */
   get address(): string {
-    return `terraform_data.${this.friendlyUniqueId}`;
+    return addressOf(this);
   }
 
   protected override synthesizeAttributes(): Record<string, unknown> {

@@ -3,9 +3,7 @@ import {
   dependable,
   DefaultTokenResolver,
   StringConcat,
-  TerraformDataSource,
   TerraformElement,
-  TerraformLocal,
   TerraformModule,
   TerraformResource,
   TerraformStack,
@@ -13,16 +11,11 @@ import {
   type ITerraformDependable,
 } from 'cdktf';
 import type { Construct, IConstruct } from 'constructs';
-import { addressOf, type Addressable } from '../core/expressions';
+import { addressOf, isAddressable } from '../core/expression';
 import { StateOwner } from '../core/state-owner';
 
 /** Data sources never wait: Terraform would put off reading them, and plan with unknown values. */
 export type Holdable = TerraformResource | TerraformModule;
-
-const isAddressable = (element: IConstruct): element is Addressable =>
-  [TerraformResource, TerraformDataSource, TerraformModule, TerraformLocal].some(
-    (type) => element instanceof type,
-  );
 
 /** Two hooks in one stack must not wait for each other. */
 const hooks = new WeakSet<IConstruct>();
@@ -52,12 +45,12 @@ function neededByHooks(stack: TerraformStack): Set<IConstruct> {
 
 /**
  * Just before synth, makes the resources and modules of the hook's stack wait for `first`,
- * including those added after the hook. `holds` is asked once about each that can wait.
+ * including those added after the hook. `waits` is asked once about each that can wait.
  */
 export function holdBack(
   hook: Construct,
   first: readonly ITerraformDependable[],
-  holds: (element: Holdable) => boolean,
+  waits: (element: Holdable) => boolean,
 ): void {
   hooks.add(hook);
   const stack = TerraformStack.of(hook);
@@ -68,7 +61,7 @@ export function holdBack(
       needed ??= neededByHooks(stack);
       // A state is claimed from the start of its first deploy.
       if (element.node.scope instanceof StateOwner) return;
-      if (needed.has(element) || isInHook(element) || !holds(element)) return;
+      if (needed.has(element) || isInHook(element) || !waits(element)) return;
       element.dependsOn = [...(element.dependsOn ?? []), ...first.map(dependable)];
     },
   });

@@ -3,10 +3,15 @@ import { Construct } from 'constructs';
 import type { CheckContext } from '../../config/kind';
 import { fieldName, UserError } from '../../config/problems';
 import type { TagTarget } from '../../config/shared-tags/target';
-import { named } from '../core/expressions';
+import { StackDeclarations } from '../core/declarations';
+import { hcl } from '../core/expression';
+import { RecordedValue } from '../core/pin';
 import { Step } from '../core/step';
-import { TerraformData } from '../core/terraform-data';
+import type { StepDescriptor } from '../core/step-descriptor';
+import type { TerraformData } from '../core/terraform-data';
+import type { Topology } from '../core/topology';
 import { holdBack, type Holdable } from './hold-back';
+import type { tagSteps } from './tag-steps';
 
 export interface SharedTagsProps {
   /** May refer to another resource. An edit moves the tags to the new ID, or else is refused. */
@@ -15,19 +20,8 @@ export interface SharedTagsProps {
   readonly holds?: (element: Holdable) => boolean;
 }
 
-export interface CheckInput<Access, Target> {
-  readonly access: Access;
-  readonly targets: readonly Target[];
-}
-
-export interface TagInput<Access, Target> {
-  readonly access: Access;
-  readonly target: Target;
-}
-
 interface TagPlan extends SharedTagsProps {
-  /** The folder in scripts/steps. */
-  readonly cloud: string;
+  readonly steps: Readonly<Record<keyof ReturnType<typeof tagSteps>, StepDescriptor>>;
   /** How the steps reach the targets. It can change without a tag being removed. */
   readonly access: object;
   /** What, beside its key, tells a target from another of the same name. */
@@ -58,6 +52,16 @@ function mayCreateFirst(element: Holdable): boolean {
   );
 }
 
+function topologyOf(targets: readonly TagTarget[]): Topology {
+  const parts = targets.map(({ type, name }) => ({ label: `${type} ${name}` }));
+  return {
+    boxes: [{ label: 'Shared and tagged', parts }],
+    tags: targets.flatMap(({ type, name, tags }) =>
+      Object.entries(tags).map(([key, value]) => `${type} ${name}: ${key}=${value}`),
+    ),
+  };
+}
+
 /** A pre-synth hook: check every target, note how to undo each tag, then write the tags. */
 export abstract class SharedTags extends Construct {
   /** Exist once every target has passed its check, and before any tag is written. */
@@ -66,10 +70,10 @@ export abstract class SharedTags extends Construct {
 
   protected constructor(scope: Construct, id: string, plan: TagPlan) {
     super(scope, id);
-    const { cloud, access, targets, stepTargets: forEach } = plan;
-    const all: CheckInput<object, TagTarget> = { access, targets };
+    const { steps, access, targets, stepTargets: forEach } = plan;
+    const all = { access, targets };
     const check = new Step(this, 'check', {
-      run: `${cloud}/check-tags`,
+      step: steps['check-tags'],
       count: targets.length > 0 ? 1 : 0,
       input: all,
       triggers: all,
@@ -77,11 +81,10 @@ export abstract class SharedTags extends Construct {
 
     // After the check, so that a refused target is never untagged. Before the tag, so that a tag
     // whose step failed after writing it is. The block stays when empty, or the last would be skipped.
-    const input: TagInput<object, string> = { access, target: '${each.value}' };
+    const input = { access, target: hcl`each.value` };
     const identity = [plan.infraID, ...(plan.namespace ?? [])];
     const untag = new Step(this, 'untag', {
-      run: `${cloud}/untag`,
-      when: 'destroy',
+      step: steps.untag,
       forEach,
       input,
       triggers: identity,
@@ -91,14 +94,15 @@ export abstract class SharedTags extends Construct {
 
     this.addWriter(
       new Step(this, 'tag', {
-        run: `${cloud}/tag`,
+        step: steps.tag,
         forEach,
         input,
-        triggers: { ...input, untag: `\${${untag.address}[each.key].id}` },
+        triggers: { ...input, untag: hcl`${untag}[each.key].id` },
         dependsOn: this.checked,
       }),
     );
     if (targets.length === 0) return;
+    StackDeclarations.of(this).addTopology(this, topologyOf(targets));
     holdBack(this, this.writers, (element) => {
       const waits = plan.holds?.(element) ?? true;
       if (waits && mayCreateFirst(element)) this.freeze(identity.join(' ').trim(), check, untag);
@@ -112,20 +116,11 @@ export abstract class SharedTags extends Construct {
    */
   private freeze(identity: string, check: TerraformData, untag: TerraformData): void {
     if (this.node.tryFindChild('identity')) return;
-    const current = named(this, 'current', identity);
-    const record = new TerraformData(this, 'identity', {
-      input: identity,
-      dependsOn: [check],
-      lifecycle: {
-        ignoreChanges: ['input'],
-        postcondition: [
-          {
-            condition: `\${self.input == ${current}}`,
-            errorMessage:
-              'The shared resources are tagged for ${self.input}, and a new infra ID or subscription would leave those tags behind. Restore it, and destroy the stack first.',
-          },
-        ],
-      },
+    const record = new RecordedValue(this, 'identity', { value: identity, after: [check] });
+    record.refuseChange({
+      complaint: (tagged) => `The shared resources are tagged for ${tagged}.`,
+      remedy:
+        'A new infra ID or subscription would leave those tags behind. Restore it, and destroy the stack first.',
     });
     untag.dependsOn?.push(record.address);
   }

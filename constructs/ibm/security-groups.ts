@@ -1,6 +1,6 @@
 import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
-import { Step, type StepProps } from '../core/step';
+import { Step, type UntypedStepProps } from '../core/step';
 import type { RunningCluster } from './running-cluster';
 import type { GroupTarget, SecurityGroupInput } from './step-inputs';
 
@@ -22,7 +22,7 @@ export class SecurityGroups extends Construct {
     const pairs = TARGETS.flatMap((target) =>
       groups[target].map((group) => [`${target} ${group}`, { target, group }] as const),
     );
-    const shared: Omit<StepProps<SecurityGroupInput>, 'run'> = {
+    const shared: Omit<UntypedStepProps<SecurityGroupInput>, 'run'> = {
       forEach: Object.fromEntries(pairs),
       input: {
         ...cluster.target,

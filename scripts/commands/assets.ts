@@ -1,87 +1,13 @@
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  writeFileSync,
-} from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { MANIFEST_PATH, manifestFiles } from '../../config/pre-install/manifests';
-import { metadataJson } from '../../config/pre-install/metadata';
 import { UserError } from '../../config/problems';
-import { namedCluster } from '../support/named-cluster';
+import { kindTools } from '../kinds';
+import { namedClusters, oneOf } from '../project/named-stack';
 
-type Files = Readonly<Record<string, string>>;
-
-/** Where the installer's own files name their cluster. */
-const INFRA_ID_IN = {
-  'metadata.json': /"infraID":\s*"([^"]+)"/,
-  'manifests/cluster-infrastructure-02-config.yml': /^\s*infrastructureName: "?([\w-]+)/m,
-};
-
-function readIfThere(path: string): string | undefined {
-  return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
-}
-
-function refuseAnotherClustersFolder(out: string, infraID: string): void {
-  for (const [path, pattern] of Object.entries(INFRA_ID_IN)) {
-    const other = pattern.exec(readIfThere(join(out, path)) ?? '')?.[1];
-    if (other === undefined || other === infraID) continue;
+export async function run(stack: string, { out }: { out: string }): Promise<void> {
+  const cluster = oneOf(await namedClusters(stack), stack);
+  const tools = kindTools(cluster.kind);
+  if (!tools.writeAssets)
     throw new UserError(
-      `${join(out, path)} is for the cluster ${other}, not ${infraID}. Choose another folder, or set infraID: ${other} if it is the same cluster.`,
+      `${stack} is of kind ${cluster.kind}. Only a pre-install stack has assets.`,
     );
-  }
-}
-
-/** Those that differ, and surplus manifests, from which the installer would build machines. */
-function filesInTheWay(out: string, files: Files): string[] {
-  const folder = join(out, 'openshift');
-  const hasManifests = Object.keys(files).some((path) => MANIFEST_PATH.test(path));
-  const manifests = (hasManifests && existsSync(folder) ? readdirSync(folder) : [])
-    .map((name) => `openshift/${name}`)
-    .filter((path) => MANIFEST_PATH.test(path));
-  return [...new Set([...Object.keys(files), ...manifests])].filter((path) => {
-    const present = readIfThere(join(out, path));
-    return present !== undefined && present !== files[path];
-  });
-}
-
-function writeAssets(out: string, files: Files): void {
-  const inTheWay = filesInTheWay(out, files);
-  const kept = inTheWay.length > 0 ? mkdtempSync(join(out, 'replaced-')) : '';
-  for (const path of inTheWay) {
-    renameSync(join(out, path), join(kept, basename(path)));
-    console.log(`Moved the earlier ${join(out, path)} to ${kept}`);
-  }
-  for (const [path, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(out, path)), { recursive: true });
-    writeFileSync(join(out, path), text);
-    console.log(`Wrote ${join(out, path)}`);
-  }
-}
-
-export function run(stack: string, { out }: { out: string }): void {
-  const { kind, config, file } = namedCluster(stack);
-  if (kind !== 'pre-install') {
-    throw new UserError(`${file} has kind: ${kind}. Only a pre-install stack has assets.`);
-  }
-  const metadata = metadataJson(config);
-  if (!metadata && config.platform !== 'ibmcloud') {
-    throw new UserError(`metadata.json needs the cluster's UUID. Add clusterID to ${file}.`);
-  }
-  try {
-    refuseAnotherClustersFolder(out, config.infraID);
-    writeAssets(out, metadata ? { 'metadata.json': metadata } : manifestFiles(config));
-  } catch (error) {
-    if (!(error instanceof Error && 'syscall' in error)) throw error;
-    throw new UserError(`Cannot write to ${out}: ${error.message}`);
-  }
-  const group = config.installConfig.platform.azure?.resourceGroupName;
-  if (group) {
-    console.log(
-      `With this file, openshift-install destroy cluster deletes all of the group ${group}. Deploying ${stack} checks that it holds nothing else.`,
-    );
-  }
+  tools.writeAssets(cluster, out);
 }

@@ -1,13 +1,10 @@
 import { InputError, UserError } from '../../config/problems';
-import { azureImporter } from '../clouds/azure/import';
-import { roksImporter } from '../clouds/ibm/import';
 import { importCluster } from '../import';
-import type { Importer, ImportOptions } from '../import/importer';
-
-export const IMPORTERS: readonly Importer[] = [roksImporter, azureImporter];
+import type { ImportOptions } from '../import/importer';
+import { allImporters } from '../kinds';
 
 export async function run(tfvars: string, options: ImportOptions): Promise<void> {
-  const { text, notes, problems } = await importCluster(IMPORTERS, tfvars, options);
+  const { text, notes, problems } = await importCluster(allImporters(), tfvars, options);
   process.stdout.write(text);
   if (notes.length > 0) {
     const count = notes.length === 1 ? '1 note' : `${notes.length} notes`;

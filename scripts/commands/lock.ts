@@ -1,9 +1,8 @@
-import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { loadClusters } from '../../config/cluster-folder';
-import { PROJECT_LOCK_FILE, STACK_LOCK_FILE } from '../../stacks/output-files';
-import { synthesize } from '../../stacks/synthesize';
-import { selection } from '../support/environment';
+import { PROJECT_LOCK_FILE, STACK_LOCK_FILE } from '../../constructs/core/output-files';
+import { ProjectApp } from '../project/app';
+import { parseStack, readStack } from '../project/stack-output';
 import { inTemporaryFolder } from '../support/temporary-folder';
 import { Terraform } from '../support/terraform';
 
@@ -14,15 +13,13 @@ interface Options {
 }
 
 export async function run({ upgrade, mirror, platform }: Options): Promise<void> {
-  // The file serves every stack, so STACKS must not narrow it.
-  const clusters = loadClusters({ folder: selection().folder });
   await inTemporaryFolder(async (folder) => {
-    synthesize(clusters, { outdir: folder });
+    // The file serves every stack, so STACKS must not narrow it.
+    const { stacks } = await new ProjectApp().run({ outdir: folder });
     const providers = {};
-    for (const { stack } of clusters) {
-      const text = readFileSync(join(folder, 'stacks', stack, 'cdk.tf.json'), 'utf8');
-      const { terraform } = JSON.parse(text) as { terraform: { required_providers?: object } };
-      Object.assign(providers, terraform.required_providers);
+    for (const stack of stacks) {
+      const { json } = parseStack(stack, readStack(folder, stack));
+      Object.assign(providers, json.terraform?.required_providers);
     }
     if (Object.keys(providers).length === 0) return console.log('No stack uses a provider.');
     const settings = { terraform: { required_providers: providers } };

@@ -1,28 +1,34 @@
-/* eslint-disable @typescript-eslint/no-require-imports -- a command loads only the SDK it uses */
-import type { Cluster } from '../../config/cluster-file';
-import { namedCluster } from '../support/named-cluster';
+import { kindTools } from '../kinds';
+import { synthesizeNamed, type StackCluster } from '../project/named-stack';
 import { recoverState, type Recovery } from '../support/recovery';
-import { Terraform } from '../support/terraform';
+import { partsOf, Terraform, type TerraformInstance } from '../support/terraform';
 
-function recoveryFor(cluster: Cluster): Recovery {
-  switch (cluster.kind) {
-    case 'ibm-roks':
-      return (
-        require('../clouds/ibm/recovery') as typeof import('../clouds/ibm/recovery')
-      ).ibmRecovery(cluster);
-    case 'azure-upi':
-      return (
-        require('../clouds/azure/recovery') as typeof import('../clouds/azure/recovery')
-      ).azureRecovery(cluster);
-    case 'pre-install':
-      // Writing a tag again is harmless, so only a stale lock can be in the way.
-      return { isHealthy: async () => true, locate: async () => undefined };
-  }
+/** Asks each cluster about its own resources only. Those that the user added are left as they are. */
+function recoveryOf(clusters: readonly StackCluster[]): Recovery {
+  const all = clusters.map((cluster) => ({
+    cluster,
+    recovery: kindTools(cluster.kind).recovery?.(cluster),
+  }));
+  const ownerOf = (instance: TerraformInstance): (typeof all)[number] | undefined =>
+    all.find(({ cluster }) => partsOf(cluster, [instance]).length > 0);
+  return {
+    isHealthy: async (tainted) => (await ownerOf(tainted)?.recovery?.isHealthy(tainted)) ?? false,
+    async locate(planned, state) {
+      const owner = ownerOf(planned);
+      return owner?.recovery?.locate(planned, partsOf(owner.cluster, state));
+    },
+    async isBroken(importId) {
+      const verdicts = await Promise.all(
+        all.map(async (one) => one.recovery?.isBroken?.(importId)),
+      );
+      return verdicts.includes(true);
+    },
+  };
 }
 
-export async function run(stack: string): Promise<void> {
-  const cluster = namedCluster(stack);
-  const repairs = await recoverState(await Terraform.open(cluster), recoveryFor(cluster));
+export async function run(argument: string): Promise<void> {
+  const { folder, clusters } = await synthesizeNamed(argument);
+  const repairs = await recoverState(await Terraform.open(folder), recoveryOf(clusters));
   const summary = repairs > 0 ? 'The state is repaired.' : 'The state needs no repair.';
-  console.log(`${summary} Next: npx cdktf deploy ${stack}`);
+  console.log(`${summary} Next: npx cdktf deploy ${argument.split('/')[0]}`);
 }

@@ -1,7 +1,9 @@
-import { outputFolder } from '../support/environment';
-import { synthesizeProject } from '../support/project';
+import { ProjectApp } from '../project/app';
+import { selection } from '../support/environment';
 
-export function run(): void {
-  const stacks = synthesizeProject().map(({ stack }) => stack);
-  console.log(`Wrote ${outputFolder()}: ${stacks.join(', ')}`);
+export async function run(): Promise<void> {
+  const { outdir, stacks, stdout, stderr } = await new ProjectApp().run(selection());
+  process.stdout.write(stdout);
+  process.stderr.write(stderr);
+  console.log(`Wrote ${outdir}: ${stacks.join(', ')}`);
 }

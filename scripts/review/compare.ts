@@ -1,11 +1,11 @@
 import { canonicalJson } from '../../config/fields';
 import { STEP_RECEIPT } from '../../constructs/core/step-contract';
-import { editsBetween } from './field-edits';
+import { parseStack, type StackOutput } from '../project/stack-output';
+import { editsBetween, fieldsOf } from './field-edits';
 import { findingsOf, type Finding } from './findings';
 import { Forecast, type Action, type Edit } from './forecast';
 import { diagramOf } from './mermaid';
 import type { Side } from './sides';
-import { parseStack, type StackOutput } from './stack-output';
 import { topologyOf } from './topology';
 
 export type Verdict = 'none' | 'in place' | 'new' | 'removed' | Finding['verdict'];
@@ -42,13 +42,13 @@ export interface Review {
   readonly stacks: readonly StackReview[];
 }
 
-const GRAVEST_FIRST = ['refused', 'destroy', 'replace'] as const;
+const GRAVEST_FIRST = ['refused', 'destroy', 'replace', 'disrupt'] as const;
 
 export function compare(base: Side, head: Side): Review {
   const unchanged = [...head.stacks]
-    .filter(([name, { terraform, fields }]) => {
+    .filter(([name, { terraform, declarations }]) => {
       const old = base.stacks.get(name);
-      return old?.terraform === terraform && old.fields === fields;
+      return old?.terraform === terraform && old.declarations === declarations;
     })
     .map(([name]) => name);
   const same = new Set(unchanged);
@@ -83,20 +83,26 @@ const NO_CHANGES = {
 };
 
 function isSameCluster(a: StackOutput, b: StackOutput): boolean {
-  const [one, other] = [a, b].map(
-    ({ json }) => (json.locals?.owner_current as { cluster?: string } | undefined)?.cluster,
+  const shareCluster = a.clusters.some((one) =>
+    b.clusters.some(({ kind, identity }) => kind === one.kind && identity === one.identity),
   );
-  return (one !== undefined && one === other) || backendOf(a) === backendOf(b);
+  return shareCluster || haveSameBackend(a, b);
 }
 
-const backendOf = ({ json }: StackOutput): string => canonicalJson(json.terraform?.backend);
+/** Terraform's path to a local state depends on the output folder, and the declared one does not. */
+function haveSameBackend(a: StackOutput, b: StackOutput): boolean {
+  const [one, other] = [a, b].map(({ backend, json }) =>
+    canonicalJson(a.backend && b.backend ? backend : json.terraform?.backend),
+  );
+  return one === other;
+}
 
 function compareStack(old: StackOutput | undefined, now: StackOutput): StackReview {
-  const base = old ?? { name: now.name, json: {} };
+  const base = old ?? parseStack(now.name, { terraform: '{}' });
   const forecast = new Forecast(base.json, now.json);
-  const fields = old ? editsBetween(old.fields ?? {}, now.fields ?? {}) : [];
+  const fields = old ? editsBetween(fieldsOf(old), fieldsOf(now)) : [];
   const isRenamed = base.name !== now.name;
-  const findings = findingsOf(base, forecast, fields);
+  const findings = findingsOf(base, now, forecast, fields);
   const resources = forecast
     .changes()
     .flatMap(({ action, instance, edits }) =>
@@ -114,7 +120,7 @@ function compareStack(old: StackOutput | undefined, now: StackOutput): StackRevi
     versions: json.terraform?.required_providers,
   });
 
-  const [was, is] = [topologyOf(base), topologyOf(now)];
+  const [was, is] = [topologyOf(base.isBeforeDeclarations ? now : base), topologyOf(now)];
   const onlyIn = (a: readonly string[], b: readonly string[]): string[] =>
     a.filter((item) => !b.includes(item));
   const isQuiet = resources.length === 0 && outputs.length === 0;
@@ -130,7 +136,7 @@ function compareStack(old: StackOutput | undefined, now: StackOutput): StackRevi
     stack: now.name,
     verdict: old ? (gravest ?? (isQuiet ? 'none' : 'in place')) : 'new',
     renamedFrom: isRenamed ? base.name : undefined,
-    backend: old && backendOf(old) !== backendOf(now) ? backend : undefined,
+    backend: old && !haveSameBackend(old, now) ? backend : undefined,
     findings,
     newlyOpen: onlyIn(is.open, was.open),
     tagged: onlyIn(is.tags, was.tags),

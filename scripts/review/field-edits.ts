@@ -1,6 +1,21 @@
 import { canonicalJson } from '../../config/fields';
 import { isMapping } from '../../config/mapping';
+import type { StackOutput } from '../project/stack-output';
 import type { Edit, InstanceChange } from './forecast';
+
+/** A name within a cluster, told apart from that in another cluster of the stack. */
+export function inCluster(cluster: string | undefined, name: string): string {
+  return cluster ? `${cluster}/${name}` : name;
+}
+
+/** The fields of all clusters of a stack. */
+export function fieldsOf({ clusters }: StackOutput): Record<string, unknown> {
+  return Object.fromEntries(
+    clusters.flatMap(({ id, fields }) =>
+      Object.entries(fields).map(([name, value]) => [inCluster(id, name), value]),
+    ),
+  );
+}
 
 /** The innermost values that differ. */
 export function editsBetween(before: unknown, after: unknown, name = ''): Edit[] {

@@ -1,7 +1,7 @@
 import { canonicalJson } from '../../config/fields';
 import { instancesIn, movedAddress, type Instance } from './instances';
 import { effectOf } from './provider-rules';
-import type { Block, TerraformJson } from './stack-output';
+import type { Block, TerraformJson } from '../project/stack-output';
 
 export type Action = 'create' | 'update' | 'replace' | 'destroy' | 'none';
 
@@ -15,6 +15,8 @@ export interface InstanceChange {
   readonly action: Action;
   /** As it will be, or as it was if it is destroyed. */
   readonly instance: Instance;
+  /** As it was, unless it is new. */
+  readonly previous?: Instance;
   /** Equal values mean that what they refer to changes. */
   readonly edits: readonly Edit[];
   /** Edits that `ignore_changes` hides from the provider. */
@@ -72,8 +74,11 @@ export class Forecast {
   }
 
   private changeOf(address: string): InstanceChange {
-    const change =
-      this.known.get(address) ?? this.compare(this.was.get(address), this.now.get(address));
+    const previous = this.was.get(address);
+    const change = this.known.get(address) ?? {
+      ...this.compare(previous, this.now.get(address)),
+      previous,
+    };
     this.known.set(address, change);
     return change;
   }

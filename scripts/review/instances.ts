@@ -1,11 +1,10 @@
 import { isMapping, mapValues } from '../../config/mapping';
-import type { Block, TerraformJson } from './stack-output';
+import type { Block, TerraformJson } from '../project/stack-output';
 
 export interface Lifecycle {
   readonly prevent_destroy?: boolean;
   readonly ignore_changes?: readonly string[] | 'all';
   readonly replace_triggered_by?: readonly string[];
-  readonly postcondition?: readonly { condition: string; error_message: string }[];
 }
 
 /** One instance of a resource block, with `each` filled in. */
@@ -16,10 +15,8 @@ export interface Instance {
   readonly type: string;
   readonly attributes: Block;
   readonly lifecycle: Lifecycle;
-  /** The value of `each.value`. */
-  readonly each?: unknown;
-  /** What it runs, such as `aws/untag`, and when. */
-  readonly step?: { readonly command: string; readonly when?: string };
+  /** What it runs, such as `aws/untag`. */
+  readonly step?: { readonly command: string };
 }
 
 const EACH = /each\.(?:key|value(?:\.(\w+))?)/g;
@@ -49,7 +46,6 @@ function expand(type: string, name: string, body: Block): Instance[] {
       ...shared,
       address: `${block}[${JSON.stringify(key)}]`,
       attributes: fillEach(attributes, key, each) as Block,
-      each,
     }));
   }
   if (typeof count === 'number') {
@@ -62,10 +58,20 @@ function expand(type: string, name: string, body: Block): Instance[] {
   return [{ ...shared, address: block, attributes: { ...attributes, count, for_each } }];
 }
 
-export function instancesIn(json: TerraformJson): Instance[] {
-  return Object.entries(json.resource ?? {}).flatMap(([type, blocks]) =>
+/** A module counts as one instance, since what it holds is not known at synth. */
+export function instancesIn({ resource, module = {} }: TerraformJson): Instance[] {
+  return Object.entries({ ...resource, module }).flatMap(([type, blocks]) =>
     Object.entries(blocks).flatMap(([name, body]) => expand(type, name, body)),
   );
+}
+
+export function attributesOf<Attributes>(
+  instances: readonly Instance[],
+  type: string,
+): Attributes[] {
+  return instances
+    .filter((one) => one.type === type)
+    .map(({ attributes }) => attributes as Attributes);
 }
 
 /** The address that an instance has after the `moved` blocks of `json`. */

@@ -12,6 +12,7 @@ const DISCLAIMER =
 const COUNTED: Record<Verdict, string> = {
   destroy: 'with a destroy',
   replace: 'with a replacement',
+  disrupt: 'with a disruption',
   refused: 'refused',
   removed: 'removed',
   new: 'new',
@@ -42,12 +43,15 @@ function edit({ name, before, after }: Edit): string {
   return `${code(name)}: ${old} → ${now}`;
 }
 
-function findingLine(stack: string, { verdict, subject, fields, edits, remedy }: Finding): string {
+function findingLine(stack: string, finding: Finding): string {
+  const { verdict, subject, fields, edits, effect, remedy } = finding;
   const some = fields.slice(0, 5).map(code).join(', ') + (fields.length > 5 ? ', …' : '');
   const cause = fields.includes(subject)
     ? ''
     : `, because of ${some || 'a change to the constructs'}`;
-  const details = [...edits.slice(0, 5).map(edit), ...(remedy ? [code(remedy)] : [])];
+  // A step's own attributes say less than its effect does.
+  const what = effect ? [code(effect)] : edits.slice(0, 5).map(edit);
+  const details = [...what, ...(remedy ? [code(remedy)] : [])];
   const head = `- **${verdict.toUpperCase()}** ${code(stack)}: ${code(subject)}${cause}`;
   return [head, ...details.map((line) => `  - ${line}`)].join('\n');
 }
@@ -56,7 +60,7 @@ function stateLines({ stack, verdict, renamedFrom, backend }: StackReview): stri
   const lines: string[] = [];
   if (verdict === 'removed') {
     lines.push(
-      `- **REMOVED** ${code(stack)}: its file is gone. What it deployed stays, unmanaged: destroy it first.`,
+      `- **REMOVED** ${code(stack)}: the stack is gone. What it deployed stays, unmanaged: destroy it first.`,
     );
   }
   if (renamedFrom) lines.push(`- **RENAMED** ${code(renamedFrom)} → ${code(stack)}`);
@@ -70,7 +74,7 @@ function stateLines({ stack, verdict, renamedFrom, backend }: StackReview): stri
 
 function resourceLines({ address, action, step, edits }: ResourceChange): string[] {
   const verb = step && action === 'replace' ? 'run again' : action;
-  const isBookkeeping = address.startsWith('terraform_data.');
+  const isBookkeeping = Boolean(step) || address.startsWith('terraform_data.');
   return [
     `- ${verb} ${code(address)}`,
     ...(isBookkeeping ? [] : edits.map((one) => `  - ${edit(one)}`)),
@@ -99,7 +103,7 @@ function fold({ stack, verdict, fields, settings, resources }: StackReview): str
 function sections(stacks: readonly StackReview[]): [title: string, entries: string[]][] {
   const listed = (lines: (stack: StackReview) => string[]): string[] =>
     stacks.flatMap((one) => lines(one).map((line) => `- ${code(one.stack)}: ${line}`));
-  const findings = (['destroy', 'replace', 'refused'] as const).flatMap((verdict) =>
+  const findings = (['destroy', 'replace', 'disrupt', 'refused'] as const).flatMap((verdict) =>
     stacks.flatMap((one) =>
       one.findings
         .filter((found) => found.verdict === verdict)
@@ -107,7 +111,7 @@ function sections(stacks: readonly StackReview[]): [title: string, entries: stri
     ),
   );
   return [
-    ['⛔ Destroyed, replaced or refused', findings],
+    ['⛔ Destroyed, replaced, disrupted or refused', findings],
     ['⚠️ Files and state', stacks.flatMap(stateLines)],
     ['⚠️ Newly open to the internet', listed(({ newlyOpen }) => newlyOpen.map(code))],
     [

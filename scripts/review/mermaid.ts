@@ -1,11 +1,11 @@
-import type { Box, Topology } from './topology/model';
+import type { Box, Topology } from '../../constructs/core/topology';
 
 /** Everything that Mermaid, Markdown or HTML could act on becomes a character code. */
 function quoted(label: string): string {
   return `"${label.replace(/[^\w .,:/×'-]/gu, (sign) => `#${sign.codePointAt(0)};`)}"`;
 }
 
-export function diagramOf({ boxes, links }: Topology): string | undefined {
+export function diagramOf({ boxes = [], links = [] }: Topology): string | undefined {
   if (boxes.length === 0) return undefined;
   const ids = new Map<string | undefined, string>();
   let count = 0;

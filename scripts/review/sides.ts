@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
-import { clusterFiles, stackNameOf } from '../../config/cluster-names';
-import { UserError } from '../../config/problems';
+import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, symlinkSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { messageOf, UserError } from '../../config/problems';
 import { PROJECT_DIR } from '../../constructs/core/context';
+import { ProjectApp } from '../project/app';
+import { readStack, stacksIn, type StackFiles } from '../project/stack-output';
 import { selection } from '../support/environment';
 import { runProgram } from '../support/run-program';
-import { readOutput, type StackFiles } from './stack-output';
 
 export interface Side {
   readonly stacks: ReadonlyMap<string, StackFiles>;
@@ -15,6 +15,13 @@ export interface Side {
 
 const NOTHING: Side = { stacks: new Map(), notes: [] };
 
+/** The stacks of an output folder that `STACKS` selects. */
+export function readOutput(outdir: string): Map<string, StackFiles> {
+  const { stacks } = selection();
+  const names = stacksIn(outdir).filter((name) => stacks?.includes(name) ?? true);
+  return new Map(names.map((name) => [name, readStack(outdir, name)]));
+}
+
 /** Runs a project's own app, so that its constructs count. Writes only below `scratch`. */
 export async function synthesizeSide(
   label: string,
@@ -23,27 +30,28 @@ export async function synthesizeSide(
   clustersDir = selection().folder,
 ): Promise<Side> {
   if (!existsSync(join(project, 'cdktf.json'))) return NOTHING;
-  const { stacks } = selection();
-  const folder = resolve(project, clustersDir);
-  // A file that was added or removed is on one side only.
-  const present = existsSync(folder) ? clusterFiles(folder).map(stackNameOf) : [];
-  const chosen = present.filter((name) => stacks?.includes(name) ?? true);
-  const { app } = JSON.parse(readFileSync(join(project, 'cdktf.json'), 'utf8')) as { app: string };
-  if (chosen.length === 0 && app.endsWith('bin/app.js')) return NOTHING;
-
+  const app = new ProjectApp(project, clustersDir);
   const outdir = join(scratch, 'cdktf.out');
-  mkdirSync(outdir, { recursive: true });
-  const env = {
-    ...process.env,
-    CLUSTERS_DIR: clustersDir,
-    STACKS: stacks ? chosen.join(',') : '',
-    CDKTF_OUTDIR: outdir,
-    // Keeps the relative paths in the output those of an ordinary synth.
-    CDKTF_CONTEXT_JSON: JSON.stringify({ [PROJECT_DIR]: scratch }),
-  };
-  const { ok, stderr } = await runProgram(app, [], { cwd: project, env, shell: true });
-  if (!ok) throw new UserError(`${label} does not synthesize:\n${stderr.trim()}`);
-  return { stacks: readOutput(outdir, stacks), notes: [] };
+  // The context keeps the relative paths in the output those of an ordinary synth.
+  const how = { outdir, context: { [PROJECT_DIR]: scratch } };
+  try {
+    await app.runFor(selection().stacks, how);
+  } catch (error) {
+    // A file that was added or removed is on one side only, and the other may have none left.
+    const { stacks = app.fileStacks } = selection();
+    const present = stacks.filter((name) => app.fileStacks.includes(name));
+    const failure = new UserError(`${label} does not synthesize:\n${messageOf(error)}`);
+    if (!app.isStock || (present.length > 0 && present.length === stacks.length)) throw failure;
+    if (present.length === 0) return NOTHING;
+    await app.run({ ...how, stacks: present }).catch(() => Promise.reject(failure));
+  }
+  // cdktf's default backend names the project's folder, which differs between the sides.
+  const folder = JSON.stringify(realpathSync(project) + sep).slice(0, -1);
+  const stacks = [...readOutput(outdir)].map(
+    ([name, files]) =>
+      [name, { ...files, terraform: files.terraform.replaceAll(folder, '"') }] as const,
+  );
+  return { stacks: new Map(stacks), notes: [] };
 }
 
 /** The stacks of an earlier output folder, or of a git ref. */
@@ -53,7 +61,7 @@ export async function baseSide(base: string, scratch: string): Promise<Side> {
     () => undefined,
   );
   const isOutput = isFolder && (!found || existsSync(join(base, 'manifest.json')));
-  if (isOutput) return { stacks: readOutput(base, selection().stacks), notes: [] };
+  if (isOutput) return { stacks: readOutput(base), notes: [] };
   if (!found) {
     throw new UserError(
       `${base} is neither a git ref nor a folder. In a shallow clone, fetch it first.`,

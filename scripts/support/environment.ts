@@ -9,10 +9,6 @@ export function selection(): Selection {
   };
 }
 
-export function outputFolder(): string {
-  return process.env.CDKTF_OUTDIR || 'cdktf.out';
-}
-
 export function terraformBinary(): string {
   return process.env.TERRAFORM_BINARY_NAME || 'terraform';
 }

@@ -1,9 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Cluster } from '../../config/cluster-file';
 import { UserError } from '../../config/problems';
-import { synthesize } from '../../stacks/synthesize';
-import { outputFolder, terraformBinary } from './environment';
+import type { DeclaredCluster } from '../../constructs/core/output-files';
+import { terraformBinary } from './environment';
 import { runProgram } from './run-program';
 import { inTemporaryFolder } from './temporary-folder';
 
@@ -67,14 +66,22 @@ export function instancesOf(state: StateFile): TerraformInstance[] {
     );
 }
 
+/** The instances that a cluster's own constructs made. */
+export function partsOf(
+  { blocks }: DeclaredCluster,
+  instances: readonly TerraformInstance[],
+): TerraformInstance[] {
+  const own = new Set(Object.values(blocks));
+  return instances.filter(({ address }) => own.has(address.replace(/\[.*/s, '')));
+}
+
 /** Terraform in the folder of one stack. */
 export class Terraform {
   constructor(readonly folder: string) {}
 
-  /** Synthesizes the stack afresh and initializes its folder. */
-  static async open(cluster: Cluster): Promise<Terraform> {
-    synthesize([cluster], { outdir: outputFolder() });
-    const terraform = new Terraform(join(outputFolder(), 'stacks', cluster.stack));
+  /** Initializes the folder. */
+  static async open(folder: string): Promise<Terraform> {
+    const terraform = new Terraform(folder);
     await terraform.run('init', '-input=false');
     return terraform;
   }

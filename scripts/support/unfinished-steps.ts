@@ -10,7 +10,7 @@ export function unfinishedSteps(
   state: readonly TerraformInstance[],
   receipt: string,
 ): TerraformInstance[] {
-  const steps = new Set(receipt.match(/terraform_data\.[\w-]+/g));
+  const steps = new Set(receipt.match(/(terraform_data|null_resource)\.[\p{L}\p{N}_-]+/gu));
   const blockOf = ({ type, name }: TerraformInstance): string => `${type}.${name}`;
   const recorded = state.find(({ name }) => name === STEP_RECEIPT)?.values.input as
     { value: unknown[] } | undefined;

@@ -1,19 +1,15 @@
-import type { ClusterOf } from '../../../config/cluster-file';
 import { UserError } from '../../../config/problems';
-import { instancesOf, Terraform } from '../../support/terraform';
+import type { StackCluster } from '../../project/named-stack';
+import type { FetchCredential } from '../../support/kind-tools';
+import type { TerraformInstance } from '../../support/terraform';
 import { Arm } from './arm';
 import { InstallStore } from './install-store';
 
-type AzureCluster = ClusterOf<'azure-upi'>;
-
-export interface AdminAccess {
-  readonly kubeconfig: string;
-  readonly kubeadminPassword: string;
-}
-
 /** The state only says where the files are. Reading them takes a role in Azure. */
-async function openStore(cluster: AzureCluster): Promise<InstallStore> {
-  const state = instancesOf(await (await Terraform.open(cluster)).state());
+async function openStore(
+  cluster: StackCluster<'azure-upi'>,
+  state: readonly TerraformInstance[],
+): Promise<InstallStore> {
   const account = state.find(({ type }) => type === 'azurerm_storage_account');
   if (!account)
     throw new UserError(`${cluster.stack} is not deployed: its state has no storage account.`);
@@ -25,18 +21,18 @@ async function openStore(cluster: AzureCluster): Promise<InstallStore> {
   return new InstallStore(await Arm.connect(ref), ref, false);
 }
 
-export async function fetchAdminAccess(cluster: AzureCluster): Promise<AdminAccess> {
-  const store = await openStore(cluster);
-  const [kubeconfig, kubeadminPassword] = await Promise.all([
+export const fetchAdminAccess: FetchCredential<'azure-upi'> = async (cluster, readState) => {
+  const store = await openStore(cluster, await readState());
+  const [kubeconfig, password] = await Promise.all([
     store.require('kubeconfig'),
     store.require('kubeadmin-password'),
   ]);
-  return { kubeconfig, kubeadminPassword };
-}
+  return { '': kubeconfig, '.kubeadmin-password': password };
+};
 
-export async function fetchSshKey(cluster: AzureCluster): Promise<string> {
+export const fetchSshKey: FetchCredential<'azure-upi'> = async (cluster, readState) => {
   if (cluster.config.installConfig.sshKey) {
     throw new UserError(`${cluster.stack} has an sshKey of yours, so no key was generated.`);
   }
-  return (await openStore(cluster)).require('ssh-key');
-}
+  return { '': await (await openStore(cluster, await readState())).require('ssh-key') };
+};

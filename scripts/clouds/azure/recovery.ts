@@ -1,8 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { InstallConfig } from '../../../config/azure-upi/install-config-schema';
 import { clusterGroupName } from '../../../config/azure-upi/names';
-import type { ClusterOf } from '../../../config/cluster-file';
 import { UserError } from '../../../config/problems';
+import type { StackCluster } from '../../project/named-stack';
+import { NotYet, poll } from '../../support/poll';
 import type { Recovery } from '../../support/recovery';
 import type { TerraformInstance } from '../../support/terraform';
 import { Arm, type ArmResource } from './arm';
@@ -10,9 +10,6 @@ import { placeOf, type Place } from './import-ids';
 import { ownersOf } from './inventory';
 import { findMasters } from './machines';
 import { findNamesakes } from './namesakes';
-
-const LONGEST_WAIT_MINUTES = 60;
-const LONGEST_PAUSE_SECONDS = 15;
 
 interface Found extends ArmResource {
   readonly properties?: {
@@ -27,15 +24,13 @@ const infraIdOf = ({ values }: TerraformInstance): string | undefined =>
   ownersOf(values.tags as Found['tags'])[0];
 
 /** Azure goes on with what a killed deploy began, and only the outcome tells what to keep. */
-async function readSettled(arm: Arm, { id, apiVersion }: Place): Promise<Found | undefined> {
-  const deadline = Date.now() + LONGEST_WAIT_MINUTES * 60_000;
-  for (let round = 1; Date.now() < deadline; round++) {
+function readSettled(arm: Arm, { id, apiVersion }: Place): Promise<Found | undefined> {
+  const goal = `Azure to finish with ${id.split('/').at(-1)}`;
+  return poll({ goal, timeout: '1h', remedy: 'Recover again when it has finished.' }, async () => {
     const found = await arm.get<Found>(id, apiVersion);
-    if (stateOf(found) === 'Succeeded' || hasFailed(found)) return found;
-    if (round === 1) console.log(`Waiting for ${found?.name}, which is ${stateOf(found)}.`);
-    await sleep(Math.min(round, LONGEST_PAUSE_SECONDS) * 1000);
-  }
-  throw new UserError(`Azure is still working on ${id}. Recover again when it has finished.`);
+    const isSettled = stateOf(found) === 'Succeeded' || hasFailed(found);
+    return isSettled ? found : new NotYet(`it is ${stateOf(found)}`);
+  });
 }
 
 /** A backend saves the state only every 20 seconds, so an early kill can lose the drawn infra ID. */
@@ -51,7 +46,7 @@ async function refuseLostInfraId(arm: Arm, installConfig: InstallConfig): Promis
 /** The storage account comes long before the masters, so no kill loses one but not the other. */
 async function refuseOthersCluster(
   arm: Arm,
-  { config }: ClusterOf<'azure-upi'>,
+  { config }: StackCluster<'azure-upi'>,
   infraID: string,
 ): Promise<void> {
   const { resourceGroupName } = config.installConfig.platform.azure;
@@ -63,7 +58,7 @@ async function refuseOthersCluster(
 }
 
 /** Finds what an interrupted deploy created, and tells what is worth keeping. */
-export function azureRecovery(cluster: ClusterOf<'azure-upi'>): Recovery {
+export function azureRecovery(cluster: StackCluster<'azure-upi'>): Recovery {
   const { installConfig, subscriptionId } = cluster.config;
   const { cloudName } = installConfig.platform.azure;
   const connect = (): Promise<Arm> => (connection ??= Arm.connect({ cloudName, subscriptionId }));

@@ -1,13 +1,16 @@
 import { stringify } from 'yaml';
-import type { ClusterOf } from '../../../config/cluster-file';
 import { UserError } from '../../../config/problems';
+import type { StackCluster } from '../../project/named-stack';
 import { fetchAdminLogin } from './admin-login';
 import { ClusterApi } from './cluster-api';
 import { findCluster } from './find-cluster';
 import { IbmSession } from './session';
 
 /** A self-contained kubeconfig for the administrator. It needs the API key, and no state. */
-export async function fetchKubeconfig({ config, stack }: ClusterOf<'ibm-roks'>): Promise<string> {
+export async function fetchKubeconfig({
+  config,
+  stack,
+}: StackCluster<'ibm-roks'>): Promise<string> {
   const { name, region, endpointType } = config;
   const session = new IbmSession(region);
   const found = await findCluster(session, name);

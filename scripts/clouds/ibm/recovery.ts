@@ -1,5 +1,5 @@
-import type { ClusterOf } from '../../../config/cluster-file';
 import { UserError } from '../../../config/problems';
+import type { StackCluster } from '../../project/named-stack';
 import { FIRST_DEPLOY } from '../../../constructs/ibm/step-inputs';
 import type { Recovery } from '../../support/recovery';
 import type { TerraformInstance } from '../../support/terraform';
@@ -33,7 +33,7 @@ const VPC_COLLECTIONS: Partial<Record<string, string>> = {
 };
 
 /** Finds what an interrupted deploy created, and tells what is worth keeping. */
-export function ibmRecovery({ config }: ClusterOf<'ibm-roks'>): Recovery {
+export function ibmRecovery({ config }: StackCluster<'ibm-roks'>): Recovery {
   const session = new IbmSession(config.region);
   return {
     async isHealthy({ type, values }) {

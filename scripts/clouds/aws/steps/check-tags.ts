@@ -1,8 +1,11 @@
-import type { AwsAccess, AwsTarget } from '../../../../config/shared-tags/aws';
 import { refuseTagging } from '../../../../config/shared-tags/target';
-import type { CheckInput } from '../../../../constructs/hooks/shared-tags';
+import type { awsSteps } from '../../../../constructs/aws/steps';
+import type { InputOf } from '../../../../constructs/core/step-descriptor';
 import { awsTagProblems } from '../tag-checks';
 
-export async function run({ access, targets }: CheckInput<AwsAccess, AwsTarget>): Promise<void> {
+export async function run({
+  access,
+  targets,
+}: InputOf<(typeof awsSteps)['check-tags']>): Promise<void> {
   refuseTagging(await awsTagProblems(access, targets));
 }

@@ -1,7 +1,7 @@
-import type { AwsAccess, AwsTarget } from '../../../../config/shared-tags/aws';
-import type { TagInput } from '../../../../constructs/hooks/shared-tags';
+import type { awsSteps } from '../../../../constructs/aws/steps';
+import type { InputOf } from '../../../../constructs/core/step-descriptor';
 import { tag } from '../tagging';
 
-export function run({ access, target }: TagInput<AwsAccess, AwsTarget>): Promise<void> {
+export function run({ access, target }: InputOf<typeof awsSteps.tag>): Promise<void> {
   return tag(access, target);
 }

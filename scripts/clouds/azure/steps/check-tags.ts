@@ -1,10 +1,9 @@
-import type { AzureAccount } from '../../../../config/install-config/azure-cloud';
-import type { AzureTarget } from '../../../../config/shared-tags/azure';
 import { refuseTagging } from '../../../../config/shared-tags/target';
-import type { CheckInput } from '../../../../constructs/hooks/shared-tags';
+import type { azureSteps } from '../../../../constructs/azure/steps';
+import type { InputOf } from '../../../../constructs/core/step-descriptor';
 import { Arm } from '../arm';
 import { azureTagProblems } from '../tag-checks';
 
-export async function run(input: CheckInput<AzureAccount, AzureTarget>): Promise<void> {
+export async function run(input: InputOf<(typeof azureSteps)['check-tags']>): Promise<void> {
   refuseTagging(await azureTagProblems(await Arm.connect(input.access), input.targets));
 }

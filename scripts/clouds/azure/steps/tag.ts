@@ -1,8 +1,7 @@
-import type { AzureAccount } from '../../../../config/install-config/azure-cloud';
-import type { AzureTarget } from '../../../../config/shared-tags/azure';
-import type { TagInput } from '../../../../constructs/hooks/shared-tags';
+import type { azureSteps } from '../../../../constructs/azure/steps';
+import type { InputOf } from '../../../../constructs/core/step-descriptor';
 import { TagWriter } from '../tag-writer';
 
-export async function run({ access, target }: TagInput<AzureAccount, AzureTarget>): Promise<void> {
+export async function run({ access, target }: InputOf<typeof azureSteps.tag>): Promise<void> {
   await (await TagWriter.open(access, target)).tag();
 }

@@ -1,6 +1,6 @@
-import { parse } from 'yaml';
-import type { TerraformJson } from '../stack-output';
-import { framed, type Topology } from './model';
+import { ibmMachines } from '../config/pre-install/ibm/machines';
+import type { IbmConfig } from '../config/pre-install/ibm/pools';
+import { framed, type Topology } from '../constructs/core/topology';
 
 interface MachineSpec {
   readonly providerSpec: {
@@ -13,10 +13,10 @@ interface Manifest {
   readonly spec: MachineSpec & { replicas?: number; template?: { spec: MachineSpec } };
 }
 
-/** The IBM Cloud Machines and MachineSets among a stack's outputs. */
-export function machinesTopology(json: TerraformJson): Topology {
-  const machines = Object.values(json.output?.manifests?.value ?? {}).map((text) => {
-    const { metadata, spec } = parse(String(text)) as Manifest;
+/** The picture of the IBM Cloud Machines and MachineSets of a pre-install stack. */
+export function machinesTopology(config: IbmConfig): Topology {
+  const manifests = Object.values(ibmMachines(config)).flat() as Manifest[];
+  const machines = manifests.map(({ metadata, spec }) => {
     const { value } = (spec.template?.spec ?? spec).providerSpec;
     return { ...value, name: metadata.name, replicas: spec.replicas };
   });
@@ -35,8 +35,6 @@ export function machinesTopology(json: TerraformJson): Topology {
             })),
         ),
     ),
-    links: [],
     workers: Object.fromEntries(sets.map(({ name, replicas }) => [name, String(replicas)])),
-    open: [],
   };
 }

@@ -1,7 +1,7 @@
 import { machinesOf, poolOf } from '../../../config/azure-upi/pools';
 import type { CreateBootstrapInput, IgnitionInput } from '../../../constructs/azure/contract';
-import type { Instance } from '../instances';
-import { attributesOf, framed, INTERNET, type Box, type Topology } from './model';
+import { attributesOf, type Instance } from '../../review/instances';
+import { framed, INTERNET, type Box, type Topology } from '../../../constructs/core/topology';
 
 interface SecurityRule {
   readonly direction: string;

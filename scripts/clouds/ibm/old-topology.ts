@@ -1,5 +1,5 @@
-import type { Instance } from '../instances';
-import { attributesOf, framed, INTERNET, type Topology } from './model';
+import { attributesOf, type Instance } from '../../review/instances';
+import { framed, INTERNET, type Topology } from '../../../constructs/core/topology';
 
 interface Cluster {
   readonly name: string;

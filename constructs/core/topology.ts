@@ -6,14 +6,16 @@ export interface Box {
   readonly parts?: readonly Box[];
 }
 
-/** What a stack builds, as far as a reviewer cares. */
+/** What a construct builds, as far as a reviewer cares. All of it is plain text, not escaped. */
 export interface Topology {
-  readonly boxes: readonly Box[];
-  readonly links: readonly (readonly [from: string, to: string, label?: string])[];
+  readonly boxes?: readonly Box[];
+  readonly links?: readonly (readonly [from: string, to: string, label?: string])[];
   /** The size of each pool, in words. */
-  readonly workers: Readonly<Record<string, string>>;
+  readonly workers?: Readonly<Record<string, string>>;
   /** What the internet can reach. */
-  readonly open: readonly string[];
+  readonly open?: readonly string[];
+  /** Each tag on each shared resource. */
+  readonly tags?: readonly string[];
 }
 
 export const INTERNET: Box = { id: 'internet', label: 'Internet' };
@@ -27,13 +29,4 @@ export function framed<Item>(
   return [...new Set(items.map(label))]
     .sort()
     .map((name) => ({ label: name, parts: parts(items.filter((item) => label(item) === name)) }));
-}
-
-export function attributesOf<Attributes>(
-  instances: readonly { type: string; attributes: object }[],
-  type: string,
-): Attributes[] {
-  return instances
-    .filter((one) => one.type === type)
-    .map(({ attributes }) => attributes as Attributes);
 }

@@ -1,0 +1,35 @@
+import { NullProvider } from '@cdktf/provider-null/lib/provider';
+import { Resource } from '@cdktf/provider-null/lib/resource';
+import type { ITerraformDependable } from 'cdktf';
+import type { Construct } from 'constructs';
+import type { z } from 'zod';
+import { hcl, localValue, quoted, type Expression } from './expression';
+import { requireProvider } from './providers';
+import type { Computable } from './step';
+import type { StepDescriptor } from './step-descriptor';
+import { runAsStep } from './step-provisioner';
+
+export interface CheckStepProps<Schema extends z.ZodObject> {
+  readonly step: StepDescriptor<Schema>;
+  readonly input: Exclude<Computable<z.input<NoInfer<Schema>>>, Expression>;
+  readonly dependsOn?: readonly ITerraformDependable[];
+}
+
+/** A step that changes nothing, and so runs again on any edit. The plan names the part that changed. */
+export class CheckStep<Schema extends z.ZodObject> extends Resource {
+  constructor(scope: Construct, id: string, { step, input, dependsOn }: CheckStepProps<Schema>) {
+    super(scope, id, { dependsOn: dependsOn && [...dependsOn] });
+    requireProvider(this, 'null', '~> 3.2', NullProvider);
+    const all = localValue(this, 'input', input);
+    const given = Object.entries(input).filter(([, value]) => value !== undefined);
+    // Triggers are text, and jsonencode keeps a part that is not known yet from hiding the others.
+    this.triggers = Object.fromEntries(
+      given.map(([key]) => [key, String(hcl`jsonencode(${all}[${quoted(key)}])`)]),
+    );
+    runAsStep(this, step, hcl`{ for key, text in self.triggers : key => jsondecode(text) }`);
+  }
+
+  get instanceIds(): Expression {
+    return hcl`[${this}.id]`;
+  }
+}

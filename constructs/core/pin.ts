@@ -1,0 +1,95 @@
+import type { ITerraformDependable, TerraformResource } from 'cdktf';
+import type { Construct } from 'constructs';
+import { StackDeclarations } from './declarations';
+import { addressOf, condition, Expression, hcl, localValue } from './expression';
+import { TerraformData, type TerraformDataProps } from './terraform-data';
+
+export interface Pin {
+  /** The value that the attribute must keep. */
+  readonly wanted: Expression;
+  /** Only this key of the attribute is compared. */
+  readonly key?: string;
+  /** The field of the cluster file behind it. */
+  readonly field?: string;
+  /** The message's first sentence. By default it names the field and both values. */
+  readonly complaint?: (deployed: Expression) => string;
+  readonly remedy: string;
+  /** A test other than being equal to `wanted`. `review` cannot foresee its outcome. */
+  readonly accepts?: (deployed: Expression) => Expression;
+}
+
+/** The condition that fails when the attribute of `owner` breaks its pin. */
+export function pinCondition(
+  owner: Expression,
+  attribute: string,
+  { wanted, key, field = attribute, complaint, remedy, accepts }: Pin,
+): { isMet: Expression; message: string } {
+  const deployed = hcl`${owner}.${new Expression(key ? `${attribute}.${key}` : attribute)}`;
+  const first = complaint?.(deployed) ?? `${field} cannot change from ${deployed} to ${wanted}.`;
+  return {
+    isMet: accepts?.(deployed) ?? hcl`${deployed} == ${wanted}`,
+    message: `${first} ${remedy}`,
+  };
+}
+
+/**
+ * Makes an edit of an attribute fail the plan instead of reaching the provider. Terraform is told
+ * to ignore the edit, so a postcondition sees the deployed value and can compare it.
+ */
+export function pinAttribute(resource: TerraformResource, attribute: string, pin: Pin): void {
+  const { isMet, message } = pinCondition(hcl`self`, attribute, pin);
+  const { ignoreChanges = [], postcondition = [] } = resource.lifecycle ?? {};
+  resource.lifecycle = {
+    ...resource.lifecycle,
+    ignoreChanges: ignoreChanges === 'all' ? 'all' : [...new Set([...ignoreChanges, attribute])],
+    postcondition: [...postcondition, condition(isMet, message)],
+  };
+  if (pin.accepts) return;
+  const { key, field, remedy } = pin;
+  const declared = { address: addressOf(resource), attribute, key, field, remedy };
+  StackDeclarations.of(resource).addPin(resource, declared);
+}
+
+export interface RecordedValueProps extends Pick<TerraformDataProps, 'forEach' | 'count'> {
+  /** Escaped text, a reference, or a structure of both. */
+  readonly value: unknown;
+  /** The value is recorded only once these exist, so until then it can be corrected. */
+  readonly after?: readonly ITerraformDependable[];
+  /** Recording starts afresh when this changes, such as the ID of a rebuilt cluster. */
+  readonly lifetime?: unknown;
+}
+
+/** Keeps the first value that it is deployed with in the state, whatever it is given later. */
+export class RecordedValue extends TerraformData {
+  private wanted?: Expression;
+
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly recording: RecordedValueProps,
+  ) {
+    const { value, after, lifetime, forEach, count } = recording;
+    super(scope, id, {
+      input: value,
+      triggers: lifetime,
+      dependsOn: after,
+      forEach,
+      count,
+      lifecycle: { ignoreChanges: ['input'] },
+    });
+    StackDeclarations.of(this).addBookkeeping(this);
+  }
+
+  /** The value in the state. */
+  get recorded(): Expression {
+    return hcl`${this}.input`;
+  }
+
+  /** Fails the plan when the value differs from the recorded one. */
+  refuseChange(pin: Omit<Pin, 'wanted'>): void {
+    const { value } = this.recording;
+    this.wanted ??= value instanceof Expression ? value : localValue(this, 'wanted', value);
+    const wanted = pin.key ? hcl`${this.wanted}.${new Expression(pin.key)}` : this.wanted;
+    pinAttribute(this, 'input', { ...pin, wanted });
+  }
+}

@@ -1,0 +1,52 @@
+import { z } from 'zod';
+
+/**
+ * Says in a few words what a run does, or nothing if this run is harmless. `review` asks, so the
+ * inputs are those of a synth: a value that only Terraform knows is still `${…}`. `previous` is the
+ * input of the last deploy, if the step was there.
+ */
+type Effect<Input> = (input: Input, previous?: Input) => string | undefined;
+
+export interface StepSpec<Schema extends z.ZodType> {
+  /** Kept in the state, so never a secret. A destroy step gets it as an older release wrote it. */
+  readonly input: Schema;
+  /**
+   * Defaults to `create`. Terraform runs a destroy step on replacement too, with the input last
+   * applied, and skips it when its block is gone.
+   */
+  readonly when?: 'create' | 'destroy';
+  /** What is lost for good. */
+  readonly destroys?: Effect<z.output<Schema>>;
+  /** What is restarted, evicted or cut off. */
+  readonly disrupts?: Effect<z.output<Schema>>;
+}
+
+/** All that the construct, the runner and `review` know about a step. */
+export interface StepDescriptor<Schema extends z.ZodType = z.ZodType> extends StepSpec<Schema> {
+  /** The cloud and the step, such as `azure/wait-for-bootstrap`. */
+  readonly name: string;
+}
+
+export type InputOf<Step extends { readonly input: z.ZodType }> = z.output<Step['input']>;
+
+/** Describes the steps of a cloud. The table in `scripts/clouds/<cloud>/steps` must match it. */
+export function defineSteps<Schemas extends Record<string, z.ZodType>>(
+  cloud: string,
+  specs: { readonly [Name in keyof Schemas]: StepSpec<Schemas[Name]> },
+): { readonly [Name in keyof Schemas]: StepDescriptor<Schemas[Name]> } {
+  const named = Object.entries<object>(specs).map(([name, spec]) => [
+    name,
+    { ...spec, name: `${cloud}/${name}` },
+  ]);
+  return Object.fromEntries(named) as { [Name in keyof Schemas]: StepDescriptor<Schemas[Name]> };
+}
+
+/** An optional part of an input. Terraform passes some that are left out as null. */
+export function leftOut<Schema extends z.ZodType>(
+  schema: Schema,
+): z.ZodOptional<z.ZodType<z.output<Schema> | undefined, z.input<Schema> | null>> {
+  return z
+    .nullable(schema)
+    .transform((value) => value ?? undefined)
+    .optional() as never;
+}

@@ -1,0 +1,37 @@
+import type { TerraformResource } from 'cdktf';
+import { StackDeclarations } from './declarations';
+import { hcl, quoted, type Expression } from './expression';
+import { fromStackFolder } from './project';
+import { STEP_INPUT_PIECE, STEP_INPUT_PREFIX } from './step-contract';
+import type { StepDescriptor } from './step-descriptor';
+import type { CreateStep } from './step-receipt';
+
+/** The variables that carry an input to the runner. */
+function environmentFor(input: Expression): Expression {
+  const numbers = hcl`range(ceil(length(text) / ${STEP_INPUT_PIECE}))`;
+  const name = hcl`join("", [${quoted(STEP_INPUT_PREFIX)}, i])`;
+  const piece = hcl`substr(text, i * ${STEP_INPUT_PIECE}, ${STEP_INPUT_PIECE})`;
+  // In a provisioner, only a `for` can give a name to a value.
+  return hcl`[for text in [base64gzip(jsonencode(${input}))] : { for i in ${numbers} : ${name} => ${piece} }][0]`;
+}
+
+/** Has Terraform start the step runner in the project's folder when it creates or destroys `resource`. */
+export function runAsStep(
+  resource: TerraformResource & CreateStep,
+  { name, when }: Pick<StepDescriptor, 'name' | 'when'>,
+  input: Expression,
+): void {
+  // No shell is involved, and Node finds the package wherever it is installed.
+  const localExec = {
+    interpreter: ['node', '-e', "require('openshift-cdktf/step')"],
+    command: name,
+    working_dir: fromStackFolder(resource),
+    environment: String(environmentFor(input)),
+    quiet: true,
+    when,
+  };
+  resource.addOverride('provisioner', [{ 'local-exec': localExec }]);
+  const declarations = StackDeclarations.of(resource);
+  declarations.addBookkeeping(resource);
+  if (when !== 'destroy') declarations.addCreateStep(resource);
+}

@@ -1,0 +1,3 @@
+import { defineSteps } from '../core/step-descriptor';
+
+export const ibmSteps = defineSteps('ibm', {});

@@ -1,0 +1,7 @@
+/* eslint-disable @typescript-eslint/no-require-imports -- a run loads only what it uses */
+import type { CloudTools } from '../../support/kind-tools';
+
+export const cloud: CloudTools = {
+  steps: () => (require('./steps') as typeof import('./steps')).steps,
+  review: () => ({ providerRules: { aws_ec2_tag: { updated: ['value'] } } }),
+};

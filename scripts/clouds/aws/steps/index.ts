@@ -1,0 +1,9 @@
+/* eslint-disable @typescript-eslint/no-require-imports -- a step loads only its own code */
+import { awsSteps } from '../../../../constructs/aws/steps';
+import { stepTable } from '../../../support/step-table';
+
+export const steps = stepTable(awsSteps, {
+  'check-tags': () => require('./check-tags') as typeof import('./check-tags'),
+  tag: () => require('./tag') as typeof import('./tag'),
+  untag: () => require('./untag') as typeof import('./untag'),
+});

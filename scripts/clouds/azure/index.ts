@@ -1,0 +1,20 @@
+/* eslint-disable @typescript-eslint/no-require-imports -- a run loads only what it uses */
+import type { CloudTools, KindTools } from '../../support/kind-tools';
+
+const access = (): typeof import('./access') => require('./access') as never;
+
+export const cloud: CloudTools = {
+  steps: () => (require('./steps') as typeof import('./steps')).steps,
+  review: () => (require('./review') as typeof import('./review')).review,
+};
+
+export const azureUpi: KindTools<'azure-upi'> = {
+  checks: ({ config }) => (require('./doctor') as typeof import('./doctor')).checks(config),
+  recovery: (cluster) =>
+    (require('./recovery') as typeof import('./recovery')).azureRecovery(cluster),
+  credentials: {
+    kubeconfig: (cluster, readState) => access().fetchAdminAccess(cluster, readState),
+    'ssh-key': (cluster, readState) => access().fetchSshKey(cluster, readState),
+  },
+  importer: () => (require('./import') as typeof import('./import')).azureImporter,
+};

@@ -1,0 +1,24 @@
+import type { AttributeRules, CloudReview } from '../../review/cloud-review';
+import { azureTopology } from './old-topology';
+
+const DNS_RECORD: AttributeRules = { updated: ['ttl', 'record', 'records'] };
+
+const providerRules: CloudReview['providerRules'] = {
+  azurerm_dns_cname_record: DNS_RECORD,
+  azurerm_private_dns_a_record: DNS_RECORD,
+  azurerm_private_dns_aaaa_record: DNS_RECORD,
+  azurerm_lb_outbound_rule: { replacing: ['name', 'loadbalancer_id'] },
+  azurerm_lb_probe: { replacing: ['name', 'loadbalancer_id'] },
+  azurerm_lb_rule: { replacing: ['name', 'loadbalancer_id'] },
+  azurerm_linux_virtual_machine: { updated: ['boot_diagnostics', 'identity', 'size'] },
+  azurerm_network_interface: { updated: ['accelerated_networking_enabled', 'ip_configuration'] },
+  azurerm_network_security_rule: {
+    replacing: ['name', 'network_security_group_name', 'resource_group_name'],
+  },
+  azurerm_public_ip: { updated: ['domain_name_label', 'idle_timeout_in_minutes'] },
+  azurerm_storage_account: { updated: ['min_tls_version', 'shared_access_key_enabled'] },
+  azurerm_subnet: { updated: ['address_prefixes', 'service_endpoints'] },
+  azurerm_virtual_network: { updated: ['address_space'] },
+};
+
+export const review: CloudReview = { providerRules, oldTopology: azureTopology };

@@ -1,0 +1,23 @@
+/* eslint-disable @typescript-eslint/no-require-imports -- a run loads only what it uses */
+import type { CloudTools, KindTools } from '../../support/kind-tools';
+
+const review = (): typeof import('./review') => require('./review') as never;
+
+export const cloud: CloudTools = {
+  steps: () => (require('./steps') as typeof import('./steps')).steps,
+  review: () => review().review,
+};
+
+export const ibmRoks: KindTools<'ibm-roks'> = {
+  checks: ({ config }) => (require('./doctor') as typeof import('./doctor')).checks(config),
+  recovery: (cluster) =>
+    (require('./recovery') as typeof import('./recovery')).ibmRecovery(cluster),
+  credentials: {
+    kubeconfig: async (cluster) => ({
+      '': await (require('./access') as typeof import('./access')).fetchKubeconfig(cluster),
+    }),
+    'ssh-key': 'Only azure-upi generates an SSH key.',
+  },
+  importer: () => (require('./import') as typeof import('./import')).roksImporter,
+  refusals: (before, after) => review().refusals(before, after),
+};

@@ -1,0 +1,55 @@
+import { DEFAULT_POOL } from '../../../config/ibm-roks/pools';
+import { refusedVersionChange } from '../../../config/ibm-roks/version';
+import type { CloudReview, Refusals } from '../../review/cloud-review';
+import { ibmTopology } from './old-topology';
+
+const providerRules: CloudReview['providerRules'] = {
+  ibm_cbr_rule: { replacing: [] },
+  ibm_container_addons: { replacing: ['resource_group_id'] },
+  ibm_container_ingress_instance: { replacing: ['cluster', 'instance_crn'] },
+  ibm_container_vpc_cluster: {
+    replacing: [
+      'name',
+      'network_plugin',
+      'pod_subnet',
+      'resource_group_id',
+      'service_subnet',
+      'vpc_id',
+    ],
+    ignored: ['cos_instance_crn', 'wait_till'],
+  },
+  ibm_container_vpc_worker_pool: {
+    replacing: [
+      'cluster',
+      'flavor',
+      'host_pool_id',
+      'resource_group_id',
+      'secondary_storage',
+      'vpc_id',
+      'worker_pool_name',
+    ],
+  },
+  ibm_iam_authorization_policy: { updated: ['roles', 'description'] },
+  ibm_is_public_gateway: { replacing: ['resource_group', 'vpc', 'zone'] },
+  ibm_is_subnet: { updated: ['name', 'access_tags', 'public_gateway'] },
+  ibm_is_vpc: { replacing: ['address_prefix_management', 'classic_access', 'resource_group'] },
+  ibm_is_vpc_address_prefix: { replacing: ['cidr', 'vpc', 'zone'] },
+  ibm_resource_instance: { replacing: ['location', 'resource_group_id', 'service'] },
+  ibm_resource_tag: { replacing: [] },
+};
+
+export const review: CloudReview = { providerRules, oldTopology: ibmTopology };
+
+export const refusals: Refusals = (before, after) => {
+  const [was, is] = [String(before.openshiftVersion), String(after.openshiftVersion)];
+  const version = was === is ? undefined : refusedVersionChange(was, is);
+  const pool = `workerPools[${DEFAULT_POOL}]`;
+  const hasPool = (fields: object): boolean =>
+    Object.keys(fields).some((field) => field.startsWith(pool));
+  return [
+    ...(version ? [{ field: 'openshiftVersion', remedy: version }] : []),
+    ...(hasPool(after) && !hasPool(before)
+      ? [{ field: pool, remedy: 'A pool of this name comes only with a new cluster.' }]
+      : []),
+  ];
+};

@@ -1,0 +1,40 @@
+/* eslint-disable @typescript-eslint/no-require-imports -- a run loads only the cloud it uses */
+import type { KindName } from '../config/kinds';
+import type { Importer } from './import/importer';
+import type { CloudTools, KindTools, RunnableStep } from './support/kind-tools';
+
+const aws = (): typeof import('./clouds/aws') => require('./clouds/aws') as never;
+const azure = (): typeof import('./clouds/azure') => require('./clouds/azure') as never;
+const ibm = (): typeof import('./clouds/ibm') => require('./clouds/ibm') as never;
+const preInstall = (): typeof import('./pre-install') => require('./pre-install') as never;
+
+const KINDS: { [Name in KindName]: () => KindTools<Name> } = {
+  'ibm-roks': () => ibm().ibmRoks,
+  'azure-upi': () => azure().azureUpi,
+  'pre-install': () => preInstall().preInstall,
+};
+
+/** By the first part of their steps' names. */
+const CLOUDS: Record<string, () => CloudTools> = {
+  aws: () => aws().cloud,
+  azure: () => azure().cloud,
+  ibm: () => ibm().cloud,
+};
+
+export function kindTools<Name extends KindName>(name: Name): KindTools<Name> {
+  return KINDS[name]();
+}
+
+export function allImporters(): Importer[] {
+  return Object.values(KINDS).flatMap((load) => load().importer?.() ?? []);
+}
+
+export function allClouds(): CloudTools[] {
+  return Object.values(CLOUDS).map((load) => load());
+}
+
+/** The step of a name such as `azure/tag`. */
+export function stepNamed(name: string): RunnableStep | undefined {
+  const [, load] = Object.entries(CLOUDS).find(([cloud]) => name.startsWith(`${cloud}/`)) ?? [];
+  return Object.values(load?.().steps() ?? {}).find((step) => step.name === name);
+}

@@ -1,0 +1,105 @@
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { clusterFiles, stackNameOf } from '../../config/cluster-names';
+import { messageOf, UserError } from '../../config/problems';
+import { selection } from '../support/environment';
+import { runProgram } from '../support/run-program';
+import { stacksIn } from './stack-output';
+
+interface Settings {
+  readonly app?: string;
+  readonly output?: string;
+  readonly context?: object;
+}
+
+export interface AppRun {
+  /** Defaults to the project's own output folder. */
+  readonly outdir?: string;
+  /** The stacks that are needed. More may be written. Left out, all are. */
+  readonly stacks?: readonly string[];
+  readonly context?: object;
+}
+
+export interface AppOutput {
+  readonly outdir: string;
+  readonly stacks: readonly string[];
+  /** What the app printed. */
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+/** The `app` of a project's cdktf.json, run as the cdktf CLI runs it. */
+export class ProjectApp {
+  private readonly settings: Settings;
+
+  constructor(
+    private readonly folder = '.',
+    private readonly clustersDir = selection().folder,
+  ) {
+    const file = join(folder, 'cdktf.json');
+    if (!existsSync(file)) throw new UserError('Run this in the folder that holds cdktf.json.');
+    try {
+      this.settings = JSON.parse(readFileSync(file, 'utf8')) as Settings;
+    } catch (error) {
+      throw new UserError(`cdktf.json is not JSON: ${messageOf(error)}`);
+    }
+  }
+
+  /** Whether it is this package's main.ts, which makes a stack of each cluster file. */
+  get isStock(): boolean {
+    return this.settings.app?.endsWith('bin/app.js') ?? false;
+  }
+
+  /** The stacks that the cluster files name. */
+  get fileStacks(): string[] {
+    const folder = resolve(this.folder, this.clustersDir);
+    return existsSync(folder) ? clusterFiles(folder).map(stackNameOf) : [];
+  }
+
+  /** Runs the app with `STACKS` set to `stacks`. */
+  async run({ outdir = this.outputFolder, stacks = [], context }: AppRun = {}): Promise<AppOutput> {
+    const { app } = this.settings;
+    if (!app) throw new UserError('cdktf.json names no app. Add "app" with the command to run.');
+    const manifest = resolve(this.folder, outdir, 'manifest.json');
+    mkdirSync(resolve(this.folder, outdir), { recursive: true });
+    rmSync(manifest, { force: true });
+    // Like the cdktf CLI, which keeps variables out of reach so that none is written into a stack.
+    const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('TF_VAR_'));
+    const env = {
+      ...Object.fromEntries(inherited),
+      CLUSTERS_DIR: this.clustersDir,
+      STACKS: stacks.join(','),
+      CDKTF_OUTDIR: outdir,
+      CDKTF_CONTEXT_JSON: JSON.stringify({ ...this.settings.context, ...context }),
+    };
+    const { ok, stdout, stderr } = await runProgram(app, [], {
+      cwd: this.folder,
+      env,
+      shell: true,
+    });
+    if (!ok) throw new UserError(stderr.trim() || stdout.trim() || `${app} failed.`);
+    if (!existsSync(manifest)) {
+      throw new UserError(
+        `${app} wrote no stack to ${outdir}. It must call synth() on a new App() that is given no outdir.`,
+      );
+    }
+    return { outdir, stacks: stacksIn(resolve(this.folder, outdir)), stdout, stderr };
+  }
+
+  /**
+   * Writes at least the given stacks. Only the stock app is asked for less than all, since in
+   * another the stacks may shape each other. So may they in a checkout's edited main.ts.
+   */
+  async runFor(stacks: readonly string[] | undefined, how: AppRun = {}): Promise<AppOutput> {
+    const files = this.fileStacks;
+    const canNarrow = this.isStock && stacks?.every((stack) => files.includes(stack));
+    if (!canNarrow) return this.run(how);
+    return this.run({ ...how, stacks }).catch((narrowed: unknown) =>
+      this.run(how).catch(() => Promise.reject(narrowed)),
+    );
+  }
+
+  private get outputFolder(): string {
+    return process.env.CDKTF_OUTDIR || this.settings.output || 'cdktf.out';
+  }
+}

@@ -1,0 +1,24 @@
+import { UserError } from '../../config/problems';
+import { kindTools } from '../kinds';
+import { writeCredentialFile } from '../support/credential-file';
+import type { CredentialName } from '../support/kind-tools';
+import { instancesOf, partsOf, Terraform } from '../support/terraform';
+import { oneOf, synthesizeNamed } from './named-stack';
+
+/** Fetches one of a cluster's credentials into `out`, by default beside the local states. */
+export async function saveCredential(
+  name: CredentialName,
+  argument: string,
+  out = `state/${argument.replaceAll('/', '.')}.${name}`,
+): Promise<void> {
+  const { folder, clusters } = await synthesizeNamed(argument);
+  const cluster = oneOf(clusters, argument);
+  const fetch = kindTools(cluster.kind).credentials[name];
+  if (typeof fetch === 'string')
+    throw new UserError(`${argument} is of kind ${cluster.kind}. ${fetch}`);
+
+  const files = await fetch(cluster, async () =>
+    partsOf(cluster, instancesOf(await (await Terraform.open(folder)).state())),
+  );
+  for (const [suffix, content] of Object.entries(files)) writeCredentialFile(out + suffix, content);
+}

@@ -1,0 +1,53 @@
+import type { KindName } from '../../config/kinds';
+import { UserError } from '../../config/problems';
+import { suggest } from '../../config/suggest';
+import type { DeclaredCluster } from '../../constructs/core/output-files';
+import { inTemporaryFolder } from '../support/temporary-folder';
+import { ProjectApp } from './app';
+import { parseStack, readStack, stackFolderIn } from './stack-output';
+
+/** A cluster as its stack declared it. */
+export interface StackCluster<Name extends KindName = KindName> extends DeclaredCluster<Name> {
+  readonly stack: string;
+}
+
+export interface NamedStack {
+  /** Where Terraform runs. */
+  readonly folder: string;
+  readonly clusters: readonly StackCluster[];
+}
+
+/** Runs the app, and reads what a command's `<stack>` or `<stack>/<construct>` argument names. */
+export async function synthesizeNamed(argument: string, outdir?: string): Promise<NamedStack> {
+  const [stack = '', ...path] = argument.split('/');
+  const output = await new ProjectApp().runFor([stack], { outdir });
+  if (!output.stacks.includes(stack))
+    throw new UserError(`The app has no stack ${stack}. ${suggest(stack, output.stacks)}`);
+
+  const all = parseStack(stack, readStack(output.outdir, stack)).clusters;
+  const named = all.filter(({ id }) => path.length === 0 || id === path.join('/'));
+  if (path.length > 0 && named.length === 0)
+    throw new UserError(`There is no cluster ${argument}. ${choices(stack, all)}`);
+  return {
+    folder: stackFolderIn(output.outdir, stack),
+    clusters: named.map((cluster) => ({ ...cluster, stack })),
+  };
+}
+
+/** For commands that run no Terraform, and so can leave the output folder alone. */
+export function namedClusters(argument: string): Promise<readonly StackCluster[]> {
+  return inTemporaryFolder(async (outdir) => (await synthesizeNamed(argument, outdir)).clusters);
+}
+
+/** The stack's own cluster, or else its only one. */
+export function oneOf(clusters: readonly StackCluster[], argument: string): StackCluster {
+  const [first, ...others] = clusters;
+  const cluster = others.length === 0 ? first : clusters.find(({ id }) => id === '');
+  if (cluster) return cluster;
+  throw new UserError(`${argument} does not name one cluster. ${choices(argument, clusters)}`);
+}
+
+function choices(stack: string, clusters: readonly DeclaredCluster[]): string {
+  if (clusters.length === 0) return 'The stack holds none.';
+  return `Give one of: ${clusters.map(({ id }) => (id ? `${stack}/${id}` : stack)).join(', ')}.`;
+}

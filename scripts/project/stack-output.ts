@@ -1,0 +1,73 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { UserError } from '../../config/problems';
+import { DECLARATIONS_FILE, type Declarations } from '../../constructs/core/output-files';
+
+export type Block = Readonly<Record<string, unknown>>;
+type BlocksByType = Readonly<Record<string, Readonly<Record<string, Block>>>>;
+
+export interface TerraformJson {
+  readonly terraform?: { readonly backend?: Block; readonly required_providers?: Block };
+  readonly provider?: Block;
+  readonly resource?: BlocksByType;
+  readonly data?: BlocksByType;
+  readonly module?: Readonly<Record<string, Block>>;
+  readonly locals?: Block;
+  readonly output?: Readonly<Record<string, Block>>;
+  readonly moved?: readonly { readonly from: string; readonly to: string }[];
+}
+
+/** What synth wrote for one stack. One without any construct of ours declares nothing. */
+export interface StackOutput extends Declarations {
+  readonly name: string;
+  readonly json: TerraformJson;
+  /** Written by format version 1, which tells only the kind and the fields. */
+  readonly isBeforeDeclarations?: boolean;
+}
+
+/** The files of one stack, unparsed, since a command seldom needs more than a few stacks. */
+export interface StackFiles {
+  readonly terraform: string;
+  readonly declarations?: string;
+}
+
+export function stackFolderIn(outdir: string, stack: string): string {
+  return join(outdir, 'stacks', stack);
+}
+
+export function readIfThere(path: string): string | undefined {
+  return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
+}
+
+/** From the manifest, because the folder may still hold the stacks of an earlier run. */
+export function stacksIn(outdir: string): string[] {
+  const manifest = readIfThere(join(outdir, 'manifest.json'));
+  if (!manifest) throw notAnOutput(outdir);
+  return Object.keys((JSON.parse(manifest) as { stacks?: object }).stacks ?? {});
+}
+
+export function readStack(outdir: string, stack: string): StackFiles {
+  const folder = stackFolderIn(outdir, stack);
+  const terraform = readIfThere(join(folder, 'cdk.tf.json'));
+  if (!terraform) throw notAnOutput(outdir);
+  const declarations = readIfThere(join(folder, DECLARATIONS_FILE)) ?? firstFormatIn(folder);
+  return { terraform, declarations };
+}
+
+/** The review of an upgrade compares with the output of the older release. */
+function firstFormatIn(folder: string): string | undefined {
+  const fields = readIfThere(join(folder, 'fields.json'));
+  if (!fields) return undefined;
+  const clusters = [{ id: '', blocks: {}, ...(JSON.parse(fields) as object) }];
+  return JSON.stringify({ isBeforeDeclarations: true, clusters, usersBlocks: [] });
+}
+
+function notAnOutput(outdir: string): UserError {
+  return new UserError(`${outdir} is not the whole output of a synth. Give a cdktf.out folder.`);
+}
+
+export function parseStack(name: string, { terraform, declarations }: StackFiles): StackOutput {
+  const declared = JSON.parse(declarations ?? '{}') as Partial<Declarations>;
+  const json = JSON.parse(terraform) as TerraformJson;
+  return { clusters: [], pins: [], topologies: [], ...declared, name, json };
+}

@@ -1,0 +1,41 @@
+import type { KindName } from '../../config/kinds';
+import type { StepDescriptor } from '../../constructs/core/step-descriptor';
+import type { Check } from '../doctor/check';
+import type { Importer } from '../import/importer';
+import type { StackCluster } from '../project/named-stack';
+import type { CloudReview, Refusals } from '../review/cloud-review';
+import type { Recovery } from './recovery';
+import type { TerraformInstance } from './terraform';
+
+export type CredentialName = 'kubeconfig' | 'ssh-key';
+
+/** Returns the files to write, by what each adds to the chosen file name. */
+export type FetchCredential<Name extends KindName> = (
+  cluster: StackCluster<Name>,
+  /** The cluster's own resources in the state. */
+  readState: () => Promise<TerraformInstance[]>,
+) => Promise<Readonly<Record<string, string>>>;
+
+/** What the commands need from a kind. Each member loads its SDK only when it is called. */
+export interface KindTools<Name extends KindName> {
+  /** For `doctor`. */
+  checks(cluster: StackCluster<Name>): Check[];
+  /** Left out if the kind creates nothing that a state could miss. */
+  recovery?(cluster: StackCluster<Name>): Recovery;
+  /** A sentence says why the kind has no such credential. */
+  readonly credentials: Readonly<Record<CredentialName, FetchCredential<Name> | string>>;
+  writeAssets?(cluster: StackCluster<Name>, folder: string): void;
+  importer?(): Importer;
+  readonly refusals?: Refusals;
+}
+
+/** A step's descriptor and its code. */
+export interface RunnableStep extends StepDescriptor {
+  run(input: unknown): Promise<void>;
+}
+
+/** What the step runner and `review` need from a cloud. */
+export interface CloudTools {
+  steps(): Readonly<Record<string, RunnableStep>>;
+  review(): CloudReview;
+}

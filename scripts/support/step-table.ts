@@ -1,0 +1,24 @@
+import { z } from 'zod';
+import { mapValues } from '../../config/mapping';
+import type { InputOf, StepDescriptor } from '../../constructs/core/step-descriptor';
+import type { RunnableStep } from './kind-tools';
+
+/** For each descriptor, a loader of the module that runs it. */
+type Loaders<Steps extends Record<string, StepDescriptor>> = {
+  readonly [Name in keyof Steps]: () => { run: (input: InputOf<Steps[Name]>) => Promise<void> };
+};
+
+/** Joins a cloud's descriptors with their code. A step that is missing or misfits does not compile. */
+export function stepTable<Steps extends Record<string, StepDescriptor>>(
+  descriptors: Steps,
+  loaders: Loaders<NoInfer<Steps>>,
+): Record<string, RunnableStep> {
+  return mapValues(descriptors, (descriptor: StepDescriptor, name) => ({
+    ...descriptor,
+    run(input: unknown): Promise<void> {
+      const { data, error } = descriptor.input.safeParse(input);
+      if (error) throw new Error(`Bad input for ${descriptor.name}:\n${z.prettifyError(error)}`);
+      return loaders[name as keyof Steps]().run(data as never);
+    },
+  }));
+}
