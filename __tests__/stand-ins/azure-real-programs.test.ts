@@ -1,0 +1,27 @@
+import { spawnSync } from 'node:child_process';
+import { clusterFile, problemsOf } from '../support/synth';
+import { describeWithTools, REPOSITORY, toolPath } from '../support/tools';
+
+const WORKFLOW = '.github/workflows/real-programs.yml';
+
+describeWithTools('the weekly run with the real programs', () => {
+  test('passes actionlint', () => {
+    expect(
+      spawnSync(toolPath('main', 'bin/actionlint'), [WORKFLOW], {
+        cwd: REPOSITORY,
+        encoding: 'utf8',
+      }),
+    ).toMatchObject({ status: 0, stdout: '' });
+  });
+
+  test('starts at the oldest release that a cluster file may name', () => {
+    const [oldest] = clusterFile(WORKFLOW).jobs.installer.strategy.matrix.release;
+    const minor = Number(oldest.split('.')[1]);
+    const isAccepted = (release: number) =>
+      problemsOf({
+        ...clusterFile('examples/azure-public.yaml'),
+        openshiftVersion: `4.${release}.0`,
+      }).length === 0;
+    expect([minor - 1, minor].map(isAccepted)).toEqual([false, true]);
+  });
+});
