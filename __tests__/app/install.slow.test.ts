@@ -99,7 +99,7 @@ describeWithTools.each([
     const modules = readdirSync(dist, { recursive: true, encoding: 'utf8' }).filter((path) =>
       /\/.*\.js$/.test(path),
     );
-    expect(modules).toContain('steps/azure/ignition.js');
+    expect(modules).toContain('clouds/azure/steps/ignition.js');
     const load = 'for (const path of process.argv.slice(1)) require(`./${path}`)';
     await succeeds(new Project({}).run('node', ['-e', load, ...modules], dist));
   });

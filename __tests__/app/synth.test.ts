@@ -2,10 +2,11 @@ import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node
 import { join } from 'node:path';
 import { PULL_SECRET } from '../support/azure';
 import { startIbm } from '../support/ibm';
+import { lockFlags } from '../support/mirror';
 import { Project, succeeds } from '../support/project';
 import { scratchFolder, writeFiles } from '../support/scratch';
 import { clusterFile } from '../support/synth';
-import { describeWithTools, REPOSITORY, toolPath } from '../support/tools';
+import { describeWithTools, REPOSITORY } from '../support/tools';
 import { copyCheckout } from '../support/checkout';
 
 const STACKS = ['azure-upi', 'ibm-roks'];
@@ -132,12 +133,7 @@ describeWithTools('lock', () => {
       const project = new Project({ 'clusters/a.yaml': clusterFile('clusters/ibm-roks.yaml') }, [
         ibm,
       ]);
-      const platform = readdirSync(
-        toolPath('main', 'plugins/registry.terraform.io/hashicorp/azurerm/4.74.0'),
-      );
-      await succeeds(
-        project.command('lock', '--mirror', ibm.providerMirror, '--platform', ...platform),
-      );
+      await succeeds(project.command('lock', ...lockFlags(ibm.providerMirror)));
       const clone = project.freshClone();
       cpSync(join(project.folder, 'terraform.lock.hcl'), join(clone.folder, 'terraform.lock.hcl'));
       await succeeds(clone.command('synth'));
