@@ -12,6 +12,11 @@ const instanceView = ({ parameters, ...instance }: Attributes) => ({
   ...instance,
   resource_id: instance.service,
   resource_plan_id: planId(instance.service, instance.plan),
+  // Without these two, the provider would plan an update for ever.
+  last_operation: { type: 'create', state: 'succeeded', async: false },
+  plan_history: [
+    { resource_plan_id: planId(instance.service, instance.plan), start_date: instance.created_at },
+  ],
 });
 
 const groupView = ({ id, name, isDefault }: Cloud['groups'][number]) => ({

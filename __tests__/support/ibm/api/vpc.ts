@@ -25,6 +25,18 @@ const COLLECTIONS = {
   security_groups: 'ibm_is_security_group',
 };
 
+/** Without these, the provider would plan an update of a VPC for ever. */
+const VPC_DEFAULTS = {
+  classic_access: false,
+  cse_source_ips: [],
+  health_reasons: [],
+  dns: {
+    enable_hub: false,
+    resolution_binding_count: 0,
+    resolver: { type: 'system', servers: [] },
+  },
+};
+
 const regionOf = ({ request }: Call) => request.url.hostname.split('.')[0];
 
 /** The body, with each reference such as `{ id }` or `{ name }` reduced to that value. */
@@ -44,7 +56,7 @@ export function vpcApi(cloud: Cloud) {
       provisioning_status: 'active',
       lifecycle_state: 'stable',
       crn: cloud.crn('is', 'us-south', '', `resource:${values.id}`),
-      ...(!vpc && { classic_access: false }),
+      ...(!vpc && VPC_DEFAULTS),
       ...(values.address_prefix !== undefined && { is_default: false }),
       ...(values.ipv4_cidr_block !== undefined && { ip_version: 'ipv4' }),
       ...values,

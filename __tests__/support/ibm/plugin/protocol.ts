@@ -46,10 +46,13 @@ const MESSAGES: Record<string, Record<string, [number, string]>> = {
     prior: [2, 'Packed'],
     next: [3, 'Packed'],
     config: [4, 'Packed'],
+    // In a request to apply. A request to plan has the prior one here.
+    note: [5, 'bytes'],
   },
   Planned: {
     state: [1, 'Packed'],
     replace: [2, 'Path[]'],
+    note: [3, 'bytes'],
     diagnostics: [4, 'Diagnostic[]'],
     legacy: [5, 'bool'],
   },
@@ -88,6 +91,8 @@ export interface Message {
   config: Packed;
   prior: Packed;
   next: Packed;
+  /** What the plan noted for the apply: Terraform's "private" data. */
+  note: Uint8Array;
   raw: { json: Uint8Array };
 }
 

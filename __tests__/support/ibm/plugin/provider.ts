@@ -95,7 +95,14 @@ export function providerCalls(
       const { planned, replace } = plan(block, rules, unpack(prior), proposed);
       if ('access_tags' in planned) requireAccessTags(planned.access_tags, signIn());
       const paths = replace.map((name) => ({ steps: [{ name }] }));
-      return { state: pack(block, planned), replace: paths, legacy: true };
+      const state = pack(block, planned);
+      // Terraform hands the note of a replacement's new half to its delete, too.
+      return {
+        state,
+        replace: paths,
+        note: unpack(prior) ? undefined : state.msgpack,
+        legacy: true,
+      };
     },
     async ApplyResourceChange(message) {
       const resource = resourceOf(message.type);
@@ -105,7 +112,8 @@ export function providerCalls(
       const operation = !planned ? resource.delete : prior ? resource.update! : resource.create;
       let diagnostics: object[] = [];
       try {
-        await operation(data, signIn());
+        const successor = message.note.length > 0 ? unpack({ msgpack: message.note }) : null;
+        await operation(data, { ...signIn(), successor });
         if (!planned) data.set({ id: null });
       } catch (error) {
         diagnostics = failure(error);

@@ -29,6 +29,8 @@ export interface Context {
   readonly cloud: Cloud;
   /** The provider's region. */
   readonly region: string;
+  /** In the delete of a replacement, what was planned to follow. */
+  readonly successor?: Values | null;
 }
 
 type Operation = (data: ResourceData, context: Context) => Promise<void>;

@@ -37,6 +37,20 @@ export const SCHEMA: {
   data_source_schemas: Record<string, Schema>;
 } = JSON.parse(readFileSync(join(REPOSITORY, '.gen/ibm-schema.json'), 'utf8'));
 
+/** The constructs declare this one by hand. */
+SCHEMA.data_source_schemas.ibm_resource_tag = {
+  version: 0,
+  block: {
+    attributes: {
+      id: { type: 'string', optional: true, computed: true },
+      resource_id: { type: 'string', optional: true },
+      resource_type: { type: 'string', optional: true },
+      tag_type: { type: 'string', optional: true },
+      tags: { type: ['set', 'string'], computed: true },
+    },
+  },
+};
+
 const NESTING = { single: 1, list: 2, set: 3 };
 
 function wireBlock({ attributes = {}, block_types = {} }: Block): object {

@@ -114,7 +114,18 @@ export const containerAddons: Resource = {
     await read(data, context);
   },
 
-  async delete(data, { cloud }) {
-    for (const { name } of wantedOf(data)) await removeAddon(cloud, cloud.cluster(data.id), name);
+  async delete(data, { cloud, successor }) {
+    const installed = wantedOf(data);
+    // The SDK mixes the successor's `parameters_json` into the delete, under the hash of its name and
+    // version. If that is not the installed one's hash, a nameless add-on takes its place.
+    const nameless = ((successor?.addons ?? []) as Wanted[])
+      .filter(
+        (next) => !installed.some((old) => old.name === next.name && old.version === next.version),
+      )
+      .map(({ parameters_json }) => ({ name: '', version: '', parameters_json }));
+    for (const addon of nameless.length > 0 ? nameless : installed) {
+      optionsOf(cloud, addon);
+      await removeAddon(cloud, cloud.cluster(data.id), addon.name);
+    }
   },
 };

@@ -81,5 +81,7 @@ export const attachedTags: DataSource = {
   async read(data, context) {
     data.set({ id: data.text('resource_id') });
     await read(data, context);
+    // The real ID is the time, so it differs at each read.
+    data.set({ id: context.cloud.newId('read-') });
   },
 };
