@@ -120,7 +120,7 @@ describeWithTools('whole scenarios', () => {
       expect((await d.ibm.masters.get(CONFIG_MAP)).data['workerPoolsConfig.json']).toContain(
         '"maxSize":3',
       );
-      const inside = d.ibm.loopback.requests.filter(({ url }) => url.pathname.startsWith('/api'));
+      const inside = d.ibm.loopback.requests.filter(({ url }) => url.port === '30100');
       expect(inside.filter(({ url }) => !url.hostname.includes('.vpe.'))).toEqual([]);
       expect(attachments(d.cloud)).toEqual([
         'admin iks-ID',
@@ -183,13 +183,14 @@ describeWithTools('whole scenarios', () => {
             deletionProtection: false,
             podSubnet: '172.22.0.0/18',
             forceDeleteStorage: true,
+            // The provider cannot replace an add-on.
+            addons: [],
           }),
         );
         expect(d.cloud.cluster().id).not.toBe(id);
         expect(d.cloud.cluster()).toMatchObject({
           podSubnet: '172.22.0.0/18',
           pools: [{ name: 'main' }],
-          addons: { 'openshift-data-foundation': { options: { osdSize: '512Gi' } } },
         });
         await d.destroy();
         expect(d.cloud.events).toContain('cluster.delete storage and storage');

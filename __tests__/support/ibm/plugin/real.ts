@@ -5,6 +5,9 @@ import { writeMirror } from './mirror';
 /** The program of the real provider, if the tests are to use it in place of the imitation. */
 export const REAL_PROVIDER = process.env.TEST_IBM_PROVIDER;
 
+// It pauses for ten seconds or more after each change.
+if (REAL_PROVIDER) jest.setTimeout(30 * 60_000);
+
 /** It finds the stand-in as every other client does, through the proxy in its environment. */
 export function offerRealProvider(program: string) {
   accessSync(program, constants.X_OK);
