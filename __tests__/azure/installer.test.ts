@@ -1,14 +1,18 @@
 import { readFileSync, statSync } from 'node:fs';
 import { parse } from 'yaml';
 import type { AzureUpiConfig } from '../../config/azure-upi';
+import { installerOf } from '../../constructs/azure/contract';
 import { InstallFolder } from '../../scripts/openshift/folder';
+import { Installer } from '../../scripts/openshift/installer';
+import { releaseVhdUrl } from '../../scripts/clouds/azure/installer/images';
 import { forInstaller } from '../../scripts/clouds/azure/installer/install-config';
 import { toYaml } from '../../scripts/openshift/yaml';
 import { readSecrets } from '../../scripts/clouds/azure/installer/secrets';
 import { installerSignIn, writeSignIn } from '../../scripts/clouds/azure/installer/sign-in';
 import { scratchFolder } from '../support/scratch';
-import { loadCluster } from '../support/synth';
-import { example } from './cluster';
+import { loadCluster, synthCluster } from '../support/synth';
+import { example, subscription } from './cluster';
+import { describeOn, fileFor } from './install-steps';
 
 const configOf = (file: object) => loadCluster(file).config as AzureUpiConfig;
 const principal = { ARM_TENANT_ID: 'tenant', ARM_CLIENT_ID: 'client' };
@@ -80,5 +84,33 @@ test('the installer gets unknown keys unchanged, and not what only Terraform bui
     cloudName: 'AzurePublicCloud',
     baseDomainResourceGroupName: 'dns-rg',
     outboundType: 'Loadbalancer',
+  });
+});
+
+describeOn('4.22.0')('osImageStream', () => {
+  const plain = fileFor('4.22.0', {
+    defaultMachinePlatform: {
+      settings: { securityType: 'TrustedLaunch', trustedLaunch: { uefiSettings: {} } },
+    },
+  });
+  const chosen = structuredClone(plain);
+  Object.assign(chosen.installConfig, { osImageStream: 'rhel-10' });
+
+  test('chooses the VHD', async () => {
+    const azure = await subscription();
+    jest.replaceProperty(process, 'env', { ...process.env, ...azure.env });
+    const path = azure.installer.binary(plain.openshiftVersion);
+    const vhdOf = async (file: object) =>
+      releaseVhdUrl(await Installer.open({ ...installerOf(configOf(file)), path }));
+    expect([await vhdOf(plain), await vhdOf(chosen)]).toEqual([
+      expect.stringContaining('rhcos-9'),
+      expect.stringContaining('rhcos-10'),
+    ]);
+  });
+
+  test('is in the name of the copy, so that an edit copies again', () => {
+    expect(
+      synthCluster(chosen).resource.azurerm_shared_image_version!.image_version!.blob_uri,
+    ).toMatch(/\/rhcos-4\.22\.\d+-rhel-10-amd64\.vhd$/);
   });
 });
