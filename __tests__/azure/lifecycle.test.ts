@@ -42,6 +42,8 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
 
   test('shows progress, and outputs the addresses', () => {
     expect(log).toContain('It is now safe to remove the bootstrap resources');
+    expect(log).toContain('Install complete!');
+    expect(log).not.toMatch(/To access the cluster|export KUBECONFIG/);
     expect(cluster.outputs).toMatchObject({
       infra_id: expect.stringMatching(/^demo-[a-z0-9]{5}$/),
       resource_group: `${id}-rg`,
