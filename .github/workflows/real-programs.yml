@@ -82,6 +82,6 @@ jobs:
           curl -fsSL --retry 3 -O "$folder/${name}_SHA256SUMS" -O "$folder/${name}_linux_amd64.zip"
           sha256sum --check --ignore-missing "${name}_SHA256SUMS"
           unzip "${name}_linux_amd64.zip" "terraform-provider-ibm_v$VERSION"
-      - run: npx jest --verbose __tests__/ibm/
+      - run: npx jest --verbose __tests__/ibm/ __tests__/stand-ins/ibm-provider
         env:
           TEST_IBM_PROVIDER: ${{ runner.temp }}/terraform-provider-ibm_v${{ env.VERSION }}
