@@ -130,7 +130,7 @@ describe.each(REAL_INSTALLER ? [REAL_INSTALLER.version] : ['4.18.1', '4.21.0', '
         everywhere({ bootDiagnostics: { type: 'UserManaged' } }),
       ],
       [
-        'dual-stack IPv4/IPv6 is not supported',
+        'Invalid value: "DualStack"',
         true,
         { networking: { serviceNetwork: ['172.30.0.0/16', 'fd02::/112'] } },
       ],
@@ -171,7 +171,7 @@ describe.each(REAL_INSTALLER ? [REAL_INSTALLER.version] : ['4.18.1', '4.21.0', '
       },
     );
 
-    test('before 4.22, names a set under securityProfile with no subscription', async () => {
+    test('names a set under securityProfile with no subscription', async () => {
       const { machine } = await manifestsFor(
         workers({
           type: 'Standard_DC8as_v5',
@@ -185,7 +185,7 @@ describe.each(REAL_INSTALLER ? [REAL_INSTALLER.version] : ['4.18.1', '4.21.0', '
         }),
       );
       expect(machine().osDisk.managedDisk.securityProfile.diskEncryptionSet.id).toContain(
-        `/subscriptions/${minor < 22 ? '' : ACCOUNT.subscriptionId}/resourceGroups/keys-rg/`,
+        '/subscriptions//resourceGroups/keys-rg/',
       );
     });
   },

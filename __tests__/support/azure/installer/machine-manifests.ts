@@ -62,10 +62,11 @@ function machineSpec(cluster: Cluster, role: Role, zone?: string, subnet = clust
     vmNetworkingType = catalog.size(type)!.acceleratedNetworking ? 'Accelerated' : 'Basic',
     ultraSSDCapability,
   } = poolOf(cluster.config, role);
+  // 4.22 fills it in, but not under securityProfile.
   const ownSubscription = minor >= 22 ? credentials.subscriptionId : '';
-  const reference = (set?: EncryptionSet) =>
+  const reference = (set?: EncryptionSet, subscription = '') =>
     set && {
-      id: `/subscriptions/${set.subscriptionId ?? ownSubscription}/resourceGroups/${set.resourceGroup}/providers/Microsoft.Compute/diskEncryptionSets/${set.name}`,
+      id: `/subscriptions/${set.subscriptionId ?? subscription}/resourceGroups/${set.resourceGroup}/providers/Microsoft.Compute/diskEncryptionSets/${set.name}`,
     };
   const value = {
     acceleratedNetworking: vmNetworkingType === 'Accelerated' || undefined,
@@ -83,7 +84,7 @@ function machineSpec(cluster: Cluster, role: Role, zone?: string, subnet = clust
       diskSettings: {},
       diskSizeGB: osDisk.diskSizeGB,
       managedDisk: {
-        diskEncryptionSet: reference(osDisk.diskEncryptionSet),
+        diskEncryptionSet: reference(osDisk.diskEncryptionSet, ownSubscription),
         securityProfile: {
           ...osDisk.securityProfile,
           diskEncryptionSet: reference(osDisk.securityProfile?.diskEncryptionSet) ?? {},
