@@ -1,13 +1,15 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
+import { secretIn } from './secrets';
 
-const text = z.string().min(1);
+const text = z
+  .string()
+  .min(1)
+  .refine(
+    (value) => !secretIn(value),
+    'Take the credentials out and pass them in the environment.',
+  );
 const flag = z.boolean();
-
-const address = text.refine(
-  (url) => !/\/\/[^/]*:[^/]*@|[?&](password|token|sig)=/i.test(url),
-  'Take the credentials out of the address and pass them in the environment.',
-);
 
 /** A setting that Terraform has but that must not be written into a file. */
 function secret(variable: string): z.ZodOptional<z.ZodNever> {
@@ -44,7 +46,7 @@ export const backendSchema = z
       bucket: text,
       key: text,
       region: text,
-      endpoint: address
+      endpoint: text
         .optional()
         .describe("An S3-compatible service such as IBM COS. Switches off Terraform's AWS checks."),
       useLockfile: flag.default(true).describe('Lock the state with a file beside it.'),
@@ -68,9 +70,9 @@ export const backendSchema = z
     }),
     z.strictObject({
       type: z.literal('http'),
-      address,
-      lockAddress: address.optional(),
-      unlockAddress: address.optional(),
+      address: text,
+      lockAddress: text.optional(),
+      unlockAddress: text.optional(),
       updateMethod: text.optional(),
       lockMethod: text.optional(),
       unlockMethod: text.optional(),
@@ -80,7 +82,7 @@ export const backendSchema = z
     z.strictObject({
       type: z.literal('consul'),
       path: text,
-      address: address.optional(),
+      address: text.optional(),
       scheme: z.enum(['https', 'http']).optional(),
       datacenter: text.optional(),
       gzip: flag.optional(),

@@ -2,10 +2,11 @@ import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { z } from 'zod';
 import { backendSchema, defaultBackend, type Backend } from './backend';
 import { stackNameOf } from './cluster-names';
-import type { CheckContext } from './kind';
+import type { CheckContext, Claim } from './kind';
 import { KIND_NAMES, kindNamed, type Configs, type KindName } from './kinds';
 import { InputError, type Problem } from './problems';
 import { checkSource } from './source/check';
+import { misplacedSecrets } from './source/misplaced-secrets';
 import { closestNode, problemAt, type SourceNode } from './source/tree';
 import { readYamlFile } from './source/yaml-file';
 
@@ -17,6 +18,8 @@ export interface ClusterOf<Name extends KindName> {
   /** The line of `backend`, or else the first line. */
   readonly backendLine: number;
   readonly config: Configs[Name];
+  /** What no other file may claim, with the place of each claim. */
+  readonly claims: readonly (Claim & Pick<Problem, 'file' | 'line'>)[];
 }
 
 /** A checked cluster file. */
@@ -65,12 +68,21 @@ export function checkCluster(root: SourceNode, projectDir = '.'): Cluster {
   const kind = kindNamed(head.value.kind);
   let config: object | undefined;
   if (inlineInstallConfig(root, problems)) {
+    const secrets = misplacedSecrets(root);
     const body = checkSource(root, kind.schema, ['kind', 'backend']);
+    // A schema that refuses a secret knows better where it belongs.
+    const refused = new Set(body.problems.map(({ field }) => field));
     for (const problem of body.problems) problems.push(problem);
-    if (body.value) config = kind.resolve(body.value, context);
+    for (const problem of secrets) if (!refused.has(problem.field)) problems.push(problem);
+    // The checks across fields quote values.
+    if (body.value && secrets.length === 0) config = kind.resolve(body.value, context);
   }
   if (problems.length > 0) throw new InputError(problems);
-  return { kind: head.value.kind, stack, file, backend, backendLine, config } as Cluster;
+  const claims = kind.claims(config as object).map((claim) => {
+    const { file, line } = closestNode(root, claim.field.split('.'));
+    return { ...claim, file, line };
+  });
+  return { kind: head.value.kind, stack, file, backend, backendLine, config, claims } as Cluster;
 }
 
 function besideFile(file: string, written: string): string {

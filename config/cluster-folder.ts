@@ -37,7 +37,7 @@ export function loadClusters({ folder, stacks, projectDir }: Selection): Cluster
       problems.push([...error.problems]);
     }
   }
-  problems.push(sharedStateProblems(clusters));
+  problems.push(sharedStateProblems(clusters), sharedClusterProblems(clusters));
   if (problems.some((found) => found.length > 0)) throw new InputError(problems.flat());
   return clusters;
 }
@@ -71,5 +71,18 @@ function sharedStateProblems(clusters: readonly Cluster[]): Problem[] {
       message,
       remedy: 'Give each its own key or path.',
     };
+  });
+}
+
+/** Two states for one cluster would undo each other's work, and a destroy of one breaks the other. */
+function sharedClusterProblems(clusters: readonly Cluster[]): Problem[] {
+  const owners = new Map<string, string>();
+  return clusters.flatMap(({ file, claims }) => {
+    const taken = claims.find(({ what }) => owners.has(what));
+    for (const { what } of taken ? [] : claims) owners.set(what, file);
+    if (!taken) return [];
+    const { what, ...place } = taken;
+    const message = `${owners.get(what)} describes ${what} too.`;
+    return { ...place, message, remedy: `If this file is a copy, change its ${place.field}.` };
   });
 }

@@ -14,13 +14,29 @@ export interface CheckContext {
   fileOf(path: Path): string;
 }
 
+/** Something that only one cluster can have, so that a second file with it describes the same. */
+export interface Claim {
+  readonly field: string;
+  /** Such as `the cluster demo in the VPC r006-…`. Equal text means the same thing. */
+  readonly what: string;
+}
+
+/** A switch that keeps something from being lost. `review` lists it first when it is lifted. */
+export interface Safeguard {
+  readonly whileItIs: boolean;
+  readonly risk: string;
+}
+
 /** One value of `kind`. The loader handles `kind`, `backend` and an `installConfig` path. */
 export interface Kind<Schema extends z.ZodType, Config> {
   readonly schema: Schema;
   /** Paths refer to the result of `resolve`, which keeps the file's names. */
   readonly fields: FieldTable;
+  /** By their rows in `fields`. */
+  readonly safeguards?: Readonly<Record<string, Safeguard>>;
   /** Fills in derived defaults and checks across fields. Its result is unused after a report. */
   resolve(file: z.output<Schema>, context: CheckContext): Config;
+  claims(config: Config): Claim[];
 }
 
 export type ConfigOf<K> = K extends { resolve(...args: never[]): infer Config } ? Config : never;

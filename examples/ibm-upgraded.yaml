@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../schema/cluster.schema.json
 # A cluster some way into its life: upgraded, patched, and moved off its default pool.
 kind: ibm-roks
-name: demo
+name: veteran
 region: us-south
 openshiftVersion: '4.21'
 resourceGroupId: 0123456789abcdef0123456789abcdef
@@ -15,5 +15,5 @@ patchVersion: 2026-09 # any new value rolls out IBM's newest patch
 workerPools:
   - { name: general, flavor: bx2.8x32, workersPerZone: 2, subnets: main }
 taints: [{ key: example.com/dedicated, value: platform, effect: PreferNoSchedule }]
-registryStorage: { name: demo-registry }
+registryStorage: { name: veteran-registry }
 timeouts: { workers: 3h }

@@ -34,7 +34,10 @@ command('review', 'say what a change does, as Markdown')
   .requiredOption('--base <ref>', 'a git ref, or an earlier cdktf.out folder')
   .addOption(new Option('--format <format>').choices(['markdown', 'json']).default('markdown'))
   .addOption(
-    new Option('--fail-on <change>', 'exit 2 on a destroy or replacement').choices(['destroy']),
+    new Option(
+      '--fail-on <change>',
+      'exit 2 on a destroy, replacement, eviction or lost state',
+    ).choices(['destroy']),
   );
 command('import <tfvars>', 'print a cluster file for the variables of an older module')
   .option(

@@ -1,7 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { loadClusterFile } from '../../config/cluster-file';
 import { instancesIn, movedAddress } from '../../scripts/review/instances';
+import { synthesize } from '../../stacks/synthesize';
 import { describeWithRelease, releasedCheckout } from '../support/released';
 import { scratchFolder } from '../support/scratch';
 import { readStack, synthFolder } from '../support/synth';
@@ -41,9 +43,13 @@ describeWithRelease('the released examples', () => {
   test('keep every address, or move it to one that exists', () => {
     const [then, now] = [1, 2].map(() => projectWithExamplesOf(releasedCheckout()));
     execFileSync('node', [join(releasedCheckout(), 'bin/app.js')], { cwd: then });
-    synthFolder(now!);
-
     const stacks = readdirSync(join(then!, 'cdktf.out/stacks'));
+    // One by one, because two of them describe one cluster.
+    const clusters = stacks.map((stack) =>
+      loadClusterFile(join(now!, `clusters/${stack}.yaml`), now),
+    );
+    synthesize(clusters, { outdir: join(now!, 'cdktf.out'), projectDir: now });
+
     const lost = stacks.flatMap((stack) => {
       const today = addressesIn(now!, stack);
       return addressesIn(then!, stack)

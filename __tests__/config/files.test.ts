@@ -126,7 +126,7 @@ describe('a folder of cluster files', () => {
   test('.yml counts; hidden and other files do not', () => {
     const files = {
       'a.yml': CLEAN,
-      'b.YAML': CLEAN,
+      'b.YAML': CLEAN.replace('demo', 'other'),
       '._a.yml': '\0',
       'a.yml~': '',
       'README.md': '',

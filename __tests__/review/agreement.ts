@@ -40,8 +40,10 @@ export function agreesWithTerraform(
       review: review?.verdict ?? 'none',
       output: plan.output,
     }).toEqual({
-      // Terraform knows nothing of what a step does.
-      terraform: expected === 'disrupt' ? 'in place' : expected,
+      // Terraform knows nothing of what a step does, or of what a later destroy would.
+      terraform: ['disrupt', 'unprotect'].includes(expected)
+        ? expect.stringMatching(/^(in place|none)$/)
+        : expected,
       review: expected,
       output: expect.any(String),
     });

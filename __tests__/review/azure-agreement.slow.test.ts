@@ -26,8 +26,8 @@ describeWithTools('an installed cluster in an existing network', () => {
     });
     return { project, file };
   }, [
-    ['deletion protection', 'none', (f) => (f.deletionProtection = false)],
-    ['allowing the deletion of volumes', 'none', (f) => (f.deleteVolumes = true)],
+    ['deletion protection', 'unprotect', (f) => (f.deletionProtection = false)],
+    ['allowing the deletion of volumes', 'unprotect', (f) => (f.deleteVolumes = true)],
     ['tags', 'in place', (f) => (f.tags = { team: 'web' })],
     [
       "the installer's mirror",

@@ -52,12 +52,42 @@ test('removed and renamed files and backend edits are shown', () => {
   );
   expect(review.stacks.map(({ stack, verdict }) => [stack, verdict])).toEqual([
     ['gone', 'removed'],
-    ['new', 'none'],
-    ['tags', 'none'],
+    ['new', 'orphan'],
+    ['tags', 'orphan'],
   ]);
   expect(markdownOf(review)).toMatch(
-    /REMOVED.*`gone`.*\n.*RENAMED.*`old` → `new`\n.*STATE MOVES.*old.tfstate.*\n.*STATE MOVES.*`tags`/,
+    /ORPHAN.*`new`.*old.tfstate.*ORPHAN.*`tags`.*REMOVED.*`gone`.*RENAMED.*`old` → `new`/s,
   );
+});
+
+test('a renamed file that names its old state is no loss', () => {
+  const backend = { type: 'local', path: '../state/old.tfstate' };
+  const { stacks } = compare(sideOf({ old: roks }), sideOf({ new: { ...roks, backend } }));
+  expect(stacks).toMatchObject([{ verdict: 'none', renamedFrom: 'old', findings: [] }]);
+});
+
+test.each([
+  ['deletionProtection', roks, false],
+  ['forceDeleteStorage', roks, true],
+  ['deletionProtection', upi, false],
+  ['deleteVolumes', upi, true],
+])('lifting %s is listed first, and restoring it is not', (field, file, value) => {
+  const lifted = reviewOf(file, (f) => (f[field] = value));
+  expect(markdownOf(lifted)).toContain(
+    `Read these first\n\n- **UNPROTECT** \`demo\`: \`${field}\``,
+  );
+  const restored = reviewOf({ ...file, [field]: value }, (f) => (f[field] = !value));
+  expect(restored.stacks[0]?.findings).toEqual([]);
+});
+
+test("a secret in an older release's output is not shown", () => {
+  const backend = { type: 'http', address: 'https://example.com/state' };
+  const [base, head] = [1, 2].map(() => sideOf({ demo: { ...roks, backend } }));
+  const { terraform, declarations } = base!.stacks.get('demo')!;
+  const leak = (text = '') => text.replace('com/state', 'com/state?private_token=hunter2');
+  base!.stacks.set('demo', { terraform: leak(terraform), declarations: leak(declarations) });
+  const text = JSON.stringify(compare(base!, head!));
+  expect([text.includes('hidden'), text.includes('hunter2')]).toEqual([true, false]);
 });
 
 test('shared resources are listed as they are tagged and untagged', () => {

@@ -1,5 +1,6 @@
 import { canonicalJson } from '../fields';
 import { isAtLeast } from '../install-config/release';
+import { infraIdClaims } from '../install-config/infra-id-claims';
 import type { CheckContext, Kind } from '../kind';
 import { UserError } from '../problems';
 import { checkCapabilities } from './check-capabilities';
@@ -91,5 +92,10 @@ function resolve(file: AzureUpiFile, context: CheckContext): AzureUpiConfig {
 export const azureUpi: Kind<typeof azureUpiSchema, AzureUpiConfig> = {
   schema: azureUpiSchema,
   fields,
+  safeguards: {
+    deletionProtection: { whileItIs: true, risk: 'A destroy can now delete the cluster.' },
+    deleteVolumes: { whileItIs: false, risk: "A destroy now deletes the cluster's volumes too." },
+  },
   resolve,
+  claims: ({ infraID, subscriptionId }) => infraIdClaims(infraID, 'azure', subscriptionId),
 };

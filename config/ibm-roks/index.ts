@@ -3,6 +3,8 @@ import { AUTOSCALER_ADDON } from './addons';
 import { checkNetwork } from './check-network';
 import { checkPools } from './check-pools';
 import { checkServices } from './check-services';
+import { claims } from './claims';
+import { safeguards } from './safeguards';
 import { fields } from './fields';
 import type { PoolFile, SubnetFile } from './pool-schema';
 import { schema, type IbmRoksFile } from './schema';
@@ -71,4 +73,10 @@ function resolve(file: IbmRoksFile, context: CheckContext): IbmRoksConfig {
   };
 }
 
-export const ibmRoks: Kind<typeof schema, IbmRoksConfig> = { schema, fields, resolve };
+export const ibmRoks: Kind<typeof schema, IbmRoksConfig> = {
+  schema,
+  fields,
+  safeguards,
+  resolve,
+  claims,
+};

@@ -1,3 +1,4 @@
+import { infraIdClaims } from '../install-config/infra-id-claims';
 import type { CheckContext, Kind } from '../kind';
 import { checkAwsSharing } from '../shared-tags/aws';
 import { checkAzureSharing } from '../shared-tags/azure';
@@ -73,4 +74,5 @@ export const preInstall: Kind<typeof preInstallSchema, PreInstallConfig> = {
   schema: preInstallSchema,
   fields: preInstallFields,
   resolve,
+  claims: (config) => infraIdClaims(config.infraID, config.platform, config.subscriptionId),
 };

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { Path, Problem } from '../problems';
+import { secretIn } from '../secrets';
 import { suggest } from '../suggest';
 import { choicesOf, repair } from './repair';
 import { nodeAt, problemAt, valueOf, type SourceNode } from './tree';
@@ -106,6 +107,7 @@ function shown({ typed, items }: SourceNode, path: Path): string {
   const mayBeSecret =
     typed.length > 80 ||
     /auths|@/.test(typed) ||
+    secretIn(typed) ||
     path.some((step) => /secret|password|token|backend/i.test(String(step)));
   return mayBeSecret ? 'This value' : JSON.stringify(typed);
 }

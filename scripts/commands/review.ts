@@ -39,7 +39,8 @@ export async function run(options: Options): Promise<void> {
     options.format === 'json' ? `${JSON.stringify(review, null, 2)}\n` : markdownOf(review),
   );
   const isGrave = review.stacks.some(
-    ({ verdict, findings }) => verdict === 'removed' || findings.length > 0,
+    ({ verdict, findings }) =>
+      verdict === 'removed' || findings.some((one) => one.verdict !== 'unprotect'),
   );
   if (options.failOn && isGrave) process.exitCode = 2;
 }

@@ -1,8 +1,10 @@
 import { canonicalJson } from '../../config/fields';
+import { mapStrings } from '../../config/mapping';
+import { secretIn } from '../../config/secrets';
 import { STEP_RECEIPT } from '../../constructs/core/step-contract';
 import { parseStack, type StackOutput } from '../project/stack-output';
 import { editsBetween, fieldsOf } from './field-edits';
-import { findingsOf, type Finding } from './findings';
+import { findingsOf, stateLeftBehind, type Finding } from './findings';
 import { Forecast, type Action, type Edit } from './forecast';
 import { diagramOf } from './mermaid';
 import type { Side } from './sides';
@@ -42,7 +44,7 @@ export interface Review {
   readonly stacks: readonly StackReview[];
 }
 
-const GRAVEST_FIRST = ['refused', 'destroy', 'replace', 'disrupt'] as const;
+const GRAVEST_FIRST = ['refused', 'destroy', 'replace', 'orphan', 'disrupt', 'unprotect'] as const;
 
 export function compare(base: Side, head: Side): Review {
   const unchanged = [...head.stacks]
@@ -68,7 +70,13 @@ export function compare(base: Side, head: Side): Review {
     stack,
     verdict: 'removed',
   }));
-  return { notes: [...base.notes, ...head.notes], unchanged, stacks: [...removed, ...stacks] };
+  const review = {
+    notes: [...base.notes, ...head.notes],
+    unchanged,
+    stacks: [...removed, ...stacks],
+  };
+  // Synth refuses a secret in a file, but an older release's output or a user's construct may hold one.
+  return mapStrings(review, (text) => (secretIn(text) ? '(hidden: it may hold a secret)' : text));
 }
 
 const NO_CHANGES = {
@@ -102,7 +110,16 @@ function compareStack(old: StackOutput | undefined, now: StackOutput): StackRevi
   const forecast = new Forecast(base.json, now.json);
   const fields = old ? editsBetween(fieldsOf(old), fieldsOf(now)) : [];
   const isRenamed = base.name !== now.name;
-  const findings = findingsOf(base, now, forecast, fields);
+  const backend = {
+    name: 'backend',
+    before: base.json.terraform?.backend,
+    after: now.json.terraform?.backend,
+  };
+  const isStateLeft = old !== undefined && !haveSameBackend(old, now);
+  const findings = [
+    ...(isStateLeft ? [stateLeftBehind(backend)] : []),
+    ...findingsOf(base, now, forecast, fields),
+  ];
   const resources = forecast
     .changes()
     .flatMap(({ action, instance, edits }) =>
@@ -127,16 +144,12 @@ function compareStack(old: StackOutput | undefined, now: StackOutput): StackRevi
   const gravest = GRAVEST_FIRST.find((verdict) =>
     findings.some((found) => found.verdict === verdict),
   );
-  const backend = {
-    name: 'backend',
-    before: base.json.terraform?.backend,
-    after: now.json.terraform?.backend,
-  };
+
   return {
     stack: now.name,
     verdict: old ? (gravest ?? (isQuiet ? 'none' : 'in place')) : 'new',
     renamedFrom: isRenamed ? base.name : undefined,
-    backend: old && !haveSameBackend(old, now) ? backend : undefined,
+    backend: isStateLeft ? backend : undefined,
     findings,
     newlyOpen: onlyIn(is.open, was.open),
     tagged: onlyIn(is.tags, was.tags),

@@ -1,12 +1,13 @@
+import { kindNamed } from '../../config/kinds';
 import { stepNamed } from '../kinds';
 import type { StackOutput } from '../project/stack-output';
-import { causesOf } from './field-edits';
+import { causesOf, inCluster } from './field-edits';
 import type { Edit, Forecast, InstanceChange } from './forecast';
 import { refusalsOf } from './refusals';
 
 /** A change that a reviewer must not overlook. */
 export interface Finding {
-  readonly verdict: 'refused' | 'destroy' | 'replace' | 'disrupt';
+  readonly verdict: 'refused' | 'destroy' | 'replace' | 'orphan' | 'disrupt' | 'unprotect';
   /** A resource's address, or a field. */
   readonly subject: string;
   /** The fields that cause it. Empty if the constructs do. */
@@ -50,6 +51,32 @@ function harmOf(change: InstanceChange, base: StackOutput, forecast: Forecast): 
   return isOfValue ? { verdict: action } : harmOfStep(change);
 }
 
+/** A new backend, or a renamed file with the default one, starts from an empty state. */
+export function stateLeftBehind(backend: Edit): Finding {
+  return {
+    verdict: 'orphan',
+    subject: backend.name,
+    fields: [backend.name],
+    edits: [backend],
+    remedy:
+      'Move the state first, or a deploy starts from nothing and leaves the cluster unmanaged.',
+  };
+}
+
+/** Edits that change nothing by themselves, but let a later deploy or destroy lose something. */
+function liftedSafeguards(base: StackOutput, now: StackOutput): Finding[] {
+  return now.clusters.flatMap(({ id, kind, fields }) => {
+    const old = base.clusters.find((one) => one.id === id)?.fields;
+    return Object.entries(kindNamed(kind).safeguards ?? {}).flatMap(([field, safeguard]) => {
+      const [before, after] = [old?.[field], fields[field]];
+      if (before !== safeguard.whileItIs || after === before) return [];
+      const name = inCluster(id, field);
+      const edits = [{ name, before, after }];
+      return { verdict: 'unprotect', subject: name, fields: [name], edits, remedy: safeguard.risk };
+    });
+  });
+}
+
 export function findingsOf(
   base: StackOutput,
   now: StackOutput,
@@ -74,5 +101,6 @@ export function findingsOf(
   return [
     ...refusalsOf(base, now, changes, fields),
     ...harms.map((harm) => (harm.fields.length > 0 ? harm : { ...harm, fields: fallback })),
+    ...liftedSafeguards(base, now),
   ];
 }

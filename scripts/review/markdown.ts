@@ -4,6 +4,14 @@ import type { Edit } from './forecast';
 
 /** GitHub takes 65,536 characters. The rest is left for whoever posts the comment. */
 export const COMMENT_LIMIT = 60_000;
+const ORDER_OF_FINDINGS = [
+  'destroy',
+  'replace',
+  'orphan',
+  'disrupt',
+  'unprotect',
+  'refused',
+] as const;
 const LONGEST_TEXT = 300;
 
 const DISCLAIMER =
@@ -12,7 +20,9 @@ const DISCLAIMER =
 const COUNTED: Record<Verdict, string> = {
   destroy: 'with a destroy',
   replace: 'with a replacement',
+  orphan: 'leaving their state behind',
   disrupt: 'with a disruption',
+  unprotect: 'with a safeguard lifted',
   refused: 'refused',
   removed: 'removed',
   new: 'new',
@@ -56,7 +66,7 @@ function findingLine(stack: string, finding: Finding): string {
   return [head, ...details.map((line) => `  - ${line}`)].join('\n');
 }
 
-function stateLines({ stack, verdict, renamedFrom, backend }: StackReview): string[] {
+function stateLines({ stack, verdict, renamedFrom }: StackReview): string[] {
   const lines: string[] = [];
   if (verdict === 'removed') {
     lines.push(
@@ -64,11 +74,6 @@ function stateLines({ stack, verdict, renamedFrom, backend }: StackReview): stri
     );
   }
   if (renamedFrom) lines.push(`- **RENAMED** ${code(renamedFrom)} → ${code(stack)}`);
-  if (backend) {
-    lines.push(
-      `- **STATE MOVES** ${code(stack)} ${edit(backend)}. Move the state first, or a deploy starts from nothing.`,
-    );
-  }
   return lines;
 }
 
@@ -103,7 +108,7 @@ function fold({ stack, verdict, fields, settings, resources }: StackReview): str
 function sections(stacks: readonly StackReview[]): [title: string, entries: string[]][] {
   const listed = (lines: (stack: StackReview) => string[]): string[] =>
     stacks.flatMap((one) => lines(one).map((line) => `- ${code(one.stack)}: ${line}`));
-  const findings = (['destroy', 'replace', 'disrupt', 'refused'] as const).flatMap((verdict) =>
+  const findings = ORDER_OF_FINDINGS.flatMap((verdict) =>
     stacks.flatMap((one) =>
       one.findings
         .filter((found) => found.verdict === verdict)
@@ -111,8 +116,8 @@ function sections(stacks: readonly StackReview[]): [title: string, entries: stri
     ),
   );
   return [
-    ['⛔ Destroyed, replaced, disrupted or refused', findings],
-    ['⚠️ Files and state', stacks.flatMap(stateLines)],
+    ['⛔ Read these first', findings],
+    ['⚠️ Removed and renamed', stacks.flatMap(stateLines)],
     ['⚠️ Newly open to the internet', listed(({ newlyOpen }) => newlyOpen.map(code))],
     [
       'Shared resources',

@@ -60,7 +60,9 @@ export function writeFleet(folder: string, count: number): void {
   for (let index = 0; index < count; index++) {
     const texts = byKind[index % byKind.length] ?? [];
     const text = texts[Math.floor(index / byKind.length) % texts.length] ?? '';
-    writeFileSync(join(folder, `c${index}.yaml`), text);
+    // Two files may not describe one cluster.
+    const own = text.replace(/^(name|infraID): .*/gm, `$1: c${index}`);
+    writeFileSync(join(folder, `c${index}.yaml`), own);
   }
 }
 

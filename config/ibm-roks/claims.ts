@@ -1,0 +1,20 @@
+import type { Claim } from '../kind';
+
+interface Placed {
+  readonly name: string;
+  readonly region: string;
+  readonly vpcId?: string;
+  readonly resourceGroupId?: string;
+  readonly adopt?: { readonly clusterId: string };
+}
+
+/** A name is unique within a region of one account, and only an ID proves that the account is the same. */
+export function claims({ name, region, vpcId, resourceGroupId, adopt }: Placed): Claim[] {
+  const named = (place: string, id?: string): Claim[] =>
+    id ? [{ field: 'name', what: `the cluster ${name} in ${region} and the ${place} ${id}` }] : [];
+  return [
+    ...named('VPC', vpcId),
+    ...named('resource group', resourceGroupId),
+    ...(adopt ? [{ field: 'adopt.clusterId', what: `the cluster ${adopt.clusterId}` }] : []),
+  ];
+}
