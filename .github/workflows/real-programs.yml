@@ -22,13 +22,15 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        release:
-          ['4.12', '4.13', '4.14', '4.15', '4.16', '4.17', '4.18', '4.19', '4.20', '4.21', '4.22']
+        release: ['4.14', '4.15', '4.16', '4.17', '4.18', '4.19', '4.20', '4.21', '4.22']
         machines: [x86_64]
         host: [linux]
         tests:
           - azure/(lifecycle|topologies|changes|failure-|examples-deployed)|azure-installer-releases
         include:
+          # The other tests need tags and images that came with 4.14.
+          - { release: '4.12', machines: x86_64, host: linux, tests: azure/examples-deployed }
+          - { release: '4.13', machines: x86_64, host: linux, tests: azure/examples-deployed }
           # An installer serves one architecture, and the marketplace example is for arm64.
           - release: '4.21'
             machines: aarch64

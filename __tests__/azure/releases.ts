@@ -29,9 +29,8 @@ function obstacle(file: ClusterFile, since: number) {
 
 /** The first minor release of each example that the oldest supported one cannot install. */
 const FIRST_MINORS: Record<string, number> = {
-  hardened: 15, // trusted launch
+  hardened: 14, // trusted launch and userTags
   marketplace: FIRST_MARKETPLACE_MINOR,
-  'own-dns': 14, // the test gives it an image without a plan
   restricted: 14, // imageDigestSources
 };
 

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { minorOf } from '../support/azure/installer/release';
 import { clusterFile, problemsOf } from '../support/synth';
 import { describeWithTools, REPOSITORY, toolPath } from '../support/tools';
 
@@ -15,12 +16,12 @@ describeWithTools('the weekly run with the real programs', () => {
   });
 
   test('starts at the oldest release that a cluster file may name', () => {
-    const [oldest] = clusterFile(WORKFLOW).jobs.installer.strategy.matrix.release;
-    const minor = Number(oldest.split('.')[1]);
-    const isAccepted = (release: number) =>
+    const { release, include } = clusterFile(WORKFLOW).jobs.installer.strategy.matrix;
+    const minor = Math.min(...[...release, ...include.map((job) => job.release)].map(minorOf));
+    const isAccepted = (tried: number) =>
       problemsOf({
         ...clusterFile('examples/azure-public.yaml'),
-        openshiftVersion: `4.${release}.0`,
+        openshiftVersion: `4.${tried}.0`,
       }).length === 0;
     expect([minor - 1, minor].map(isAccepted)).toEqual([false, true]);
   });
