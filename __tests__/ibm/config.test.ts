@@ -11,6 +11,7 @@ const newVpc = (subnets: object[], more: object = {}) => ({
   ...more,
 });
 const taint = { key: 'a', effect: 'NoSchedule' };
+const AI = { addons: [{ name: 'openshift-ai' }] };
 const [A, B] = [{ cidr: '10.0.1.0/24' }, { cidr: '10.0.2.0/24' }];
 
 describe('checks at synth', () => {
@@ -59,13 +60,22 @@ describe('checks at synth', () => {
     ['an access tag with more around it', smallest({ accessTags: ['a:b!'] }), 'accessTags[0]', /key:value/],
     ['a misspelt add-on', smallest({ addons: [{ name: 'debug-tools' }] }), 'addons[0].name', /"debug-tool"/],
     ['parameters without version', smallest({ addons: [{ name: 'a', parameters: { b: 1 } }] }), 'addons[0].version', /one version/],
-    ['OpenShift AI without a GPU', smallest({ addons: [{ name: 'openshift-ai' }] }), 'addons[0].name', /GPU/],
+    ['OpenShift AI on small workers', smallest(AI), 'addons[0].name', /8x32/],
+    ['OpenShift AI on RHEL from 4.18', withPool({ flavor: 'bx2.8x32', operatingSystem: 'RHEL_9_64' }, AI), 'addons[0].name', /RHCOS/],
     ['tuning without an autoscaler', smallest({ autoscaler: { scanInterval: '1m' } }), 'autoscaler', /No pool/],
     ['a misspelt tuning key', withPool({ autoscaling: { min: 1, max: 2 } }, { autoscaler: { scanIntervall: '1m' } }), 'autoscaler.scanIntervall', /"scanInterval"/],
     ['adopting an unlisted pool', smallest({ adopt: { clusterId: 'c', workerPools: { x: 'y' } } }), 'adopt.workerPools.x', /no pool x/],
   ])('refuses %s', (_, file, field, text) => {
     const found = problemsOf(file).map((p) => ({ field: p.field, text: `${p.message} ${p.remedy}` }));
     expect(found).toEqual([{ field, text: expect.stringMatching(text) }]);
+  });
+
+  it.each([
+    ['default', 'RHCOS'],
+    ['4.17', 'RHEL_9_64'],
+  ])('accepts OpenShift AI without a GPU, on %s with %s', (openshiftVersion, operatingSystem) => {
+    const file = withPool({ flavor: 'bx2.8x32', operatingSystem }, { ...AI, openshiftVersion });
+    expect(problemsOf(file)).toEqual([]);
   });
 
   it('accepts a version, region, flavor, add-on and tuning key that it does not know', () => {
@@ -105,6 +115,7 @@ describe('an edit of openshiftVersion', () => {
     ['4.9', '4.10'],
     ['4.20', '4.20'],
     ['4.22', '5.0'],
+    ['5.0', '5.1'],
     ['default', '4.20'],
     ['latest', 'default'],
   ])('from %s to %s passes', (before, after) => {
@@ -114,6 +125,8 @@ describe('an edit of openshiftVersion', () => {
   it.each([
     ['4.15', '4.9', 'downgraded'],
     ['4.19', '4.21', 'one minor version at a time'],
+    ['5.0', '4.22', 'downgraded'],
+    ['4.20', '5.0', 'one minor version at a time'],
     ['4.22', '5.1', 'one minor version at a time'],
     ['4.20', 'latest', 'by number'],
   ])('from %s to %s is refused', (before, after, reason) => {

@@ -1,11 +1,11 @@
-import type { IbmRoksConfig, Pool } from '.';
 import { prefixLength } from '../cidr';
 import type { CheckContext } from '../kind';
 import type { Path } from '../problems';
 import { DEFAULT_POOL, FEWEST_WORKERS, flavorSize, OWNER_LABEL, poolKey } from './pools';
 import { repeats } from './repeats';
+import type { IbmRoksConfig, Pool } from './resolved';
 import { LABEL_KEY, LABEL_KEY_REMEDY } from './values';
-import { compareVersions, parseVersion } from './version';
+import { isOlderThan, parseVersion } from './version';
 
 const MOST_WORKERS = 500;
 const MOST_RHCOS_ZONES = 12;
@@ -83,8 +83,7 @@ function checkPool(config: IbmRoksConfig, pool: Pool, report: CheckContext['repo
 function checkOperatingSystems(config: IbmRoksConfig, { report }: CheckContext): void {
   const { workerPools, openshiftVersion, networkPlugin } = config;
   const version = parseVersion(openshiftVersion);
-  const isBefore = (minor: number): boolean =>
-    version !== undefined && compareVersions(version, { major: 4, minor }) < 0;
+  const isBefore = (minor: number): boolean => isOlderThan(openshiftVersion, { major: 4, minor });
   const offered = Object.entries(OFFERED)
     .filter(([, [first, last]]) => !isBefore(first) && (last === Infinity || isBefore(last + 1)))
     .map(([name]) => name);

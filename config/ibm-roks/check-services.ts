@@ -1,5 +1,5 @@
-import type { IbmRoksConfig } from '.';
 import type { CheckContext } from '../kind';
+import type { Path } from '../problems';
 import { nearest } from '../suggest';
 import {
   AUTOSCALER_ADDON,
@@ -10,6 +10,8 @@ import {
 } from './addons';
 import { flavorSize } from './pools';
 import { repeats } from './repeats';
+import type { IbmRoksConfig } from './resolved';
+import { isOlderThan } from './version';
 
 /** The key instances in the cluster's own account. Another account must authorize its own. */
 export function ownKeyInstances({
@@ -61,7 +63,9 @@ function checkAdoption(config: IbmRoksConfig, { report }: CheckContext): void {
   }
 }
 
-function checkAddons({ addons, workerPools }: IbmRoksConfig, { report }: CheckContext): void {
+function checkAddons(config: IbmRoksConfig, context: CheckContext): void {
+  const { addons } = config;
+  const { report } = context;
   for (const [index, { name }] of repeats(addons, (addon) => addon.name)) {
     report(['addons', index, 'name'], `${name} is listed twice.`, 'Keep one of the two.');
   }
@@ -78,16 +82,24 @@ function checkAddons({ addons, workerPools }: IbmRoksConfig, { report }: CheckCo
       const remedy = 'Give the version. See: ibmcloud oc cluster addon versions';
       report(['addons', index, 'version'], 'Parameters belong to one version.', remedy);
     }
-    const isLarge = ({ flavor }: { flavor: string }): boolean => {
-      const size = flavorSize(flavor);
-      return !size || (size.cores >= 8 && size.memoryGb >= 32);
-    };
-    const hasGpu = workerPools.some(({ flavor }) => flavor.startsWith('g'));
-    const hasRhcos = workerPools.some(({ operatingSystem }) => operatingSystem === 'RHCOS');
-    if (name === 'openshift-ai' && !(workerPools.every(isLarge) && hasGpu && hasRhcos)) {
-      const remedy = 'Use RHCOS, 8x32 or larger in every pool, and a GPU flavor (gx…) in one.';
-      report(['addons', index, 'name'], 'The pools cannot run OpenShift AI.', remedy);
-    }
+    if (name === 'openshift-ai') checkOpenShiftAi(config, ['addons', index, 'name'], context);
+  }
+}
+
+/** IBM's minimum. A GPU is only recommended. */
+function checkOpenShiftAi(config: IbmRoksConfig, path: Path, { report }: CheckContext): void {
+  const { workerPools, openshiftVersion } = config;
+  const small = workerPools.find(({ flavor }) => {
+    const size = flavorSize(flavor);
+    return size && (size.cores < 8 || size.memoryGb < 32);
+  });
+  if (small) {
+    const message = `The pool ${small.name} is too small for OpenShift AI.`;
+    report(path, message, 'Use 8x32 or larger in every pool.');
+  }
+  const hasRhcos = workerPools.some(({ operatingSystem }) => operatingSystem === 'RHCOS');
+  if (!hasRhcos && !isOlderThan(openshiftVersion, { major: 4, minor: 18 })) {
+    report(path, 'From 4.18, OpenShift AI runs only on RHCOS.', 'Use RHCOS in a pool.');
   }
 }
 

@@ -27,7 +27,9 @@ export const fields = {
     change: 'one-way',
     remedy: 'The provider cannot detach them. Block the traffic with outboundTrafficProtection.',
   },
-  subnets: inPlace('Zones can be added and removed. A pool keeps its subnet within a zone.'),
+  subnets: inPlace(
+    'Zones can be added and removed. A pool keeps its subnet within a zone, and a created subnet its range.',
+  ),
   publicEndpoint: frozen(`To limit who can reach it, use contextRestriction. ${NEW_CLUSTER}`),
   endpointType: IN_PLACE,
   podSubnet: REBUILDS,
@@ -76,11 +78,17 @@ export const fields = {
   readyWhen: inPlace('It matters only while the cluster is created.'),
   verifyNetwork: IN_PLACE,
   timeouts: IN_PLACE,
+  'timeouts.delete': inPlace(
+    'Deploy the edit before a destroy. Between two values of your own, deploy once without it.',
+  ),
   adopt: IN_PLACE,
 } satisfies FieldTable;
 
 /** Rules that hold only for some values, and so have no row of their own. */
 export const SUBNET_OF_A_ZONE = frozen(`Restore the subnet of this zone. ${NEW_POOL}`);
+export const RANGE_OF_A_SUBNET = frozen(
+  'Restore it, add a group of subnets with the new ranges, and move to new pools in that group.',
+);
 export const SIZE_WHILE_AUTOSCALED = frozen(
   'The autoscaler sizes this pool: edit autoscaling.min and max, or remove autoscaling.',
 );

@@ -6,24 +6,12 @@ import { checkServices } from './check-services';
 import { claims } from './claims';
 import { safeguards } from './safeguards';
 import { fields } from './fields';
-import type { PoolFile, SubnetFile } from './pool-schema';
+import type { PoolFile } from './pool-schema';
+import type { IbmRoksConfig, Pool } from './resolved';
 import { schema, type IbmRoksFile } from './schema';
 
+export type { IbmRoksConfig, Pool, Subnet } from './resolved';
 export { refusedVersionChange } from './version';
-
-export interface Subnet extends SubnetFile {
-  /** The group in `subnets` that it comes from, unless the pool lists it itself. */
-  readonly group?: string;
-}
-
-export interface Pool extends Omit<PoolFile, 'subnets'> {
-  readonly subnets: readonly Subnet[];
-}
-
-export interface IbmRoksConfig extends Omit<IbmRoksFile, 'workerPools'> {
-  /** Sorted by name. */
-  readonly workerPools: readonly Pool[];
-}
 
 /** Sorts a list whose order has no meaning, so that reordering the file changes nothing. */
 function sortedBy<Item>(items: readonly Item[], key: (item: Item) => string): Item[] {

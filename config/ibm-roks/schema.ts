@@ -5,6 +5,7 @@ import {
   accessTag,
   cloudId,
   crnOf,
+  DEFAULT_DELETE_TIMEOUT,
   duration,
   rootKey,
   securityGroups,
@@ -202,7 +203,7 @@ export const schema = z.strictObject({
     .strictObject({
       create: duration.default('3h').describe('For creating the cluster.'),
       update: duration.default('3h').describe('For upgrading the master.'),
-      delete: duration.default('2h').describe('For deleting the cluster.'),
+      delete: duration.default(DEFAULT_DELETE_TIMEOUT).describe('For deleting the cluster.'),
       workers: duration.default('2h').describe('For each wait on a pool or a replaced worker.'),
       checks: duration.default('45m').describe('For the network check and each other wait.'),
     })

@@ -17,6 +17,8 @@ export const duration = z
   .string()
   .regex(/^(?=.*[1-9])(\d+h)?(\d+m)?(\d+s)?$/, 'Give a duration such as 90m, 2h or 1h30m.');
 
+export const DEFAULT_DELETE_TIMEOUT = '2h';
+
 export const userTag = z
   .string()
   .regex(/^[\w:. -]{1,128}$/, 'Use 1 to 128 letters, digits, spaces and the signs : _ . -');

@@ -14,10 +14,16 @@ export function compareVersions(a: MinorVersion, b: MinorVersion): number {
   return a.major - b.major || a.minor - b.minor;
 }
 
-/** Whether `to` is more than one step ahead. IBM decides which minor leads to the next major. */
-export function skipsAVersion(from: MinorVersion, to: MinorVersion): boolean {
-  if (to.major === from.major) return to.minor > from.minor + 1;
-  return to.major > from.major && (to.major > from.major + 1 || to.minor > 0);
+/** False for `default` and `latest`. */
+export function isOlderThan(text: string, other: MinorVersion): boolean {
+  const version = parseVersion(text);
+  return version !== undefined && compareVersions(version, other) < 0;
+}
+
+/** The oldest version that is one upgrade away. For majors after 5, IBM Cloud is the judge. */
+export function oldestUpgradableTo({ major, minor }: MinorVersion): MinorVersion {
+  if (minor > 0) return { major, minor: minor - 1 };
+  return { major: major - 1, minor: major === 5 ? 22 : 0 };
 }
 
 export const VERSION_REMEDIES = {
@@ -37,5 +43,5 @@ export function refusedVersionChange(before: string, after: string): string | un
   const [from, to] = [parseVersion(before), parseVersion(after)];
   if (!from || !to) return undefined;
   if (compareVersions(to, from) < 0) return refuse(VERSION_REMEDIES.downgrade);
-  return skipsAVersion(from, to) ? refuse(VERSION_REMEDIES.skip) : undefined;
+  return isOlderThan(before, oldestUpgradableTo(to)) ? refuse(VERSION_REMEDIES.skip) : undefined;
 }

@@ -1,7 +1,12 @@
 import type { ITerraformDependable, TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
 import { DataIbmContainerClusterVersions } from '../../.gen/providers/ibm/data-ibm-container-cluster-versions';
-import { parseVersion, VERSION_REMEDIES, type MinorVersion } from '../../config/ibm-roks/version';
+import {
+  oldestUpgradableTo,
+  parseVersion,
+  VERSION_REMEDIES,
+  type MinorVersion,
+} from '../../config/ibm-roks/version';
 import { Step } from '../core/step';
 import { TerraformData } from '../core/terraform-data';
 import { addressOf, condition, named, type Condition } from '../core/expressions';
@@ -74,7 +79,7 @@ export class OpenShiftVersion extends Construct {
     const wanted = parseVersion(version);
     const conditions: Condition[] = [];
     if (wanted) {
-      const oldest = wanted.minor > 0 ? rank(wanted) - 1 : rank(wanted) - 1000;
+      const oldest = rank(oldestUpgradableTo(wanted));
       conditions.push(
         condition(`${rankOf(running)} <= ${rank(wanted)}`, refuse(VERSION_REMEDIES.downgrade)),
         condition(`${rankOf(running)} >= ${oldest}`, refuse(VERSION_REMEDIES.skip)),

@@ -1,4 +1,4 @@
-import { compareVersions, parseVersion, skipsAVersion } from '../../../../config/ibm-roks/version';
+import { compareVersions, isOlderThan, parseVersion } from '../../../../config/ibm-roks/version';
 import { UserError } from '../../../../config/problems';
 import type { CheckUpgradeInput } from '../../../../constructs/ibm/step-inputs';
 import { ClusterApi } from '../cluster-api';
@@ -13,10 +13,7 @@ export async function run(input: CheckUpgradeInput): Promise<void> {
   if (!cluster || !master || !wanted || compareVersions(wanted, master) <= 0) return;
 
   const workers = await new ClusterApi({ ...input, clusterId: cluster.id }, session).workers();
-  const behind = workers.filter(({ kubeVersion }) => {
-    const actual = parseVersion(kubeVersion.actual);
-    return actual && skipsAVersion(actual, wanted);
-  });
+  const behind = workers.filter(({ kubeVersion }) => isOlderThan(kubeVersion.actual, master));
   if (behind.length === 0) return;
   const pools = [...new Set(behind.map(({ poolName }) => poolName))].join(', ');
   throw new UserError(
