@@ -2,7 +2,6 @@ import { API_KEY, CONFIG_MAP, GROUP_ID, runningCluster, startIbm, type Ibm } fro
 import { Project, succeeds } from '../support/project';
 import { runStep } from '../support/steps';
 import { describeWithTools } from '../support/tools';
-import { containersKey } from './deployment';
 
 const ACCOUNT = { region: 'us-south', resourceGroupId: GROUP_ID };
 
@@ -45,47 +44,66 @@ function addRetiredPool({ cloud }: Ibm) {
 }
 
 // Several of these mostly pause, so they run side by side.
-describeWithTools('the containers API key', () => {
-  const others = ['a', 'b', 'c', 'd'].map(containersKey);
+describeWithTools('requests', () => {
+  const REPLACE = 'POST /v2/vpc/replaceWorker';
+  const sent = ({ loopback }: Ibm, path: string) =>
+    loopback.requests.filter(({ url }) => url.pathname.endsWith(path));
+  const replace = (ibm: Ibm) => {
+    ibm.cloud.pool('default').workers[0]!.version = '4.19.20';
+    return step(ibm, 'replace-workers', { pools: ['default'] });
+  };
 
   it.concurrent(
-    'is found on a later page and not reset (provider report 6468)',
-    inAccount(async (ibm) => {
-      ibm.cloud.apiKeys = [...others, containersKey(GROUP_ID)];
-      ibm.cloud.drop('GET /v1/apikeys', 2);
-      await succeeds(step(ibm, 'ensure-api-key'));
-      ibm.cloud.apiKeys = [{ ...containersKey(GROUP_ID), type: 'serviceid' }];
-      await succeeds(step(ibm, 'ensure-api-key', {}, { IC_VISIBILITY: 'private' }));
-      expect(ibm.cloud.events).toEqual([]);
-      expect(ibm.loopback.requests.at(-1)!.url.hostname).toBe('private.iam.cloud.ibm.com');
+    'a read is sent again, in the form that IBM Cloud expects, also on private hosts',
+    onCluster(async (ibm) => {
+      ibm.cloud.drop('GET /v2/getCluster', 2);
+      await succeeds(
+        step(ibm, 'check-network', { pools: ['default'] }, { IC_VISIBILITY: 'private' }),
+      );
+      const urls = sent(ibm, '/v2/getCluster').map(({ url }) => url);
+      expect(urls.map((url) => url.searchParams.has('v1-compatible'))).toEqual([true, true, true]);
+      expect(urls[0]!.hostname).toBe('private.us-south.containers.cloud.ibm.com');
     }),
   );
 
   it.concurrent(
-    'is created once when there is none, despite a dropped connection',
-    inAccount(async (ibm) => {
-      ibm.cloud.apiKeys = [...others];
-      ibm.cloud.drop('POST /v1/keys');
-      await succeeds(step(ibm, 'ensure-api-key'));
-      expect(ibm.cloud.events).toEqual(['key.reset us-south']);
+    'a worker is replaced once although the reply is lost',
+    onCluster(async (ibm) => {
+      ibm.cloud.loseReply(REPLACE);
+      await succeeds(replace(ibm));
+      expect(sent(ibm, '/replaceWorker')).toHaveLength(1);
     }),
   );
 
   it.concurrent(
-    'is left alone when the keys cannot be listed',
-    inAccount(async (ibm) => {
-      ibm.cloud.fail('GET /v1/apikeys', { status: 403, times: Infinity });
-      await succeeds(step(ibm, 'ensure-api-key'));
-      expect(ibm.cloud.events).toEqual([]);
+    'a replacement that failed with a 500 is not sent again, unlike a throttled one',
+    onCluster(async (ibm) => {
+      ibm.cloud.fail(REPLACE, { status: 500 });
+      expect(await failure(replace(ibm))).toContain('to start replacing');
+      expect(sent(ibm, '/replaceWorker')).toHaveLength(1);
+      ibm.cloud.fail(REPLACE, { status: 429 });
+      await succeeds(replace(ibm));
+      expect(sent(ibm, '/replaceWorker')).toHaveLength(3);
+    }),
+  );
+
+  it.concurrent(
+    'a worker that an earlier deploy began to replace is waited for',
+    onCluster(async (ibm) => {
+      const { workers } = ibm.cloud.pool('default');
+      workers.push({ ...workers[0]!, id: 'successor' });
+      Object.assign(workers[0]!, { state: 'deleting' });
+      expect(await failure(replace(ibm))).toContain('the old worker is deleting');
+      expect(sent(ibm, '/replaceWorker')).toEqual([]);
     }),
   );
 
   it.concurrent(
     'names the call that keeps getting no reply (landing zone report 893)',
-    inAccount(async (ibm) => {
-      ibm.cloud.drop('GET /v1/apikeys', Infinity);
-      expect(await failure(step(ibm, 'ensure-api-key'))).toContain(
-        'GET https://iam.cloud.ibm.com/v1/apikeys got no reply',
+    onCluster(async (ibm) => {
+      ibm.cloud.drop('GET /v2/vpc/getWorkerPools', Infinity);
+      expect(await failure(step(ibm, 'set-taints', { pools: [] }))).toContain(
+        'GET https://containers.cloud.ibm.com/global/v2/vpc/getWorkerPools got no reply',
       );
     }),
   );
@@ -93,7 +111,7 @@ describeWithTools('the containers API key', () => {
   it.concurrent(
     'asks for a missing API key',
     inAccount(async (ibm) => {
-      expect(await failure(step(ibm, 'ensure-api-key', {}, { IC_API_KEY: '' }))).toContain(
+      expect(await failure(step(ibm, 'set-taints', { pools: [] }, { IC_API_KEY: '' }))).toContain(
         'Set IC_API_KEY',
       );
     }),
@@ -108,6 +126,11 @@ describeWithTools('steps on the containers API', () => {
       expect(
         await failure(step(ibm, 'check-upgrade', { clusterName: 'demo', version: '4.21' })),
       ).toContain('First deploy 4.20 with updateWorkers: true');
+      ibm.cloud.cluster().version = '4.22.1';
+      for (const worker of ibm.cloud.pool('default').workers) worker.version = '4.21.3';
+      expect(
+        await failure(step(ibm, 'check-upgrade', { clusterName: 'demo', version: '5.0' })),
+      ).toContain('First deploy 4.22');
     }),
   );
 

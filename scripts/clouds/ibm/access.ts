@@ -1,5 +1,5 @@
-import { stringify } from 'yaml';
 import { UserError } from '../../../config/problems';
+import { toYaml } from '../../openshift/yaml';
 import type { StackCluster } from '../../project/named-stack';
 import { fetchAdminLogin } from './admin-login';
 import { ClusterApi } from './cluster-api';
@@ -30,7 +30,7 @@ export async function fetchKubeconfig({
     'client-certificate-data': btoa(login.cert),
     'client-key-data': btoa(login.key),
   };
-  return stringify({
+  return toYaml({
     apiVersion: 'v1',
     kind: 'Config',
     clusters: [{ name, cluster }],

@@ -22,11 +22,15 @@ interface Kubeconfig {
 
 /** Downloads the administrator's certificate, and keeps it in memory. */
 export async function fetchAdminLogin(api: ClusterApi, endpointType: string): Promise<AdminLogin> {
-  const archive = await api.post('/v2/applyRBACAndGetKubeconfig', {
-    format: 'zip',
-    admin: true,
-    endpointType: endpointType === 'default' ? undefined : endpointType,
-  });
+  const archive = await api.post(
+    '/v2/applyRBACAndGetKubeconfig',
+    {
+      format: 'zip',
+      admin: true,
+      endpointType: endpointType === 'default' ? undefined : endpointType,
+    },
+    { isIdempotent: true },
+  );
   const files = new Map(
     Object.entries(unzipSync(archive)).map(([path, bytes]) => [
       posix.basename(path),

@@ -33,6 +33,7 @@ export async function writeAutoscalerConfig(
   // A server-side apply also takes back the keys that an earlier deploy wrote.
   await kubernetes(`${PATH}?fieldManager=openshift-cdktf&force=true`, {
     method: 'PATCH',
+    isIdempotent: true,
     headers: { 'content-type': 'application/apply-patch+yaml' },
     body: JSON.stringify({ apiVersion: 'v1', kind: 'ConfigMap', metadata: METADATA, data }),
   });

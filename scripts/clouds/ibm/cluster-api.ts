@@ -71,12 +71,12 @@ export class ClusterApi {
   }
 
   /** A call of version 2, which takes the cluster in its body. */
-  post(path: string, body: object): Promise<Buffer> {
-    return this.call(path, { method: 'POST', body: { cluster: this.id, ...body } });
+  post(path: string, body: object, options?: Pick<CallOptions, 'isIdempotent'>): Promise<Buffer> {
+    return this.call(path, { ...options, method: 'POST', body: { cluster: this.id, ...body } });
   }
 
   cluster(): Promise<ClusterInfo> {
-    return this.get('/v2/getCluster');
+    return this.get('/v2/getCluster', { 'v1-compatible': '' });
   }
 
   async pools(): Promise<PoolInfo[]> {

@@ -20,16 +20,20 @@ export class RequestError extends UserError {
 export interface RequestOptions extends RequestInit {
   /** Further attempts after a dropped connection, a 429 or a 5xx. */
   readonly retries?: number;
+  /** Marks a POST or PATCH that does no harm when it arrives twice. */
+  readonly isIdempotent?: boolean;
 }
 
 const REPLY_TIMEOUT_MS = 120_000;
 
-export const BACKOFF = { retries: 5, minTimeout: 500 };
+const IDEMPOTENT_METHODS = ['GET', 'PUT', 'DELETE'];
 
 /** Returns the body of a successful reply. An error names the call, and never its credentials. */
-export function request(url: string, { retries, ...init }: RequestOptions = {}): Promise<Buffer> {
+export function request(url: string, options: RequestOptions = {}): Promise<Buffer> {
+  const { method = 'GET' } = options;
+  const { retries = 5, isIdempotent = IDEMPOTENT_METHODS.includes(method), ...init } = options;
   const { origin, pathname } = new URL(url);
-  const call = `${init.method ?? 'GET'} ${origin}${pathname}`;
+  const call = `${method} ${origin}${pathname}`;
   const attempt = async (): Promise<Buffer> => {
     let status: number, body: Buffer;
     try {
@@ -40,16 +44,34 @@ export function request(url: string, { retries, ...init }: RequestOptions = {}):
       throw new RequestError(`${call} got no reply: ${messageOf((error as Error).cause ?? error)}`);
     }
     if (status < 300) return body;
-    const error = new RequestError(`${call} failed with ${status}: ${excerpt(body)}`, status);
-    throw error.isTransient ? error : new pRetry.AbortError(error);
+    throw new RequestError(`${call} failed with ${status}: ${excerpt(body)}`, status);
   };
-  return pRetry(attempt, { ...BACKOFF, retries: retries ?? BACKOFF.retries });
+  return pRetry(attempt, {
+    retries,
+    minTimeout: 500,
+    onFailedAttempt(error) {
+      // Only a 429 shows that nothing was done. After a 5xx or a lost reply, the work may be under way.
+      const mayRepeat =
+        error instanceof RequestError && (isIdempotent ? error.isTransient : error.status === 429);
+      if (!mayRepeat) throw error;
+    },
+  });
 }
 
 const excerpt = (body: Buffer): string => body.toString().replace(/\s+/g, ' ').slice(0, 600);
 
 export async function json<Reply>(pending: Promise<Buffer>): Promise<Reply> {
   return JSON.parse((await pending).toString()) as Reply;
+}
+
+/** For a change that must not be sent twice. The caller then looks whether it took effect. */
+export async function sendOnce(pending: Promise<unknown>): Promise<void> {
+  try {
+    await pending;
+  } catch (error) {
+    if (!(error instanceof RequestError) || !error.isTransient || error.status === 429) throw error;
+    console.log(`${error.message}\nLooking whether it took effect all the same.`);
+  }
 }
 
 /** Turns a reply with the given status into undefined. */

@@ -1,7 +1,7 @@
 import { UserError } from '../../../config/problems';
 import { json, request, type RequestOptions } from './request';
 
-export type Service = 'iam' | 'containers' | 'vpc' | 'resources';
+export type Service = 'iam' | 'containers' | 'vpc' | 'resources' | 'tags' | 'search';
 
 interface Tokens {
   readonly access_token: string;
@@ -9,13 +9,16 @@ interface Tokens {
   readonly expires_in: number;
 }
 
-export interface CallOptions extends Pick<RequestOptions, 'method' | 'retries'> {
+export interface CallOptions extends Pick<RequestOptions, 'method' | 'isIdempotent'> {
   readonly query?: Record<string, string>;
   readonly headers?: Record<string, string>;
   readonly body?: unknown;
 }
 
 const VPC_API = { version: '2025-04-08', generation: '2' };
+
+/** Where tagging and search have private endpoints. */
+const TAG_REGIONS = ['us-south', 'au-syd', 'eu-gb', 'eu-de'];
 
 /** IBM Cloud's APIs, with the API key and the endpoint variables that the provider reads. */
 export class IbmSession {
@@ -30,6 +33,9 @@ export class IbmSession {
     const isPrivate = (env.IC_VISIBILITY || env.IBMCLOUD_VISIBILITY) === 'private';
     const host = (open: string, closed: string): string =>
       `https://${isPrivate ? closed : open}.cloud.ibm.com`;
+    const tagRegion = TAG_REGIONS.includes(region) ? region : 'us-south';
+    const tagHost = (name: string): string =>
+      host(`${name}.global-search-tagging`, `${name}.private.${tagRegion}.global-search-tagging`);
     switch (service) {
       case 'iam':
         return env.IBMCLOUD_IAM_API_ENDPOINT || host('iam', 'private.iam');
@@ -48,6 +54,10 @@ export class IbmSession {
           env.IBMCLOUD_RESOURCE_CONTROLLER_API_ENDPOINT ||
           host('resource-controller', 'private.resource-controller')
         );
+      case 'tags':
+        return env.IBMCLOUD_GT_API_ENDPOINT || tagHost('tags');
+      case 'search':
+        return env.IBMCLOUD_GS_API_ENDPOINT || tagHost('api');
     }
   }
 
@@ -113,6 +123,7 @@ export class IbmSession {
     return json<Tokens>(
       request(`${this.endpoint('iam')}/identity/token`, {
         method: 'POST',
+        isIdempotent: true,
         // IAM gives a refresh token only to a named client. This is the CLI's public one.
         headers: { authorization: `Basic ${btoa('bx:bx')}`, accept: 'application/json' },
         body: new URLSearchParams({ grant_type: 'urn:ibm:params:oauth:grant-type:apikey', apikey }),

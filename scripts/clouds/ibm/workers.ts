@@ -9,11 +9,12 @@ export const isDeployed = ({ lifecycle }: WorkerInfo): boolean =>
 export const isHealthy = (worker: WorkerInfo): boolean =>
   isDeployed(worker) && worker.health.state === 'normal';
 
+export const isLeaving = ({ lifecycle }: WorkerInfo): boolean =>
+  lifecycle.desiredState === 'deleted' || lifecycle.actualState === 'deleting';
+
 /** A pool's workers, less those on their way out. */
 export function membersOf(name: string, workers: readonly WorkerInfo[]): WorkerInfo[] {
-  return workers.filter(
-    ({ poolName, lifecycle }) => poolName === name && lifecycle.desiredState !== 'deleted',
-  );
+  return workers.filter((worker) => worker.poolName === name && !isLeaving(worker));
 }
 
 /** Waits until each pool has as many ready workers as its size, given or live, asks for. */

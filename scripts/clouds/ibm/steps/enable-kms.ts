@@ -11,6 +11,7 @@ export async function run({ kms, isNew, ...target }: EnableKmsInput): Promise<vo
     if (lifecycle.masterStatus !== 'Ready') return `the master says "${lifecycle.masterStatus}"`;
     if (features?.keyProtectEnabled && (isNew || isSent)) return undefined;
     if (!isSent) {
+      // After a lost reply this comes round again, but only once the master is idle.
       await api.post('/v2/enableKMS', {
         instance_id: kms.instanceId,
         crk_id: kms.keyId,

@@ -1,9 +1,11 @@
 import type { PoolsInput } from '../../../../constructs/ibm/step-inputs';
 import { ClusterApi, type WorkerInfo } from '../cluster-api';
+import { sendOnce } from '../request';
 import { waitFor } from '../wait';
 import {
   isDeployed,
   isHealthy,
+  isLeaving,
   membersOf,
   refuseWithDataFoundation,
   waitForWorkers,
@@ -39,15 +41,29 @@ export async function run({ pools, ...target }: PoolsInput): Promise<void> {
     const before = new Map((await api.workers()).map((worker) => [worker.id, worker]));
     const current = before.get(id);
     if (!current || !isOutdated(current)) continue;
-    console.log(`Replacing ${id} in ${poolName}.`);
-    await api.post('/v2/vpc/replaceWorker', { workerID: id, update: true });
+    if (!isLeaving(current)) await startReplacing(api, current, target.timeouts.checks);
     await waitFor(`the successor of ${id}`, timeout, async () => {
       const workers = await api.workers();
       const old = workers.find((worker) => worker.id === id);
       if (old) return `the old worker is ${old.lifecycle.actualState}`;
       const isListed = membersOf(poolName, workers).some((worker) => !before.has(worker.id));
-      return isListed ? undefined : 'it is not listed yet';
+      // An earlier run may have left this worker on its way out, with its successor listed.
+      return isListed || isLeaving(current) ? undefined : 'it is not listed yet';
     });
     await waitForWorkers(api, pools, isReady, timeout);
   }
+}
+
+/** A second request for the same worker would order a second successor. */
+async function startReplacing(
+  api: ClusterApi,
+  { id, poolName }: WorkerInfo,
+  timeout: string,
+): Promise<void> {
+  console.log(`Replacing ${id} in ${poolName}.`);
+  await sendOnce(api.post('/v2/vpc/replaceWorker', { workerID: id, update: true }));
+  await waitFor(`IBM Cloud to start replacing ${id}`, timeout, async () => {
+    const old = (await api.workers()).find((worker) => worker.id === id);
+    return old && !isLeaving(old) ? `it is still ${old.lifecycle.actualState}` : undefined;
+  });
 }

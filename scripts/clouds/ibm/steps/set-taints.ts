@@ -10,7 +10,11 @@ export async function run(input: SetTaintsInput): Promise<void> {
     const taints = Object.fromEntries(pool.taints.map((t) => [t.key, `${t.value}:${t.effect}`]));
     const current = live.find(({ poolName }) => poolName === pool.name)?.taints ?? {};
     if (canonicalJson(current) === canonicalJson(taints)) continue;
-    await api.post('/v2/setWorkerPoolTaints', { workerpool: pool.name, taints });
+    await api.post(
+      '/v2/setWorkerPoolTaints',
+      { workerpool: pool.name, taints },
+      { isIdempotent: true },
+    );
     console.log(`Set the taints of ${pool.name}.`);
   }
 }

@@ -28,7 +28,7 @@ export async function run({ pools, ...target }: SettlePoolsInput): Promise<void>
       return pool?.autoscaleEnabled ? 'it is still enabled in iks-ca-configmap' : undefined;
     });
     console.log(`Resizing ${name} to ${size} per zone.`);
-    await api.post('/v2/resizeWorkerPool', { workerpool: name, size });
+    await api.post('/v2/resizeWorkerPool', { workerpool: name, size }, { isIdempotent: true });
   };
 
   for (const pool of resizes.filter(({ surplus }) => surplus <= 0)) await resize(pool);

@@ -11,6 +11,7 @@ export async function run({ enabled, ...target }: ConsoleInput): Promise<void> {
       404,
       kubernetes('/apis/operator.openshift.io/v1/consoles/cluster', {
         method: 'PATCH',
+        isIdempotent: true,
         headers: { 'content-type': 'application/merge-patch+json' },
         body: JSON.stringify({ spec: { managementState: enabled ? 'Managed' : 'Removed' } }),
       }),
