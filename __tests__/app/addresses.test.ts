@@ -40,7 +40,7 @@ describe('the addresses of each example (UPDATE_GOLDEN=1 rewrites the lists)', (
 });
 
 describeWithRelease('the released examples', () => {
-  test('keep every address, or move it to one that exists', () => {
+  test('keep every address, move it to one that exists, or forget it', () => {
     const [then, now] = [1, 2].map(() => projectWithExamplesOf(releasedCheckout()));
     execFileSync('node', [join(releasedCheckout(), 'bin/app.js')], { cwd: then });
     const stacks = readdirSync(join(then!, 'cdktf.out/stacks'));
@@ -52,7 +52,9 @@ describeWithRelease('the released examples', () => {
 
     const lost = stacks.flatMap((stack) => {
       const today = addressesIn(now!, stack);
+      const { removed = [] } = readStack(now!, stack);
       return addressesIn(then!, stack)
+        .filter((address) => !removed.some(({ from }: { from: string }) => from === address))
         .filter((address) => !today.includes(movedAddress(address, readStack(now!, stack))))
         .map((address) => `${stack}: ${address}`);
     });

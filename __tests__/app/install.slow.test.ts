@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { containersKey, example } from '../ibm/deployment';
+import { example } from '../ibm/deployment';
 import { startIbm } from '../support/ibm';
 import { Project, succeeds } from '../support/project';
 import { scratchFolder, writeFiles } from '../support/scratch';
@@ -79,7 +79,6 @@ describeWithTools.each([
   test('deploys, and its steps find their scripts', async () => {
     const ibm = await startIbm();
     try {
-      ibm.cloud.apiKeys.push(containersKey(ibm.cloud.groups[0]!.id));
       await bin(
         new Project({}, [ibm]),
         'cdktf',

@@ -17,7 +17,9 @@ async function upgrade(project: Project, stack: string) {
 
   const { code, changes, output } = await project.plan(stack);
   expect({ code, output }).not.toMatchObject({ code: 1 });
-  expect(changes.filter(({ action }) => !['create', 'update'].includes(action))).toEqual([]);
+  expect(changes.filter(({ action }) => !['create', 'update', 'remove'].includes(action))).toEqual(
+    [],
+  );
   await succeeds(project.terraform(stack, 'apply', '-input=false', 'plan'));
   expect(await project.plan(stack)).toMatchObject({ code: 0, changes: [] });
   expect(project.outputs(stack)).toMatchObject(outputs);

@@ -7,6 +7,7 @@ import {
   pool,
   poolOf,
   smallest,
+  STACK,
   startDeployment,
   type ClusterFile,
   type Deployment,
@@ -107,6 +108,17 @@ const poolEdits: Row[] = [
         taints: { dedicated: 'web:NoSchedule' },
       });
     },
+  },
+  {
+    edit: "emptying a label's value",
+    file: setPool('web', { labels: { tier: '' } }),
+    then: ({ cloud }) => expect(cloud.pool('web').labels.tier).toBe(''),
+  },
+  {
+    edit: 'another label, after the empty one got a value by hand',
+    given: (cloud) => (cloud.pool('web').labels.tier = 'hand'),
+    file: setPool('web', { labels: { tier: '', team: 'a' } }),
+    then: ({ cloud }) => expect(cloud.pool('web').labels).toMatchObject({ tier: '', team: 'a' }),
   },
   {
     edit: 'removing the last taint and the last label',
@@ -294,6 +306,11 @@ const destructive: [string, Edit, RegExp][] = [
     /podSubnet cannot change.*deletionProtection: false/,
   ],
   [
+    'the pod range without protection, since an add-on is installed',
+    set({ podSubnet: '172.22.0.0/18', deletionProtection: false }),
+    /podSubnet cannot change.*destroy it.*then deploy/,
+  ],
+  [
     'removing the COS instance',
     set({ registryStorage: { cos: 'none' } }),
     /registry_cos.*prevent_destroy/,
@@ -373,6 +390,26 @@ const services: Row[] = [
   { edit: 'unlisting the block storage driver', file: set({ addons: [] }), calls: [] },
 ];
 
+const timeouts = (value?: string): Edit =>
+  set({ timeouts: { workers: '40s', checks: '40s', delete: value } });
+const storedTimeouts = ({ project }: Deployment) =>
+  project.resources(STACK).find(({ name }) => name === 'cluster')!.values.timeouts;
+
+const settings: Row[] = [
+  {
+    edit: 'the time for deleting',
+    file: timeouts('5h'),
+    calls: [],
+    then: (d) => expect(storedTimeouts(d)).toMatchObject({ delete: '5h' }),
+  },
+  { edit: 'another such time', file: timeouts('6h'), refused: /timeouts.delete .* Remove it/ },
+  {
+    edit: 'the default time again',
+    file: timeouts(),
+    then: (d) => expect(storedTimeouts(d)).toMatchObject({ delete: '2h' }),
+  },
+];
+
 const moves: Row[] = [
   {
     edit: 'moving to a new flavor and retiring the default pool (provider report 2526)',
@@ -411,7 +448,7 @@ describeWithTools('changing a live cluster', () => {
   afterAll(() => d.ibm.stop());
 
   // Each row starts from the cluster that the rows above it left.
-  const rows = [autoscaling, poolEdits, workerUpdates, versions, services, moves].flat();
+  const rows = [autoscaling, poolEdits, workerUpdates, versions, services, settings, moves].flat();
   it.each(rows.map((row) => [row.edit, row] as const))('%s', async (_, row) => {
     await row.given?.(d.cloud);
     if (row.refused) {
@@ -423,6 +460,15 @@ describeWithTools('changing a live cluster', () => {
     if (row.calls) expect(result.calls).toEqual(row.calls);
     await row.then?.(d, result);
     expect(d.cloud.clusters.map(({ id }) => id)).toEqual([clusterId]);
+  });
+
+  it('fails when IBM Cloud refuses image security, and sends it again', async () => {
+    d.cloud.fail('cluster.imageSecurity', { status: 400 });
+    d.edit(set({ imageSecurityEnforcement: true }));
+    const { code, output } = await d.apply();
+    expect([code, output]).toEqual([1, expect.stringContaining('did not set imageSecurity')]);
+    await d.deploy();
+    expect(d.cloud.cluster().imageSecurity).toBe(true);
   });
 
   it('destroys a cluster whose only workers are in an added pool (provider report 6352)', async () => {

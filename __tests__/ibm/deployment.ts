@@ -32,17 +32,10 @@ export function dropPool(file: ClusterFile, name: string) {
   file.workerPools.splice(file.workerPools.indexOf(poolOf(file, name)), 1);
 }
 
-export const containersKey = (groupId: string) => ({
-  name: 'containers-kubernetes-key',
-  description: `Required by the Kubernetes service in us-south for resource group ${groupId}`,
-});
-
 /** One cluster file in a project of its own, on an account of its own. */
 export async function startDeployment(initial: ClusterFile, { kubeApiserver = false } = {}) {
   const ibm = await startIbm({ kubeApiserver });
   const { cloud } = ibm;
-  // Creating the key is followed by a pause, which only its own test needs to sit through.
-  cloud.apiKeys.push(containersKey(cloud.groups[0]!.id));
   const project = new Project({}, [ibm]);
   let file = initial;
   // A wait that cannot end should fail its test, not outlast it.

@@ -55,17 +55,61 @@ describeWithTools('a deploy that broke off', () => {
     });
   });
 
+  it('destroys a cluster straight after adopting it', () =>
+    withDeployment(quick(), async (d) => {
+      await killAt(d, 'cluster.wait');
+      d.cloud.settle();
+      await recover(d);
+      await d.destroy();
+    }));
+
+  it('adopts an add-on whose wait timed out, and so can remove it', () =>
+    withDeployment(quick({ addons: [{ name: 'static-route' }] }), async (d) => {
+      d.cloud.timeOut('addons.wait');
+      expect((await d.apply()).code).toBe(1);
+      expect((await recover(d)).output).toContain('Adopted ibm_container_addons');
+      expect(
+        (await d.project.plan(STACK)).changes.filter(({ type }) => type === 'ibm_container_addons'),
+      ).toEqual([]);
+      const { calls } = await d.deploy((file) => (file.addons = []));
+      expect(calls.filter((call) => call.startsWith('addon.'))).toEqual([
+        'addon.remove static-route',
+      ]);
+    }));
+
+  it("adopts its own key authorization, and not another cluster's", () =>
+    withDeployment(quick({ kms: KEY, kmsAuthorization: 'key-protect' }), async (d) => {
+      await killAt(d, 'ibm_iam_authorization_policy.wait');
+      const [policy] = d.cloud.all('ibm_iam_authorization_policy');
+      const { description } = policy!;
+      policy!.description = 'Made for another cluster';
+      expect((await recover(d)).output).not.toContain('Adopted ibm_iam');
+      policy!.description = description;
+      expect((await recover(d)).output).toContain('Adopted ibm_iam_authorization_policy');
+      const { changes } = await d.project.plan(STACK);
+      expect(changes.filter(({ type }) => type === 'ibm_iam_authorization_policy')).toEqual([]);
+    }));
+
   it('adopts although the kill left a guard half recorded, and the guard still holds', () =>
-    withDeployment(quick({ workerPools: [pool('default'), pool('web')] }), async (d) => {
+    withDeployment(quick(), async (d) => {
       await d.deploy();
+      // An import by hand leaves a pool to be deleted with its resource.
+      const { address, values } = d.project
+        .resources(STACK)
+        .find(({ name }) => name === 'pool_default')!;
+      await succeeds(d.project.terraform(STACK, 'state', 'rm', address));
+      await succeeds(d.project.terraform(STACK, 'import', address, values.id as string));
       const missed = [
         'terraform_data.guard_cluster["name"]',
-        'ibm_container_vpc_worker_pool.pool_web',
+        'ibm_resource_instance.registry_cos[0]',
       ];
       await succeeds(d.project.terraform(STACK, 'state', 'rm', ...missed));
       const synthesized = readStack(d.project.folder, STACK);
       expect((await recover(d)).output).toContain(`Adopted ${missed[1]}`);
       expect(readStack(d.project.folder, STACK)).toEqual(synthesized);
+      expect(
+        d.project.resources(STACK).find((one) => one.address === address)!.values.orphan_on_delete,
+      ).toBe(true);
       expect(await d.refusal((file) => (file.entitlement = 'cloud_pak'))).toContain(
         'entitlement cannot change',
       );
@@ -102,6 +146,14 @@ describeWithTools('a deploy that broke off', () => {
         d.cloud.fail('pool.create better', { status: 400 });
         d.edit((file) => (poolOf(file, 'good').name = 'better'));
         expect((await d.apply()).code).toBe(1);
+        d.edit((file) => (poolOf(file, 'better').name = 'good'));
+        await recover(d);
+
+        // An adopted pool is as safe in the next move.
+        d.cloud.fail('pool.create better', { status: 400 });
+        d.edit((file) => (poolOf(file, 'good').name = 'better'));
+        expect((await d.apply()).code).toBe(1);
+        expect(d.cloud.events).not.toContain('pool.delete good');
         d.edit((file) => (poolOf(file, 'better').name = 'good'));
         await recover(d);
         expect((await d.deploy()).calls).toEqual([]);

@@ -56,8 +56,8 @@ describeWithTools('a protected cluster in an existing VPC', () => {
       ['dropping COS', 'refused', (f) => (f.registryStorage = { cos: 'none' })],
       ['the pod range', 'refused', (f) => (f.podSubnet = '172.17.64.0/18')],
       [
-        'the pod range, unprotected',
-        'replace',
+        'the pod range, unprotected but with add-ons',
+        'refused',
         (f) => Object.assign(f, { podSubnet: '172.17.64.0/18', deletionProtection: false }),
       ],
     ],
@@ -71,6 +71,7 @@ describeWithTools('an unprotected cluster in a VPC of its own', () => {
       ["the VPC's name", 'in place', (f) => (f.vpcName = 'network')],
       ['enabling KMS', 'in place', (f) => (f.kms = KEY)],
       ['the service range', 'replace', (f) => (f.serviceSubnet = '172.22.0.0/16')],
+      ["a subnet's range", 'refused', (f) => (f.subnets.main[0].cidr = '10.99.0.0/24')],
       ['dropping a zone', 'destroy', (f) => f.subnets.main.pop()],
       [
         'dropping a zone under protection',

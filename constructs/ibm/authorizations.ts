@@ -23,6 +23,8 @@ export interface KmsAuthorizationProps {
   /** Those of them that hold a key for boot volumes. */
   readonly bootVolumeInstanceIds: readonly string[];
   readonly deletionProtection: boolean;
+  /** Set at creation. By it, `recover` tells these authorizations from another cluster's. */
+  readonly description?: string;
 }
 
 /** Lets the Kubernetes service use root keys, and block storage those for boot volumes. */
@@ -42,8 +44,9 @@ export class KmsAuthorization extends Construct {
         targetServiceName: props.service,
         targetResourceInstanceId: '${each.value}',
         roles,
+        description: props.description,
         // Without it the cluster loses its secrets and its boot volumes.
-        lifecycle: { preventDestroy: props.deletionProtection },
+        lifecycle: { preventDestroy: props.deletionProtection, ignoreChanges: ['description'] },
       });
       policies.addOverride('for_each', Object.fromEntries(instances.map((i) => [i, i])));
       return `values(${addressOf(policies)})[*].id`;

@@ -3,12 +3,15 @@ import type { Construct } from 'constructs';
 import { ContainerVpcCluster } from '../../.gen/providers/ibm/container-vpc-cluster';
 import { fields } from '../../config/ibm-roks/fields';
 import { DEFAULT_POOL, FEWEST_WORKERS } from '../../config/ibm-roks/pools';
+import { DEFAULT_DELETE_TIMEOUT } from '../../config/ibm-roks/values';
+import { addressOf, condition, type Condition } from '../core/expressions';
 import { holds, type Held } from './held';
 import { FIXED_POOL_ATTRIBUTES, poolArguments, poolLabels, type PoolSpec } from './pool-spec';
 import type { EnableKmsInput } from './step-inputs';
+import { Tags, type TagSettings } from './tags';
 import type { OpenShiftVersion } from './version';
 
-export interface RoksClusterProps {
+export interface RoksClusterProps extends TagSettings {
   readonly name: string;
   readonly resourceGroupId: string;
   readonly vpcId: string;
@@ -26,15 +29,18 @@ export interface RoksClusterProps {
   readonly securityGroups: { readonly workers: readonly string[] };
   readonly imageSecurityEnforcement: boolean;
   readonly forceDeleteStorage: boolean;
-  readonly tags: readonly string[];
   readonly readyWhen: string;
   readonly timeouts: { readonly create: string; readonly update: string; readonly delete: string };
   readonly deletionProtection: boolean;
+  /** Refuses a rebuild, in which the provider fails to replace add-ons. Left out: false. */
+  readonly hasAddons?: boolean;
   readonly after: readonly ITerraformDependable[];
 }
 
 /** The cluster itself. Its first pool is edited through a `WorkerPool`, like any other. */
 export class RoksCluster extends ContainerVpcCluster {
+  readonly tagged: ITerraformDependable;
+
   constructor(scope: Construct, id: string, props: RoksClusterProps) {
     const { firstPool, kms, securityGroups, timeouts } = props;
     const { workers } = securityGroups;
@@ -65,12 +71,19 @@ export class RoksCluster extends ContainerVpcCluster {
       securityGroups: workers.length > 0 ? ['cluster', ...workers] : undefined,
       imageSecurityEnforcement: props.imageSecurityEnforcement,
       forceDeleteStorage: props.forceDeleteStorage,
-      tags: [...props.tags],
       waitTill: props.readyWhen,
       timeouts: { create: timeouts.create, update: timeouts.update, delete: timeouts.delete },
+      // The provider stores new timeouts only along with a change. This attribute does nothing
+      // else here, since the provider is never asked to update workers.
+      waitForWorkerUpdate: timeouts.delete === DEFAULT_DELETE_TIMEOUT,
       dependsOn: [...props.after, ...props.version.checks],
       lifecycle: lifecycleOf(scope, id, props),
     });
+    this.tagged = new Tags(this, 'tags', {
+      ...props,
+      resources: `[${addressOf(this)}]`,
+      lookUpAccessTagsOf: this.crn,
+    }).done;
   }
 }
 
@@ -97,9 +110,12 @@ function lifecycleOf(
     ['service_subnet', 'serviceSubnet'],
     ['network_plugin', 'networkPlugin'],
   ] as const;
-  for (const [attribute, field] of deletionProtection ? replacing : []) {
+  const toRebuild = props.hasAddons
+    ? 'To rebuild a cluster with add-ons or autoscaling, destroy it with deletionProtection: false, and then deploy.'
+    : 'deletionProtection: false allows a rebuild.';
+  for (const [attribute, field] of deletionProtection || props.hasAddons ? replacing : []) {
     const value = props[field];
-    const remedy = `${fields[field].remedy} deletionProtection: false allows a rebuild.`;
+    const remedy = `${fields[field].remedy} ${toRebuild}`;
     if (value) held.push({ attribute, field, value, remedy });
   }
 
@@ -114,6 +130,20 @@ function lifecycleOf(
       ...(version.isExplicit ? [] : ['kube_version']),
     ],
     precondition: version.isExplicit ? undefined : [...version.preconditions],
-    postcondition: held.map((one) => holds(scope, id, one)),
+    postcondition: [...held.map((one) => holds(scope, id, one)), ...editsTookEffect(props)],
   };
+}
+
+/** Edits that the provider can pass over without an error. */
+function editsTookEffect({ imageSecurityEnforcement, timeouts }: RoksClusterProps): Condition[] {
+  const imageSecurity = condition(
+    `self.image_security_enforcement == ${imageSecurityEnforcement}`,
+    `IBM Cloud did not set imageSecurityEnforcement to ${imageSecurityEnforcement}. Deploy again. To see its reason, run: ibmcloud oc cluster image-security ${imageSecurityEnforcement ? 'enable' : 'disable'} --cluster \${self.id}`,
+  );
+  if (timeouts.delete === DEFAULT_DELETE_TIMEOUT) return [imageSecurity];
+  const deleteTimeout = condition(
+    `try(self.timeouts.delete == "${timeouts.delete}", true)`,
+    `timeouts.delete cannot change to ${timeouts.delete} in one deploy. Remove it, deploy, and then give the new value.`,
+  );
+  return [imageSecurity, deleteTimeout];
 }

@@ -1,4 +1,3 @@
-export * from './access-tags';
 export * from './addons';
 export * from './authorizations';
 export * from './autoscaler';
@@ -9,6 +8,7 @@ export * from './running-cluster';
 export * from './secrets-manager';
 export * from './security-groups';
 export * from './switches';
+export * from './tags';
 export * from './version';
 export * from './vpc';
 export * from './worker-pool';

@@ -2,13 +2,13 @@ import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { ResourceInstance } from '../../.gen/providers/ibm/resource-instance';
 import { addressOf } from '../core/expressions';
+import { Tags, type TagSettings } from './tags';
 
-export interface RegistryStorageProps {
+export interface RegistryStorageProps extends TagSettings {
   /** False leaves an empty block, which keeps protecting an instance that was created before. */
   readonly create: boolean;
   readonly name: string;
   readonly resourceGroupId: string;
-  readonly tags: readonly string[];
   readonly deletionProtection: boolean;
   readonly after?: readonly ITerraformDependable[];
 }
@@ -18,6 +18,7 @@ export class RegistryStorage extends Construct {
   readonly address: string;
   /** Undefined unless the instance is created. */
   readonly crn?: string;
+  readonly tagged: ITerraformDependable;
 
   constructor(scope: Construct, id: string, props: RegistryStorageProps) {
     super(scope, id);
@@ -28,7 +29,6 @@ export class RegistryStorage extends Construct {
       plan: 'standard',
       location: 'global',
       resourceGroupId: props.resourceGroupId,
-      tags: [...props.tags],
       dependsOn: props.after && [...props.after],
       // An edit of the group is left for the cluster to refuse, which can name the field.
       lifecycle: props.deletionProtection
@@ -37,5 +37,10 @@ export class RegistryStorage extends Construct {
     });
     this.address = `${addressOf(instance)}[0]`;
     if (props.create) this.crn = `\${${this.address}.id}`;
+    this.tagged = new Tags(this, 'tags', {
+      ...props,
+      resources: props.create ? addressOf(instance) : undefined,
+      lookUpAccessTagsOf: this.crn,
+    }).done;
   }
 }

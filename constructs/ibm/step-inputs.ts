@@ -50,6 +50,11 @@ export interface SetTaintsInput extends ClusterTarget {
   readonly pools: readonly { readonly name: string; readonly taints: readonly Taint[] }[];
 }
 
+export interface SetLabelsInput extends ClusterTarget {
+  readonly pool: string;
+  readonly labels: Readonly<Record<string, string>>;
+}
+
 export interface PoolSize {
   readonly name: string;
   /** Per zone. Left out for an autoscaled pool. */
@@ -89,6 +94,23 @@ export interface SecurityGroupInput extends ClusterTarget {
   readonly vpcId: string;
   readonly target: GroupTarget;
   readonly securityGroup: string;
+}
+
+export type TagType = 'user' | 'access';
+
+interface TaggedResources {
+  readonly region: string;
+  readonly crns: readonly string[];
+}
+
+export interface AttachTagsInput extends TaggedResources {
+  readonly tags: Readonly<Record<TagType, readonly string[]>>;
+  readonly areVpcParts: boolean;
+}
+
+export interface DetachTagInput extends TaggedResources {
+  readonly type: TagType;
+  readonly tag: string;
 }
 
 /** The names that IBM Cloud gives to the endpoint gateways that it creates for a cluster. */

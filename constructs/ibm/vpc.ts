@@ -7,6 +7,7 @@ import { IsVpcAddressPrefix } from '../../.gen/providers/ibm/is-vpc-address-pref
 import { addressOf } from '../core/expressions';
 import { Step } from '../core/step';
 import type { VpcTarget } from './step-inputs';
+import { Tags, type TagSettings } from './tags';
 
 export interface NewSubnet {
   readonly name: string;
@@ -14,7 +15,7 @@ export interface NewSubnet {
   readonly cidr: string;
 }
 
-export interface VpcProps {
+export interface VpcProps extends TagSettings {
   /** False leaves empty blocks, which keep protecting a VPC that was created before. */
   readonly create: boolean;
   readonly name: string;
@@ -23,8 +24,6 @@ export interface VpcProps {
   /** The keys become part of the addresses. */
   readonly subnets: Readonly<Record<string, NewSubnet>>;
   readonly publicGateways: boolean;
-  readonly tags: readonly string[];
-  readonly accessTags: readonly string[];
   readonly deletionProtection: boolean;
   readonly after?: readonly ITerraformDependable[];
 }
@@ -34,6 +33,7 @@ export class Vpc extends Construct {
   readonly id: string;
   /** A cluster in the VPC must depend on this, so that it is destroyed first. */
   readonly cleanup: ITerraformDependable;
+  readonly tagged: ITerraformDependable;
   private readonly subnets: IsSubnet;
 
   constructor(scope: Construct, id: string, props: VpcProps) {
@@ -41,8 +41,6 @@ export class Vpc extends Construct {
     const subnets = props.create ? props.subnets : {};
     const shared = {
       resourceGroup: props.resourceGroupId,
-      tags: [...props.tags],
-      accessTags: [...props.accessTags],
       // An edit of the group is left for the cluster to refuse, which can name the field.
       lifecycle: props.deletionProtection
         ? { preventDestroy: true, ignoreChanges: ['resource_group'] }
@@ -82,6 +80,12 @@ export class Vpc extends Construct {
         : undefined,
     });
     this.subnets.addOverride('for_each', subnets);
+
+    const parts = `concat(${addressOf(vpc)}, values(${addressOf(gateways)}), values(${addressOf(this.subnets)}))`;
+    this.tagged = new Tags(this, 'tags', {
+      ...props,
+      resources: props.create ? parts : undefined,
+    }).done;
 
     this.cleanup = new Step<VpcTarget>(this, 'cleanup', {
       run: 'ibm/remove-gateways',

@@ -1,10 +1,12 @@
 import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { poolKey } from '../../config/ibm-roks/pools';
+import { addressOf } from '../core/expressions';
 import { Step } from '../core/step';
-import type { PoolSpec } from './pool-spec';
+import { unknownIf } from './observed';
+import { poolLabels, type PoolSpec } from './pool-spec';
 import type { RunningCluster } from './running-cluster';
-import type { PoolsInput, SetTaintsInput, SettlePoolsInput } from './step-inputs';
+import type { PoolsInput, SetLabelsInput, SetTaintsInput, SettlePoolsInput } from './step-inputs';
 import { minorVersionOf } from './version';
 import { WorkerPool } from './worker-pool';
 
@@ -46,7 +48,7 @@ export class WorkerPools extends Construct {
     });
 
     const updates = this.addUpdates(props, tainted);
-    const ready: ITerraformDependable[] = [tainted, ...updates];
+    const ready: ITerraformDependable[] = [tainted, ...this.addEmptyLabels(cluster), ...updates];
     if (props.verifyNetwork) {
       const shapes = this.pools.map(({ id, spec }) => [id, spec.workersPerZone, spec.zones]);
       ready.push(
@@ -66,6 +68,23 @@ export class WorkerPools extends Construct {
       dependsOn: ready,
     });
     this.ready = [...ready, firstPool];
+  }
+
+  /** The provider keeps a label's old value when the new one is empty. */
+  private addEmptyLabels({ target }: RunningCluster): Step<SetLabelsInput>[] {
+    return this.pools.flatMap((pool) => {
+      const labels = poolLabels(pool.spec);
+      const empty = Object.keys(labels)
+        .filter((key) => labels[key] === '')
+        .sort();
+      if (empty.length === 0) return [];
+      const hasValue = `anytrue([for key in ${JSON.stringify(empty)} : try(${addressOf(pool)}.labels[key], "") != ""])`;
+      return new Step<SetLabelsInput>(this, `labels_${pool.node.id}`, {
+        run: 'ibm/set-labels',
+        input: { ...target, pool: pool.spec.name, labels },
+        triggers: { labels: empty.join(', ') + unknownIf(hasValue) },
+      });
+    });
   }
 
   /** The provider's own switches act before a pool's new operating system is set, and so miss it. */

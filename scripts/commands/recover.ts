@@ -17,6 +17,7 @@ function recoveryOf(clusters: readonly StackCluster[]): Recovery {
       const owner = ownerOf(planned);
       return owner?.recovery?.locate(planned, partsOf(owner.cluster, state));
     },
+    safetyValues: (resource) => ownerOf(resource)?.recovery?.safetyValues?.(resource),
     async isBroken(importId) {
       const verdicts = await Promise.all(
         all.map(async (one) => one.recovery?.isBroken?.(importId)),

@@ -20,6 +20,7 @@ const RESOURCES = [
   'ibm_is_vpc',
   'ibm_is_vpc_address_prefix',
   'ibm_resource_instance',
+  // Only in older states, which the tests deploy with this schema.
   'ibm_resource_tag',
 ];
 const DATA_SOURCES = [

@@ -4,6 +4,7 @@ import { messageOf, UserError } from '../../config/problems';
 import { STEP_RECEIPT } from '../../constructs/core/step-contract';
 import { instancesOf, type Terraform, type TerraformInstance } from './terraform';
 import { unfinishedSteps } from './unfinished-steps';
+import { writeToState } from './write-to-state';
 
 /** What a kind knows about its cloud. */
 export interface Recovery {
@@ -16,13 +17,16 @@ export interface Recovery {
   ): Promise<string | undefined>;
   /** Whether the cloud kept a located resource although its creation failed. It is then made anew. */
   isBroken?(importId: string): Promise<boolean>;
+  /** Values that an import leaves unset, and without which the provider would delete too much. */
+  safetyValues?(resource: TerraformInstance): Record<string, unknown> | undefined;
 }
 
 /** Brings the state in line with the cloud, which it never changes. Returns the number of repairs. */
 export async function recoverState(terraform: Terraform, recovery: Recovery): Promise<number> {
   try {
     const steps = await repeatSteps(terraform);
-    return steps + (await untaint(terraform, recovery)) + (await adopt(terraform, recovery));
+    const kept = (await untaint(terraform, recovery)) + (await secure(terraform, recovery));
+    return steps + kept + (await adopt(terraform, recovery));
   } catch (error) {
     const message = messageOf(error);
     if (!message.includes('Error acquiring the state lock')) throw error;
@@ -60,6 +64,20 @@ async function untaint(terraform: Terraform, recovery: Recovery): Promise<number
   return repairs;
 }
 
+/** Completes what was imported by hand, or by a deploy that broke off. */
+async function secure(terraform: Terraform, recovery: Recovery): Promise<number> {
+  let repairs = 0;
+  for (const resource of instancesOf(await terraform.state())) {
+    const values = recovery.safetyValues?.(resource) ?? {};
+    const unset = Object.entries(values).filter(([name]) => resource.values[name] === null);
+    if (unset.length === 0) continue;
+    await writeToState(terraform, resource, Object.fromEntries(unset));
+    console.log(`Completed ${resource.address}`);
+    repairs += 1;
+  }
+  return repairs;
+}
+
 async function adopt(terraform: Terraform, recovery: Recovery): Promise<number> {
   const adopted = new Set<string>();
   // Each adoption makes more values known, which can reveal further resources.
@@ -72,10 +90,14 @@ async function adopt(terraform: Terraform, recovery: Recovery): Promise<number> 
         actions.includes('create') && type !== 'terraform_data' && !known.has(address),
     );
     const ids = await Promise.all(missing.map((planned) => recovery.locate(planned, state)));
-    for (const [index, { address }] of missing.entries()) {
+    for (const [index, planned] of missing.entries()) {
+      const { address } = planned;
       const id = ids[index];
       if (!id) continue;
-      await terraform.import(address, id);
+      const values = recovery.safetyValues?.(planned);
+      // In one write, so that no state ever holds the resource without them.
+      if (values) await writeToState(terraform, planned, { ...values, id });
+      else await terraform.import(address, id);
       if (await recovery.isBroken?.(id)) await terraform.run('taint', address);
       console.log(`Adopted ${address}`);
       adopted.add(address);

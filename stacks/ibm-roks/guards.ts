@@ -1,7 +1,12 @@
 import { Construct } from 'constructs';
 import { fieldValues, type FieldValue } from '../../config/fields';
 import type { IbmRoksConfig, Pool } from '../../config/ibm-roks';
-import { fields, SIZE_WHILE_AUTOSCALED, SUBNET_OF_A_ZONE } from '../../config/ibm-roks/fields';
+import {
+  fields,
+  RANGE_OF_A_SUBNET,
+  SIZE_WHILE_AUTOSCALED,
+  SUBNET_OF_A_ZONE,
+} from '../../config/ibm-roks/fields';
 import { Guard } from '../../constructs/core/guard';
 import type { Addons } from '../../constructs/ibm/addons';
 import type { RoksCluster } from '../../constructs/ibm/cluster';
@@ -26,7 +31,11 @@ export class Guards extends Construct {
 
     const shared = { deletionProtection, lifetime: cluster.id };
     const ofCluster = values.filter(({ path }) => !path.includes('['));
-    new Guard(this, 'cluster', { ...shared, fields: ofCluster, after: [cluster] });
+    new Guard(this, 'cluster', {
+      ...shared,
+      fields: [...ofCluster, ...subnetRanges(config)],
+      after: [cluster],
+    });
     new Guard(this, 'addons', { ...shared, fields: below('addons['), after: addons.resources });
     for (const pool of pools) {
       const path = `workerPools[${pool.spec.name}]`;
@@ -41,6 +50,17 @@ export class Guards extends Construct {
       });
     }
   }
+}
+
+/** To replace a subnet, the provider detaches its gateway, and only then fails on the workers. */
+function subnetRanges({ createVpc, subnets }: IbmRoksConfig): FieldValue[] {
+  return Object.entries(createVpc ? subnets : {}).flatMap(([group, members]) =>
+    members.map(({ zone, cidr }) => ({
+      path: `subnets.${group}[${zone}].cidr`,
+      rule: RANGE_OF_A_SUBNET,
+      value: cidr,
+    })),
+  );
 }
 
 function conditionalRules(path: string, pool: Pool): FieldValue[] {

@@ -1,11 +1,10 @@
 import type { Construct } from 'constructs';
 import { IbmProvider } from '../../.gen/providers/ibm/provider';
 import type { IbmRoksConfig } from '../../config/ibm-roks';
-import { AUTOSCALER_ADDON } from '../../config/ibm-roks/addons';
+import { AUTOSCALER_ADDON, BUILT_IN_ADDONS } from '../../config/ibm-roks/addons';
 import { DEFAULT_POOL } from '../../config/ibm-roks/pools';
 import { literal } from '../../constructs/core/literal';
 import { StateOwner } from '../../constructs/core/state-owner';
-import { AccessTags } from '../../constructs/ibm/access-tags';
 import { Addons } from '../../constructs/ibm/addons';
 import { Autoscaler } from '../../constructs/ibm/autoscaler';
 import { RoksCluster } from '../../constructs/ibm/cluster';
@@ -19,6 +18,7 @@ import { OpenShiftVersion } from '../../constructs/ibm/version';
 import { PoolCleanup, WorkerPools } from '../../constructs/ibm/worker-pools';
 import { ClusterStack, type ClusterStackProps } from '../cluster-stack';
 import { Adoption } from './adoption';
+import { forgetOldResources } from './forgotten';
 import { Guards } from './guards';
 import { addOutputs } from './outputs';
 import { addSurroundings } from './surroundings';
@@ -47,6 +47,7 @@ export class IbmRoksStack extends ClusterStack {
       ...around,
       version,
       firstPool,
+      hasAddons: config.addons.some(({ name }) => !BUILT_IN_ADDONS.includes(name)),
       after: around.prepared,
     });
     const cluster = new RunningCluster(this, 'running', {
@@ -78,15 +79,12 @@ export class IbmRoksStack extends ClusterStack {
       new IngressSecrets(this, 'secrets_manager', { ...config.secretsManager, cluster, after });
     const groups = config.securityGroups;
     const ready = [
+      this.cluster.tagged,
       new PoolCleanup(this, 'pools_cleanup', { cluster, pools, after: autoscaler.done }),
       ...new SecurityGroups(this, 'security_groups', { cluster, groups, after }).done,
       ...new Switches(this, 'switches', { ...config, cluster, after }).done,
       ...(secrets ? [secrets.instance] : []),
     ];
-    new AccessTags(this, 'access_tags', {
-      tags: config.accessTags,
-      resources: { cluster: this.cluster.crn, cos: around.storage.crn },
-    });
     const rule = config.contextRestriction;
     const restriction =
       rule && new ContextRestrictionRule(this, 'restriction', { ...rule, cluster, after: ready });
@@ -103,6 +101,7 @@ export class IbmRoksStack extends ClusterStack {
       secrets: secrets?.instance,
       ready,
     });
+    forgetOldResources(this);
     if (config.adopt) {
       const cosAddress = around.storage.address;
       new Adoption(this, 'adoption', {

@@ -4,12 +4,11 @@ import { DataIbmResourceGroup } from '../../.gen/providers/ibm/data-ibm-resource
 import type { IbmRoksConfig } from '../../config/ibm-roks';
 import { subnetName } from '../../config/ibm-roks/check-network';
 import { ownKeyInstances } from '../../config/ibm-roks/check-services';
-import { Step } from '../../constructs/core/step';
 import { TerraformData } from '../../constructs/core/terraform-data';
 import { KmsAuthorization } from '../../constructs/ibm/authorizations';
 import type { PoolSpec } from '../../constructs/ibm/pool-spec';
 import { RegistryStorage } from '../../constructs/ibm/registry-storage';
-import { FIRST_DEPLOY, type AccountTarget } from '../../constructs/ibm/step-inputs';
+import { FIRST_DEPLOY } from '../../constructs/ibm/step-inputs';
 import { Vpc, type NewSubnet } from '../../constructs/ibm/vpc';
 
 /** What a cluster needs before it is created. Created and existing parts look alike. */
@@ -38,7 +37,7 @@ export function addSurroundings(scope: Construct, config: IbmRoksConfig): Surrou
     lifecycle: { ignoreChanges: ['input'] },
   });
   const { vpcName = 'unused', tags, accessTags, deletionProtection } = config;
-  const shared = { resourceGroupId, tags, deletionProtection, after: [began] };
+  const shared = { region, resourceGroupId, tags, accessTags, deletionProtection, after: [began] };
   const subnets: Record<string, NewSubnet> = {};
   for (const [group, members] of Object.entries(config.subnets)) {
     for (const { zone, cidr } of members) {
@@ -50,10 +49,8 @@ export function addSurroundings(scope: Construct, config: IbmRoksConfig): Surrou
     ...shared,
     create: config.createVpc,
     name: vpcName,
-    region,
     subnets,
     publicGateways: config.publicGateways ?? false,
-    accessTags,
   });
   const storage = new RegistryStorage(scope, 'registry', {
     ...shared,
@@ -67,11 +64,7 @@ export function addSurroundings(scope: Construct, config: IbmRoksConfig): Surrou
     instanceIds: authorized(config),
     bootVolumeInstanceIds: authorized({ workerPools: config.workerPools }),
     deletionProtection,
-  });
-  const apiKey = new Step<AccountTarget>(scope, 'api_key', {
-    run: 'ibm/ensure-api-key',
-    input: { region, resourceGroupId },
-    triggers: [region, resourceGroupId],
+    description: `Created by openshift-cdktf, state ${began.id}`,
   });
 
   return {
@@ -88,6 +81,6 @@ export function addSurroundings(scope: Construct, config: IbmRoksConfig): Surrou
       taints: [...config.taints, ...pool.taints],
       entitlement: pool.entitlement ?? config.entitlement,
     })),
-    prepared: [began, apiKey, vpc.cleanup, ...authorization.done],
+    prepared: [began, vpc.cleanup, vpc.tagged, storage.tagged, ...authorization.done],
   };
 }

@@ -4,6 +4,7 @@ import { FIRST_DEPLOY } from '../../../constructs/ibm/step-inputs';
 import type { Recovery } from '../../support/recovery';
 import type { TerraformInstance } from '../../support/terraform';
 import { ClusterApi, isOurs, type PoolInfo } from './cluster-api';
+import { findAuthorization } from './find-authorization';
 import { findCluster } from './find-cluster';
 import { unlessStatus } from './request';
 import type { VpcResource } from './security-groups';
@@ -46,15 +47,31 @@ export function ibmRecovery({ config }: StackCluster<'ibm-roks'>): Recovery {
       if (type === 'ibm_container_vpc_worker_pool') return Boolean(await findPool(session, given));
       // Replacing an add-on would uninstall it, and the next deploy checks its health anyway.
       if (type === 'ibm_container_addons') return true;
+      if (type === 'ibm_iam_authorization_policy')
+        return Boolean(await findAuthorization(session, given));
       return Boolean(await find(session, type, given));
     },
 
-    async locate({ type, values, address }, state) {
+    safetyValues({ type, values, index }) {
+      if (type === 'ibm_container_vpc_worker_pool') return { orphan_on_delete: true };
+      if (type !== 'ibm_container_addons') return undefined;
+      // Otherwise it would stand for all add-ons, in the account's default resource group.
+      const { resource_group_id } = values;
+      return { manage_all_addons: false, managed_addons: [index], resource_group_id };
+    },
+
+    async locate({ type, values, address, index }, state) {
       const given = values as Values;
       if (type === 'ibm_container_vpc_worker_pool') {
         const pool = await findPool(session, given);
         return pool && `${given.cluster}/${pool.id}`;
       }
+      if (type === 'ibm_container_addons') {
+        const installed = given.cluster ? await apiFor(session, given, given.cluster).addons() : [];
+        return installed.some(({ name }) => name === index) ? given.cluster : undefined;
+      }
+      if (type === 'ibm_iam_authorization_policy')
+        return (await findAuthorization(session, given))?.id;
       const found = await find(session, type, given);
       if (!found || Date.parse(found.createdAt) >= beganAt(state) - CLOCK_SLACK_MS) {
         return found?.importId;

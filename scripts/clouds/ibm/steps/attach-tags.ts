@@ -1,0 +1,37 @@
+import { UserError } from '../../../../config/problems';
+import type { AttachTagsInput } from '../../../../constructs/ibm/step-inputs';
+import { json } from '../request';
+import { IbmSession } from '../session';
+import { changeTags, visibleTags } from '../tags';
+import { waitFor } from '../wait';
+
+export async function run({ region, crns, tags, areVpcParts }: AttachTagsInput): Promise<void> {
+  const session = new IbmSession(region);
+  if (areVpcParts && tags.access.length > 0) await refuseUnlisted(session, tags.access);
+  const types = (['user', 'access'] as const).filter((type) => tags[type].length > 0);
+  const work = crns.flatMap((crn) => types.map((type) => ({ crn, type, wanted: tags[type] })));
+  for (const { crn, type, wanted } of work) await changeTags(session, 'attach', crn, type, wanted);
+  // Until the index has caught up, a plan would take the tags for missing.
+  for (const { crn, type, wanted } of work) {
+    await waitFor(`the ${type} tags of ${crn}`, '10m', async () => {
+      const { length } = await visibleTags(session, crn, type, wanted);
+      return length < wanted.length ? `${length} of ${wanted.length} are visible` : undefined;
+    });
+  }
+}
+
+/**
+ * The provider fails every plan, a destroy's too, while a part of a VPC has an access tag that is
+ * not on the first page of the account's list. It does so whoever attached the tag.
+ */
+async function refuseUnlisted(session: IbmSession, wanted: readonly string[]): Promise<void> {
+  const { items, total_count: total } = await json<{
+    items: { name: string }[];
+    total_count: number;
+  }>(session.call('tags', '/v3/tags', { query: { tag_type: 'access' } }));
+  const unlisted = wanted.filter((tag) => !items.some(({ name }) => name.toLowerCase() === tag));
+  if (unlisted.length === 0 || total <= items.length) return;
+  throw new UserError(
+    `accessTags: ${unlisted.join(', ')} is not among the first ${items.length} of the account's ${total} access tags. IBM's provider cannot plan a VPC with such a tag. Delete unused access tags, choose another tag, or use an existing VPC.`,
+  );
+}

@@ -1,0 +1,47 @@
+import { UserError } from '../../../config/problems';
+import type { TagType } from '../../../constructs/ibm/step-inputs';
+import { json } from './request';
+import type { IbmSession } from './session';
+
+/** IBM Cloud can report a refusal inside a successful reply. */
+export async function changeTags(
+  session: IbmSession,
+  change: 'attach' | 'detach',
+  crn: string,
+  type: TagType,
+  tags: readonly string[],
+): Promise<void> {
+  const { results = [] } = await json<{ results?: { is_error?: boolean; message?: string }[] }>(
+    session.call('tags', `/v3/tags/${change}`, {
+      method: 'POST',
+      isIdempotent: true,
+      query: { tag_type: type },
+      body: { resources: [{ resource_id: crn }], tag_names: tags },
+    }),
+  );
+  const refusal = results.find(({ is_error: isError }) => isError);
+  if (!refusal) return;
+  throw new UserError(
+    `IBM Cloud did not ${change} the ${type} tags ${tags.join(', ')} for ${crn}. ${refusal.message ?? ''}`,
+  );
+}
+
+/** Those of `tags` that the search index shows on a resource. The provider reads them there too. */
+export async function visibleTags(
+  session: IbmSession,
+  crn: string,
+  type: TagType,
+  tags: readonly string[],
+): Promise<string[]> {
+  const field = type === 'user' ? 'tags' : 'access_tags';
+  const { items } = await json<{ items: Partial<Record<string, string[]>>[] }>(
+    session.call('search', '/v3/resources/search', {
+      method: 'POST',
+      isIdempotent: true,
+      body: { query: `crn:"${crn}"`, fields: [field] },
+    }),
+  );
+  const plain = (tag: string): string => tag.toLowerCase().replaceAll(' ', '');
+  const attached = (items[0]?.[field] ?? []).map(plain);
+  return tags.filter((tag) => attached.includes(plain(tag)));
+}
