@@ -34,7 +34,8 @@ test('counts come first, then what is grave with its field, then the rest folded
 });
 
 test('a rebuild names the field behind it, not the others that were edited', () => {
-  const [stack] = reviewOf(roks, (f) =>
+  const withoutAddons = edited(roks, (f) => delete f.workerPools[1].autoscaling);
+  const [stack] = reviewOf(withoutAddons, (f) =>
     Object.assign(f, { deletionProtection: false, tags: ['a:b'], podSubnet: '172.17.64.0/18' }),
   ).stacks;
   const replaced = stack?.findings.filter(({ verdict }) => verdict === 'replace');
