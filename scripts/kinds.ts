@@ -2,6 +2,7 @@
 import type { KindName } from '../config/kinds';
 import type { Importer } from './import/importer';
 import type { CloudTools, KindTools, RunnableStep } from './support/kind-tools';
+import type { RunnableRead } from './support/read-table';
 
 const aws = (): typeof import('./clouds/aws') => require('./clouds/aws') as never;
 const azure = (): typeof import('./clouds/azure') => require('./clouds/azure') as never;
@@ -33,8 +34,18 @@ export function allClouds(): CloudTools[] {
   return Object.values(CLOUDS).map((load) => load());
 }
 
-/** The step of a name such as `azure/tag`. */
+/** The cloud of a name such as `azure/tag`. */
+function cloudOf(name: string): CloudTools | undefined {
+  return Object.entries(CLOUDS).find(([cloud]) => name.startsWith(`${cloud}/`))?.[1]();
+}
+
+/** Undefined for a command that is not ours, or that only an older release had. */
 export function stepNamed(name: string): RunnableStep | undefined {
-  const [, load] = Object.entries(CLOUDS).find(([cloud]) => name.startsWith(`${cloud}/`)) ?? [];
-  return Object.values(load?.().steps() ?? {}).find((step) => step.name === name);
+  return Object.values(cloudOf(name)?.steps() ?? {}).find((step) => step.name === name);
+}
+
+export function readNamed(name: string): RunnableRead {
+  const read = Object.values(cloudOf(name)?.reads?.() ?? {}).find((one) => one.name === name);
+  if (!read) throw new Error(`There is no read ${name}. Synthesize again.`);
+  return read;
 }

@@ -1,13 +1,25 @@
-import { stepNamed } from './kinds';
+import { json } from 'node:stream/consumers';
+import { READ_COMMAND } from '../constructs/core/step-contract';
+import { readNamed, stepNamed } from './kinds';
 import { runMain } from './support/run-main';
 import { takeStepInput } from './support/step-input';
 
-runMain(() => {
+function runStep(name: string): Promise<void> {
   const input = takeStepInput();
-  const name = process.argv.at(-1) ?? '';
   const step =
     stepNamed(name) ??
     // eslint-disable-next-line @typescript-eslint/no-require-imports -- until every step has a descriptor
     (require(`./clouds/${name.replace('/', '/steps/')}`) as { run(input: unknown): Promise<void> });
   return step.run(input);
-});
+}
+
+/** Speaks the protocol of Terraform's `external` data source, which takes all of stdout for JSON. */
+async function runRead(name: string): Promise<void> {
+  console.log = console.error;
+  const query = (await json(process.stdin)) as { json: string };
+  const seen = await readNamed(name).read(JSON.parse(query.json));
+  process.stdout.write(JSON.stringify({ json: JSON.stringify(seen) }));
+}
+
+const [name = '', command] = process.argv.toReversed();
+runMain(() => (command === READ_COMMAND ? runRead(name) : runStep(name)));

@@ -1,38 +1,29 @@
-import { App } from 'cdktf';
 import { createHash } from 'node:crypto';
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { CheckStep } from '../../constructs/core/check-step';
-import { PROJECT_DIR } from '../../constructs/core/context';
 import { literal } from '../../constructs/core/literal';
 import { Step } from '../../constructs/core/step';
 import { defineSteps } from '../../constructs/core/step-descriptor';
-import { ClusterStack } from '../../stacks/cluster-stack';
+import type { ClusterStack } from '../../stacks/cluster-stack';
 import { Project, succeeds } from '../support/project';
 import { runStep } from '../support/steps';
-import { describeWithTools, REPOSITORY } from '../support/tools';
+import { describeWithTools } from '../support/tools';
+import { projectWithSteps } from './project-with-steps';
 
 const input = z.object({ lines: z.array(z.string()), note: z.string().optional() });
 const steps = defineSteps('test', { echo: { input }, undo: { input, when: 'destroy' } });
 
-/** A project in which the real runner decodes each input, and the step only writes it down. */
+const ECHO = `{
+  async run(input) {
+    const left = Object.keys(process.env).filter((name) => name.startsWith('OPENSHIFT_CDKTF'));
+    fs.appendFileSync('runs', JSON.stringify({ input, left }) + '\\n');
+  },
+}`;
+
 function echoing(build: (stack: ClusterStack) => void) {
-  const project = new Project({});
-  rmSync(join(project.folder, 'node_modules/openshift-cdktf'));
-  project.write({
-    'node_modules/openshift-cdktf/step.js': `
-      const load = require(${JSON.stringify(join(REPOSITORY, 'bin/load'))});
-      const input = load('scripts/support/step-input').takeStepInput();
-      const left = Object.keys(process.env).filter((name) => name.startsWith('OPENSHIFT_CDKTF'));
-      require('fs').appendFileSync('runs', JSON.stringify({ input, left }) + '\\n');`,
-  });
-  project.synth = () => {
-    const outdir = join(project.folder, 'cdktf.out');
-    const app = new App({ outdir, context: { [PROJECT_DIR]: project.folder } });
-    build(new ClusterStack(app, 'one'));
-    app.synth();
-  };
+  const project = projectWithSteps(ECHO, build);
   const runs = () =>
     readFileSync(join(project.folder, 'runs'), 'utf8')
       .trim()
@@ -42,18 +33,21 @@ function echoing(build: (stack: ClusterStack) => void) {
 }
 
 describeWithTools('a step', () => {
-  test.each(['terraform', 'tofu'])('gets more input than one variable holds, from %s', async (binary) => {
-    const noise = (n: number) => createHash('sha512').update(String(n)).digest('base64');
-    const lines = Array.from({ length: 2000 }, (_, n) => `é \${${noise(n)}}`);
-    const { project, runs } = echoing((stack) => {
-      new Step(stack, 'echo', { step: steps.echo, input: literal({ lines }) });
-      new Step(stack, 'undo', { step: steps.undo, input: literal({ lines }) });
-    });
-    project.env.TERRAFORM_BINARY_NAME = binary;
-    await succeeds(project.apply('one'));
-    await succeeds(project.destroy('one'));
-    expect(runs()).toEqual([1, 2].map(() => ({ input: { lines }, left: [] })));
-  });
+  test.each(['terraform', 'tofu'])(
+    'gets more input than one variable holds, from %s',
+    async (binary) => {
+      const noise = (n: number) => createHash('sha512').update(String(n)).digest('base64');
+      const lines = Array.from({ length: 2000 }, (_, n) => `é \${${noise(n)}}`);
+      const { project, runs } = echoing((stack) => {
+        new Step(stack, 'echo', { step: steps.echo, input: literal({ lines }) });
+        new Step(stack, 'undo', { step: steps.undo, input: literal({ lines }) });
+      });
+      project.env.TERRAFORM_BINARY_NAME = binary;
+      await succeeds(project.apply('one'));
+      await succeeds(project.destroy('one'));
+      expect(runs()).toEqual([1, 2].map(() => ({ input: { lines }, left: [] })));
+    },
+  );
 
   test('that only checks runs again on any edit, which the plan names', async () => {
     let note = 'first "${one}"';
@@ -79,5 +73,7 @@ test('an input that does not fit stops the step, at the TypeScript line that say
     expect.stringMatching(/Bad input for aws\/tag.*access.region/),
   ]);
   const [, file, line] = /at .*?\((\S+\.ts):(\d+):\d+\)/.exec(output)!;
-  expect(readFileSync(file!, 'utf8').split('\n')[Number(line) - 1]).toContain('Bad input for');
+  expect(readFileSync(file!, 'utf8').split('\n')[Number(line) - 1]).toContain(
+    'throw new Error(`Bad',
+  );
 });

@@ -6,20 +6,27 @@ export interface Move {
   readonly to: string;
 }
 
-class Moves extends TerraformElement {
+/** Blocks that cdktf has no class for, or one that runs the Terraform binary during synth. */
+class StateEdits extends TerraformElement {
   constructor(
     scope: Construct,
-    private readonly moves: readonly Move[],
+    private readonly blocks: object,
   ) {
     super(scope, `moves_${scope.node.children.length}`);
   }
 
   override toTerraform(): object {
-    return { moved: this.moves };
+    return this.blocks;
   }
 }
 
-/** Adds `moved` blocks. cdktf's own way of doing so runs the Terraform binary during synth. */
+/** Adds `moved` blocks. */
 export function addMoves(scope: Construct, moves: readonly Move[]): void {
-  if (moves.length > 0) new Moves(scope, moves);
+  if (moves.length > 0) new StateEdits(scope, { moved: moves });
+}
+
+/** Lets blocks of an older release leave the state, with no change to the cloud and no step run. */
+export function forget(scope: Construct, addresses: readonly string[]): void {
+  const removed = addresses.map((from) => ({ from, lifecycle: { destroy: false } }));
+  if (removed.length > 0) new StateEdits(scope, { removed });
 }

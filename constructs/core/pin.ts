@@ -16,10 +16,12 @@ export interface Pin {
   readonly remedy: string;
   /** A test other than being equal to `wanted`. `review` cannot foresee its outcome. */
   readonly accepts?: (deployed: Expression) => Expression;
+  /** Whether a destroy is refused too. For a single instance, and a message without quotes. */
+  readonly stopsDestroy?: boolean;
 }
 
 /** The condition that fails when the attribute of `owner` breaks its pin. */
-export function pinCondition(
+function pinCondition(
   owner: Expression,
   attribute: string,
   { wanted, key, field = attribute, complaint, remedy, accepts }: Pin,
@@ -30,6 +32,13 @@ export function pinCondition(
     isMet: accepts?.(deployed) ?? hcl`${deployed} == ${wanted}`,
     message: `${first} ${remedy}`,
   };
+}
+
+/** During a destroy a failed condition is only a warning, whereas a failed conversion stops it. */
+function stopDestroy(resource: TerraformResource, attribute: string, pin: Pin): void {
+  const { isMet, message } = pinCondition(hcl`${resource}`, attribute, pin);
+  const refusal = new Expression(`"${message}"`);
+  localValue(resource, 'check', hcl`tobool(${isMet} ? "true" : ${refusal})`);
 }
 
 /**
@@ -44,6 +53,7 @@ export function pinAttribute(resource: TerraformResource, attribute: string, pin
     ignoreChanges: ignoreChanges === 'all' ? 'all' : [...new Set([...ignoreChanges, attribute])],
     postcondition: [...postcondition, condition(isMet, message)],
   };
+  if (pin.stopsDestroy) stopDestroy(resource, attribute, pin);
   if (pin.accepts) return;
   const { key, field, remedy } = pin;
   const declared = { address: addressOf(resource), attribute, key, field, remedy };

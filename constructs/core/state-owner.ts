@@ -1,8 +1,8 @@
 import { TerraformStack, type ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
-import { Expression, hcl, localValue } from './expression';
+import { hcl, localValue, type Expression } from './expression';
 import { literal } from './literal';
-import { pinAttribute, pinCondition, RecordedValue, type Pin } from './pin';
+import { pinAttribute, RecordedValue } from './pin';
 
 export interface StateOwnerProps {
   readonly kind: string;
@@ -28,26 +28,20 @@ export class StateOwner extends Construct {
 
     // Written first, so it lets through both a corrected name and a renamed file.
     const begun = new RecordedValue(this, 'stack', { value });
-    this.refuse(begun, {
+    pinAttribute(begun, 'input', {
+      stopsDestroy: true,
       wanted: now,
       accepts: (owner) =>
         hcl`(${owner}.stack == ${now}.stack || ${owner}.cluster == ${now}.cluster)`,
       complaint: (owner) => complaint(hcl`${owner}.cluster`),
       remedy: `${COPIED} If it is the same cluster, corrected during its first deploy and now in a renamed file, run: terraform state rm ${begun.address}`,
     });
-    this.refuse(new RecordedValue(this, 'cluster', { value, after: props.after }), {
+    pinAttribute(new RecordedValue(this, 'cluster', { value, after: props.after }), 'input', {
+      stopsDestroy: true,
       wanted: hcl`${now}.cluster`,
       key: 'cluster',
       complaint,
       remedy: `${COPIED} Otherwise restore the name: to change it, destroy the cluster first.`,
     });
-  }
-
-  private refuse(record: RecordedValue, pin: Pin): void {
-    pinAttribute(record, 'input', pin);
-    // During a destroy a failed condition is only a warning, whereas a failed conversion stops it.
-    const { isMet, message } = pinCondition(hcl`${record}`, 'input', pin);
-    const refusal = new Expression(`"${message}"`);
-    localValue(this, `${record.node.id}_check`, hcl`tobool(${isMet} ? "true" : ${refusal})`);
   }
 }

@@ -1,3 +1,9 @@
+/** No shell is involved, and Node finds the package wherever it is installed. */
+export const STEP_RUNNER = ['node', '-e', "require('openshift-cdktf/step')"];
+
+/** Before a name, it has the runner do a read instead of a step. */
+export const READ_COMMAND = 'read';
+
 /**
  * A step's input is gzipped JSON in base64, cut into the variables `<this>0`, `<this>1` and so on.
  * Linux takes 128 KiB in one variable, and Windows 32 K characters.

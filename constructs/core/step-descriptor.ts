@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { mapValues } from '../../config/mapping';
 
 /**
  * Says in a few words what a run does, or nothing if this run is harmless. `review` asks, so the
@@ -34,11 +35,30 @@ export function defineSteps<Schemas extends Record<string, z.ZodType>>(
   cloud: string,
   specs: { readonly [Name in keyof Schemas]: StepSpec<Schemas[Name]> },
 ): { readonly [Name in keyof Schemas]: StepDescriptor<Schemas[Name]> } {
-  const named = Object.entries<object>(specs).map(([name, spec]) => [
-    name,
-    { ...spec, name: `${cloud}/${name}` },
-  ]);
-  return Object.fromEntries(named) as { [Name in keyof Schemas]: StepDescriptor<Schemas[Name]> };
+  return named(cloud, specs) as { [Name in keyof Schemas]: StepDescriptor<Schemas[Name]> };
+}
+
+/** A look at the cloud during a plan. See `Observation`. */
+export interface ReadDescriptor<
+  Input extends z.ZodType = z.ZodType,
+  Output extends z.ZodObject = z.ZodObject,
+> {
+  readonly name: string;
+  readonly input: Input;
+  /** Use null, not undefined, for what is absent: Terraform fails on a key that is missing. */
+  readonly output: Output;
+}
+
+/** Describes the reads of a cloud. The table in `scripts/clouds/<cloud>/reads` must match it. */
+export function defineReads<Specs extends Record<string, Omit<ReadDescriptor, 'name'>>>(
+  cloud: string,
+  specs: Specs,
+): { readonly [Name in keyof Specs]: Specs[Name] & { readonly name: string } } {
+  return named(cloud, specs) as { [Name in keyof Specs]: Specs[Name] & { name: string } };
+}
+
+function named(cloud: string, specs: Readonly<Record<string, object>>): object {
+  return mapValues(specs, (spec, name) => ({ ...spec, name: `${cloud}/${name}` }));
 }
 
 /** An optional part of an input. Terraform passes some that are left out as null. */

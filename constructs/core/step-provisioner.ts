@@ -2,7 +2,7 @@ import type { TerraformResource } from 'cdktf';
 import { StackDeclarations } from './declarations';
 import { hcl, quoted, type Expression } from './expression';
 import { fromStackFolder } from './project';
-import { STEP_INPUT_PIECE, STEP_INPUT_PREFIX } from './step-contract';
+import { STEP_INPUT_PIECE, STEP_INPUT_PREFIX, STEP_RUNNER } from './step-contract';
 import type { StepDescriptor } from './step-descriptor';
 import type { CreateStep } from './step-receipt';
 
@@ -21,9 +21,8 @@ export function runAsStep(
   { name, when }: Pick<StepDescriptor, 'name' | 'when'>,
   input: Expression,
 ): void {
-  // No shell is involved, and Node finds the package wherever it is installed.
   const localExec = {
-    interpreter: ['node', '-e', "require('openshift-cdktf/step')"],
+    interpreter: STEP_RUNNER,
     command: name,
     working_dir: fromStackFolder(resource),
     environment: String(environmentFor(input)),

@@ -14,6 +14,7 @@ export interface TerraformJson {
   readonly module?: Readonly<Record<string, Block>>;
   readonly locals?: Block;
   readonly output?: Readonly<Record<string, Block>>;
+  readonly removed?: readonly { readonly from: string }[];
   readonly moved?: readonly { readonly from: string; readonly to: string }[];
 }
 

@@ -49,7 +49,9 @@ export class Forecast {
     private readonly before: TerraformJson,
     private readonly after: TerraformJson,
   ) {
-    this.was = new Map(instancesIn(before).map((old) => [movedAddress(old.address, after), old]));
+    const forgotten = new Set(after.removed?.map(({ from }) => from));
+    const kept = instancesIn(before).filter(({ block }) => !forgotten.has(block));
+    this.was = new Map(kept.map((old) => [movedAddress(old.address, after), old]));
     this.now = new Map(instancesIn(after).map((instance) => [instance.address, instance]));
     for (const address of [...this.was.keys(), ...this.now.keys()]) {
       const block = address.replace(/\[.*/s, '');

@@ -4,6 +4,7 @@ import type { Check } from '../doctor/check';
 import type { Importer } from '../import/importer';
 import type { StackCluster } from '../project/named-stack';
 import type { CloudReview, Refusals } from '../review/cloud-review';
+import type { RunnableRead } from './read-table';
 import type { Recovery } from './recovery';
 import type { TerraformInstance } from './terraform';
 
@@ -37,5 +38,6 @@ export interface RunnableStep extends StepDescriptor {
 /** What the step runner and `review` need from a cloud. */
 export interface CloudTools {
   steps(): Readonly<Record<string, RunnableStep>>;
+  reads?(): Readonly<Record<string, RunnableRead>>;
   review(): CloudReview;
 }

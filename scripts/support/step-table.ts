@@ -8,6 +8,13 @@ type Loaders<Steps extends Record<string, StepDescriptor>> = {
   readonly [Name in keyof Steps]: () => { run: (input: InputOf<Steps[Name]>) => Promise<void> };
 };
 
+/** A misfit is a fault of ours, so it gets a stack trace. */
+export function parsed(schema: z.ZodType, value: unknown, what: string): unknown {
+  const { data, error } = schema.safeParse(value);
+  if (error) throw new Error(`Bad ${what}:\n${z.prettifyError(error)}`);
+  return data;
+}
+
 /** Joins a cloud's descriptors with their code. A step that is missing or misfits does not compile. */
 export function stepTable<Steps extends Record<string, StepDescriptor>>(
   descriptors: Steps,
@@ -16,9 +23,8 @@ export function stepTable<Steps extends Record<string, StepDescriptor>>(
   return mapValues(descriptors, (descriptor: StepDescriptor, name) => ({
     ...descriptor,
     run(input: unknown): Promise<void> {
-      const { data, error } = descriptor.input.safeParse(input);
-      if (error) throw new Error(`Bad input for ${descriptor.name}:\n${z.prettifyError(error)}`);
-      return loaders[name as keyof Steps]().run(data as never);
+      const checked = parsed(descriptor.input, input, `input for ${descriptor.name}`);
+      return loaders[name as keyof Steps]().run(checked as never);
     },
   }));
 }
