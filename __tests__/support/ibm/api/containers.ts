@@ -86,7 +86,7 @@ export function containersApi(cloud: Cloud, masters: Masters) {
       if (isFromProvider(call) && cluster.state === 'deploying') {
         await clusters.waitForCluster(cloud, cluster);
       }
-      await upgrades.poll(call, cluster);
+      await upgrades.poll(cluster);
       return clusterView(cluster);
     },
     'GET /v2/vpc/getCluster': ({ query }) => clusterView(clusterOf(query.cluster)),
@@ -97,7 +97,7 @@ export function containersApi(cloud: Cloud, masters: Masters) {
     async 'PUT /v1/clusters/*'(call) {
       const cluster = clusterOf(call.parts[0]);
       await clusters.upgradeMaster(cloud, cluster, call.json().version!);
-      upgrades.expect(call, cluster, () => clusters.waitForUpgrade(cloud, cluster));
+      upgrades.expect(cluster, () => clusters.waitForUpgrade(cloud, cluster));
     },
     'DELETE /v1/clusters/*': ({ parts: [id], query }) =>
       clusters.deleteCluster(cloud, clusterOf(id), query.deleteResources === 'true'),

@@ -89,11 +89,11 @@ export function iamApi(cloud: Cloud) {
     },
     async 'POST /v2/policies'(call) {
       const policy = await createRecord(cloud, POLICY, policyOf(call));
-      waits.expect(call, policy.id, () => cloud.attempt(recordEvent(POLICY, 'wait', policy)));
+      waits.expect(policy.id, () => cloud.attempt(recordEvent(POLICY, 'wait', policy)));
       return policyView(policy);
     },
     async 'GET /v2/policies/*'(call) {
-      await waits.poll(call, call.parts[0]);
+      await waits.poll(call.parts[0]);
       return policyView(recordOf(cloud, POLICY, call.parts[0]!));
     },
     'PUT /v2/policies/*': async (call) =>

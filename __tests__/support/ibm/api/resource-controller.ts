@@ -56,7 +56,7 @@ export function resourceControllerApi(cloud: Cloud) {
         return { rows_count: items.length, resources: items.map(instanceView), next_url };
       },
       async 'GET /v2/resource_instances/*'(call) {
-        await waits.poll(call, call.parts[0]);
+        await waits.poll(call.parts[0]);
         return instanceView(instanceOf(call.parts[0]!));
       },
       async 'POST /v2/resource_instances'(call) {
@@ -67,9 +67,7 @@ export function resourceControllerApi(cloud: Cloud) {
           resource_group_id: resource_group,
           ...readPlanId(resource_plan_id!),
         });
-        waits.expect(call, instance.id, () =>
-          cloud.attempt(recordEvent(INSTANCE, 'wait', instance)),
-        );
+        waits.expect(instance.id, () => cloud.attempt(recordEvent(INSTANCE, 'wait', instance)));
         return instanceView(instance);
       },
       async 'PATCH /v2/resource_instances/*'({ parts: [id], json }) {

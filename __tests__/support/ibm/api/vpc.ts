@@ -97,7 +97,7 @@ export function vpcApi(cloud: Cloud) {
     async [`POST ${path}`](call) {
       const given = { vpc: call.parts[0], ...attributesOf(call) };
       const record = await createRecord(cloud, type, given, regionOf(call));
-      waits.expect(call, record.id, () => cloud.attempt(recordEvent(type, 'wait', record)));
+      waits.expect(record.id, () => cloud.attempt(recordEvent(type, 'wait', record)));
       return view(record);
     },
     [`PATCH ${path}/*`]: async (call) =>
@@ -115,7 +115,7 @@ export function vpcApi(cloud: Cloud) {
       return list(call, 'address_prefixes', all);
     },
     async 'GET /v1/vpcs/*/address_prefixes/*'(call) {
-      await waits.poll(call, idOf(call));
+      await waits.poll(idOf(call));
       return view(recordOf(cloud, PREFIX, idOf(call)));
     },
     async 'PUT /v1/subnets/*/public_gateway'(call) {
@@ -140,7 +140,7 @@ export function vpcApi(cloud: Cloud) {
   for (const [name, type] of Object.entries(COLLECTIONS)) {
     routes[`GET /v1/${name}`] = (call) => list(call, name, inRegion(call, type));
     routes[`GET /v1/${name}/*`] = async (call) => {
-      await waits.poll(call, idOf(call));
+      await waits.poll(idOf(call));
       return view(inRegion(call, type).find(({ id }) => id === idOf(call)) ?? notFound(name));
     };
   }
