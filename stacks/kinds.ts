@@ -25,9 +25,9 @@ export function addCluster<Name extends KindName>(
   const Stack: StackClass<Configs[Name]> = loaders[cluster.kind]();
   const stack = new Stack(scope, cluster.stack, cluster);
   // Until the stacks are built from cluster constructs, which declare themselves.
-  if (cluster.kind !== 'pre-install') {
+  if (cluster.kind === 'ibm-roks') {
     const { kind, config } = cluster;
-    const identity = JSON.stringify('name' in config ? config.name : config.installConfig.metadata);
+    const identity = JSON.stringify('name' in config && config.name);
     const mainResource = stack.node.tryFindChild('cluster') as never;
     StackDeclarations.of(stack).addCluster(stack, {
       kind,

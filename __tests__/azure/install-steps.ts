@@ -1,7 +1,8 @@
 import { parse } from 'yaml';
 import type { AzureUpiConfig } from '../../config/azure-upi';
 import { existingNetwork } from '../../config/azure-upi/network';
-import type { IgnitionInput, InstallRecord, PreflightInput } from '../../constructs/azure/contract';
+import type { IgnitionInput, PreflightInput } from '../../constructs/azure/step-inputs';
+import type { InstallRecord } from '../../constructs/azure/install-record';
 import { manifestSources } from '../../constructs/azure/installation';
 import { ACCOUNT, filesIn, REAL_INSTALLER, type Azure } from '../support/azure';
 import { minorOf } from '../support/azure/installer/release';

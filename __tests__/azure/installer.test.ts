@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { parse } from 'yaml';
 import type { AzureUpiConfig } from '../../config/azure-upi';
-import { installerOf } from '../../constructs/azure/contract';
+import { installerOf } from '../../config/azure-upi/installer';
 import { InstallFolder } from '../../scripts/openshift/folder';
 import { Installer } from '../../scripts/openshift/installer';
 import { releaseVhdUrl } from '../../scripts/clouds/azure/installer/images';

@@ -14,13 +14,16 @@ test.each(examples('azure-'))('%s opens no port but that of a public API', (path
 });
 
 test.each(examples('azure-'))('recover can find every kind of resource in %s', (path) => {
-  const { terraform_data, ...types } = synthCluster(clusterFile(path), EXAMPLE_FILES).resource;
+  const { terraform_data, null_resource, random_string, ...types } = synthCluster(
+    clusterFile(path),
+    EXAMPLE_FILES,
+  ).resource;
   expect(Object.keys(types).filter((type) => !isLocatable(type))).toEqual([]);
 });
 
 test('the sweep and its checks have no trigger and no create step', () => {
   const steps = Object.entries(synthCluster(example('public')).resource.terraform_data!).filter(
-    ([, block]) => /azure\/(sweep|check-destroy)/.test(JSON.stringify(block.provisioner ?? '')),
+    ([, block]) => /azure\/(sweep|stop-masters)/.test(JSON.stringify(block.provisioner ?? '')),
   );
   // Terraform skips the destroy step of a renamed block, so these addresses are for good.
   expect(steps.map(([name]) => name)).toEqual([
@@ -143,7 +146,7 @@ describeWithTools('the shipped Azure cluster', () => {
       expect(matching(/^azurerm_/).length).toBeGreaterThan(30);
       for (const resource of matching(/^azurerm_/)) {
         expect(waitsFor(resource)).toEqual(
-          expect.arrayContaining(['terraform_data.preflight', 'terraform_data.installer']),
+          expect.arrayContaining(['null_resource.preflight_check', 'terraform_data.installer']),
         );
       }
     });

@@ -21,7 +21,8 @@ export function agreesWithTerraform(
     project.write({ 'clusters/demo.yaml': edited(file, change) });
     const plan = await project.plan('demo');
     const ofValue = plan.changes.filter(
-      ({ type, address }) => type !== 'terraform_data' || address.includes('_untag'),
+      ({ type, address }) =>
+        !['terraform_data', 'null_resource'].includes(type) || address.includes('_untag'),
     );
     const planned = (action: string) =>
       ofValue

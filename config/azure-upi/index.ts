@@ -1,6 +1,9 @@
+import { digest } from '../digest';
 import { canonicalJson } from '../fields';
+import { readableCertificates } from '../install-config/certificates';
 import { isAtLeast } from '../install-config/release';
 import { infraIdClaims } from '../install-config/infra-id-claims';
+import { hasWithheld, withhold } from '../install-config/withheld';
 import type { CheckContext, Kind } from '../kind';
 import { UserError } from '../problems';
 import { checkCapabilities } from './check-capabilities';
@@ -12,7 +15,6 @@ import { fields } from './fields';
 import { readManifestFolder } from '../install-config/manifest-folder';
 import { architectureOf, poolOf } from './pools';
 import { azureUpiSchema, type AzureUpiConfig, type AzureUpiFile } from './schema';
-import { digest, withhold } from './withheld';
 
 export type { AzureUpiConfig } from './schema';
 
@@ -71,8 +73,7 @@ function resolve(file: AzureUpiFile, context: CheckContext): AzureUpiConfig {
   const path = (written?: string): string | undefined => written && context.projectPath(written);
   const { installConfig, extraManifests } = file;
   const architecture = architectureOf(installConfig);
-  const { pullSecret, additionalTrustBundle, proxy } = installConfig;
-  const isWithheld = pullSecret || additionalTrustBundle || proxy;
+  const certificates = readableCertificates(installConfig.additionalTrustBundle);
   return {
     ...file,
     installConfig: withhold({
@@ -80,7 +81,10 @@ function resolve(file: AzureUpiFile, context: CheckContext): AzureUpiConfig {
       controlPlane: { ...installConfig.controlPlane, name: 'master', architecture },
       compute: [{ ...poolOf(installConfig, 'worker'), name: 'worker', architecture }],
     }),
-    installConfigFile: isWithheld ? context.fileOf(['installConfig', 'baseDomain']) : undefined,
+    installConfigFile: hasWithheld(installConfig)
+      ? context.fileOf(['installConfig', 'baseDomain'])
+      : undefined,
+    trustedCertificates: certificates.length > 0 ? certificates : undefined,
     pullSecretFile: path(file.pullSecretFile),
     credentialManifests: path(file.credentialManifests),
     installer: { ...file.installer, path: path(file.installer.path) },

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { clusterFields, metadataFields } from '../install-config/base-schema';
+import { certificatesIn } from '../install-config/certificates';
 import { passThrough } from '../install-config/pass-through';
 import { choice, optionalChoice, optionalText, refused } from '../install-config/values';
 import { networkingSchema } from './networking-schema';
@@ -8,14 +9,9 @@ import { poolSchema } from './pool-schema';
 
 const LABEL = '[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?';
 const PUBLIC_KEY = /^(ssh|ecdsa|sk)-[\w@.-]+ [A-Za-z0-9+/]+=*( .*)?$/;
-const CERTIFICATE = /-----BEGIN CERTIFICATE-----[A-Za-z0-9+/=\s]+-----END CERTIFICATE-----/g;
 
 // Custom data holds 64 KB, and the bundle is in it as base64.
 const LONGEST_BUNDLE = 40_000;
-
-export function certificatesIn(bundle = ''): string[] {
-  return bundle.match(CERTIFICATE) ?? [];
-}
 
 const plainDomain = z
   .string()

@@ -3,6 +3,9 @@ import { CLUSTER_KEY_PREFIX } from '../shared-tags/azure';
 /** Marks what Terraform manages, so that the sweep leaves it to Terraform. */
 export const TERRAFORM_TAG = 'openshift-cdktf';
 
+/** The value of that tag on a resource that the user's own Terraform keeps in the cluster's group. */
+export const USERS_MARK = 'user';
+
 export const MASTERS = ['master-0', 'master-1', 'master-2'] as const;
 
 export const INSTALL_CONTAINER = 'install';

@@ -77,6 +77,31 @@ export function machinesOf(
   } as Machines;
 }
 
+/** Machines that the cluster makes itself. */
+export interface WorkerPool {
+  readonly name: string;
+  readonly replicas: number;
+  readonly type: string;
+  /** Empty leaves the choice to the installer. */
+  readonly zones: readonly string[];
+}
+
+export function workerPoolsOf({
+  installConfig,
+  infra,
+}: Pick<AzureUpiFile, 'installConfig' | 'infra'>): WorkerPool[] {
+  const { type, zones } = machinesOf(installConfig, 'worker');
+  const workers = {
+    name: 'worker',
+    replicas: poolOf(installConfig, 'worker').replicas,
+    type,
+    zones,
+  };
+  if (!infra) return [workers];
+  const own = { type: infra.type || type, zones: infra.zones?.length ? infra.zones : zones };
+  return [workers, { name: 'infra', replicas: infra.replicas, ...own }];
+}
+
 export function imageSourceOf(
   file: Pick<AzureUpiFile, 'installConfig' | 'openshiftVersion' | 'vhdUrl'>,
   role: Role,

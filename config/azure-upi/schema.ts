@@ -104,6 +104,8 @@ export type AzureUpiFile = z.output<typeof azureUpiSchema>;
 export interface AzureUpiConfig extends AzureUpiFile {
   /** The file from which a deploy reads the values that `installConfig` only has digests of. */
   readonly installConfigFile?: string;
+  /** The certificates of `additionalTrustBundle`, which are public, without any text around them. */
+  readonly trustedCertificates?: readonly string[];
   /** `extraManifests` itself is the digest of this folder's contents. */
   readonly extraManifestsFolder?: string;
 }

@@ -1,11 +1,13 @@
 import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
+import type { Expression } from '../core/expression';
 import { Step } from '../core/step';
-import type { ClusterRef, CreateBootstrapInput } from './contract';
+import type { CreateBootstrapInput } from './step-inputs';
+import { azureSteps } from './steps';
 
 export interface BootstrapProps extends CreateBootstrapInput {
   /** From `InstallStorage`. */
-  readonly attempt: string;
+  readonly attempt: Expression;
   /** The network, DNS and roles that it works with. */
   readonly infrastructure: readonly ITerraformDependable[];
   readonly ignition: ITerraformDependable;
@@ -23,15 +25,14 @@ export class Bootstrap extends Construct {
     const { attempt, infrastructure, ignition, ...input } = props;
     const { storageAccount, ...cluster } = input.store;
     // After a failed deploy it stands in the way of replacing or destroying what it is attached to.
-    const cleanup = new Step<ClusterRef>(this, 'cleanup', {
-      run: 'azure/remove-bootstrap',
-      when: 'destroy',
+    const cleanup = new Step(this, 'cleanup', {
+      step: azureSteps['remove-bootstrap'],
       input: cluster,
       triggers: input.attachment,
       dependsOn: infrastructure,
     });
-    this.machine = new Step<CreateBootstrapInput>(this, 'machine', {
-      run: 'azure/create-bootstrap',
+    this.machine = new Step(this, 'machine', {
+      step: azureSteps['create-bootstrap'],
       input,
       triggers: attempt,
       dependsOn: [cleanup, ignition],

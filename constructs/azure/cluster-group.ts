@@ -1,11 +1,12 @@
 import { ResourceGroup } from '@cdktf/provider-azurerm/lib/resource-group';
-import type { ITerraformDependable } from 'cdktf';
+import type { ITerraformDependable, TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
 import { clusterGroupName, ownerTag, TERRAFORM_TAG } from '../../config/azure-upi/names';
+import { RecordedValue } from '../core/pin';
 import { TerraformData } from '../core/terraform-data';
-import type { ClusterRef } from './contract';
-import { named } from '../core/expressions';
-import { groupId, type Site } from './site';
+import type { ClusterRef } from './step-inputs';
+import { groupId } from './resource-ids';
+import type { Destination } from './destination';
 
 export interface ClusterGroupProps extends Omit<ClusterRef, 'group'> {
   readonly location: string;
@@ -17,10 +18,10 @@ export interface ClusterGroupProps extends Omit<ClusterRef, 'group'> {
 }
 
 /** The cluster's resource group, created or existing. */
-export class ClusterGroup extends Construct implements Site {
+export class ClusterGroup extends Construct implements Destination {
   readonly cluster: ClusterRef;
   readonly groupId: string;
-  readonly placement: Site['placement'];
+  readonly placement: Destination['placement'];
   /** The user's tags and the cluster's, for resources that Terraform does not manage. */
   readonly clusterTags: Record<string, string>;
 
@@ -31,36 +32,30 @@ export class ClusterGroup extends Construct implements Site {
     const tags = { ...this.clusterTags, [TERRAFORM_TAG]: 'terraform' };
 
     let group: string;
-    let exists: ITerraformDependable;
+    let exists: TerraformResource;
     if (existingName) {
       // Going through a resource makes all that is placed in the group wait for `after`.
       exists = new TerraformData(this, 'existing', { triggers: existingName, dependsOn: after });
-      group = `\${${(exists as TerraformData).address}.triggers_replace}`;
+      group = exists.getStringAttribute('triggers_replace');
     } else {
       const name = clusterGroupName(infraID);
       // A policy may copy a group's tags to the cluster's resources, so it lacks Terraform's mark.
       const settings = { name, location, tags: this.clusterTags, dependsOn: [...after] };
       exists = new ResourceGroup(this, 'main', settings);
-      group = (exists as ResourceGroup).name;
+      group = exists.getStringAttribute('name');
     }
     this.cluster = { cloudName, subscriptionId, infraID, group };
     this.groupId = groupId(subscriptionId, group);
     this.placement = { resourceGroupName: group, location, tags };
 
     // The subscription may come from the environment, where no guard of the file sees it.
-    new TerraformData(this, 'subscription', {
-      input: subscriptionId,
-      dependsOn: [exists],
-      lifecycle: {
-        ignoreChanges: ['input'],
-        postcondition: [
-          {
-            condition: `\${self.input == ${named(this, 'subscription_id', subscriptionId)}}`,
-            errorMessage:
-              'This cluster is in subscription ${self.input}. Set ARM_SUBSCRIPTION_ID or subscriptionId to it, or destroy the cluster first.',
-          },
-        ],
-      },
+    const record = new RecordedValue(this, 'subscription', {
+      value: subscriptionId,
+      after: [exists],
+    });
+    record.refuseChange({
+      complaint: (recorded) => `This cluster is in subscription ${recorded}.`,
+      remedy: 'Set ARM_SUBSCRIPTION_ID or subscriptionId to it, or destroy the cluster first.',
     });
   }
 }

@@ -4,13 +4,13 @@ import type { ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
 import { MASTERS } from '../../config/azure-upi/names';
 import { unrecordedDefaultSizes, type Architecture } from '../../config/azure-upi/sizes';
-import { addressOf, named } from '../core/expressions';
+import { hcl, localValue, quoted } from '../core/expression';
 import { recordIn, type InstallStorage } from './install-storage';
 import { Master, type MasterProps } from './master';
 
 export interface ControlPlaneProps extends Pick<
   MasterProps,
-  'site' | 'machine' | 'attachment' | 'sweep' | 'bootstrap'
+  'destination' | 'machine' | 'attachment' | 'sweep' | 'bootstrap'
 > {
   readonly storage: InstallStorage;
   /** The step that writes the `InstallRecord`. */
@@ -25,29 +25,30 @@ export interface ControlPlaneProps extends Pick<
 
 /** Adds `master_0` to `master_2`. */
 export function addMasters(scope: Construct, props: ControlPlaneProps): Master[] {
-  const { site, storage, zones } = props;
+  const { destination, storage, zones } = props;
   const written = new DataAzurermStorageContainer(scope, 'record', {
     name: storage.container.name,
     storageAccountId: storage.account.id,
     dependsOn: [props.ignition],
   });
-  const source = recordIn(addressOf(written));
-  const record = named(scope, 'install_record', `\${try(${source}, null)}`);
+  const record = localValue(scope, 'install_record', hcl`try(${recordIn(written)}, null)`);
 
   // Only the installer finds out whether the region has zones. An unused set costs nothing.
   const set =
     zones.length > 0
       ? undefined
       : new AvailabilitySet(scope, 'masters', {
-          ...site.placement,
-          name: `${site.cluster.infraID}-masters`,
+          ...destination.placement,
+          name: `${destination.cluster.infraID}-masters`,
           // The most that every region has.
           platformFaultDomainCount: 2,
         });
 
   const { defaultSizeFor, machine } = props;
   const rebuiltSize = defaultSizeFor
-    ? `\${try(${record}.defaultMasterSize, "${unrecordedDefaultSizes(defaultSizeFor).master}")}`
+    ? String(
+        hcl`try(${record}.defaultMasterSize, ${quoted(unrecordedDefaultSizes(defaultSizeFor).master)})`,
+      )
     : machine.size;
 
   return MASTERS.map(
@@ -57,7 +58,7 @@ export function addMasters(scope: Construct, props: ControlPlaneProps): Master[]
         name,
         record,
         machine: props.rebuild.includes(name) ? { ...machine, size: rebuiltSize } : machine,
-        refuseCreation: props.rebuild.includes(name) ? 'false' : storage.isBootstrapped,
+        refuseCreation: props.rebuild.includes(name) ? hcl`false` : storage.isBootstrapped,
         placement: set
           ? { position, availabilitySetId: set.id }
           : { zone: zones[position % zones.length] as string },

@@ -4,18 +4,17 @@ import { PrivateDnsAaaaRecord } from '@cdktf/provider-azurerm/lib/private-dns-aa
 import { PrivateDnsZone } from '@cdktf/provider-azurerm/lib/private-dns-zone';
 import { PrivateDnsZoneVirtualNetworkLink } from '@cdktf/provider-azurerm/lib/private-dns-zone-virtual-network-link';
 import type { PublicIp } from '@cdktf/provider-azurerm/lib/public-ip';
-import { TerraformLocal } from 'cdktf';
 import { Construct } from 'constructs';
 import { isOwnTag, type Family } from '../../config/azure-upi/names';
-import { addressOf } from '../core/expressions';
-import type { DnsRecord } from './contract';
-import type { Site } from './site';
+import { addressOf, Expression, hcl, localValue } from '../core/expression';
+import type { DnsRecord } from './step-inputs';
+import type { Destination } from './destination';
 
 const TTL_SECONDS = 300;
 const MOST_TAGS = 15;
 
 /** Azure DNS takes fewer tags than other services, and drops keys with other signs unasked. */
-function dnsTags({ placement }: Site): Record<string, string> {
+function dnsTags({ placement }: Destination): Record<string, string> {
   const all = Object.entries(placement.tags);
   const own = all.filter(([key]) => isOwnTag(key));
   const others = all.filter(([key]) => !isOwnTag(key) && /^[A-Za-z][\w.-]*$/.test(key));
@@ -29,7 +28,7 @@ export interface ApiAddresses {
 }
 
 export interface ClusterDnsProps {
-  readonly site: Site;
+  readonly destination: Destination;
   readonly name: string;
   readonly baseDomain: string;
   readonly networkId: string;
@@ -40,17 +39,20 @@ export interface ClusterDnsProps {
 
 /** The API's records. The cluster adds `*.apps` to the same zones. */
 export class ClusterDns extends Construct {
+  readonly zone: PrivateDnsZone;
+
   constructor(scope: Construct, id: string, props: ClusterDnsProps) {
     super(scope, id);
-    const { resourceGroupName } = props.site.placement;
-    const tags = dnsTags(props.site);
+    const { resourceGroupName } = props.destination.placement;
+    const tags = dnsTags(props.destination);
     const zone = new PrivateDnsZone(this, 'zone', {
       name: `${props.name}.${props.baseDomain}`,
       resourceGroupName,
       tags,
     });
+    this.zone = zone;
     new PrivateDnsZoneVirtualNetworkLink(this, 'link', {
-      name: `${props.site.cluster.infraID}-network-link`,
+      name: `${props.destination.cluster.infraID}-network-link`,
       resourceGroupName,
       privateDnsZoneName: zone.name,
       virtualNetworkId: props.networkId,
@@ -75,23 +77,25 @@ export class ClusterDns extends Construct {
   }
 
   private publish(id: string, host: string, ip: PublicIp, props: ClusterDnsProps): void {
-    const address = addressOf(ip);
     const cname = new DnsCnameRecord(this, id, {
       name: `${host}.${props.name}`,
       resourceGroupName: props.publicZoneGroup ?? '',
       zoneName: props.baseDomain,
       ttl: TTL_SECONDS,
       record: ip.fqdn,
-      tags: dnsTags(props.site),
-      lifecycle: { ignoreChanges: ['record'], replaceTriggeredBy: [`${address}.id`] },
+      tags: dnsTags(props.destination),
+      lifecycle: { ignoreChanges: ['record'], replaceTriggeredBy: [`${addressOf(ip)}.id`] },
     });
 
     // The zone is shared, and the name may have passed to a successor: neither take it back nor
     // delete it. Unlike a condition, a failed conversion stops a destroy too.
-    const record = addressOf(cname);
-    const message = `The record \${${record}.fqdn} no longer points to this cluster. Point it back to \${${address}.fqdn}, or leave it to its new owner before a destroy: terraform state rm ${record}`;
-    const check = `tobool(${record}.record == ${address}.fqdn ? "true" : "${message}")`;
-    new TerraformLocal(this, `${id}_check`, `\${${check}}`);
+    const message = `The record ${hcl`${cname}.fqdn`} no longer points to this cluster. Point it back to ${hcl`${ip}.fqdn`}, or leave it to its new owner before a destroy: terraform state rm ${addressOf(cname)}`;
+    const refusal = new Expression(`"${message}"`);
+    localValue(
+      this,
+      `${id}_check`,
+      hcl`tobool(${cname}.record == ${ip}.fqdn ? "true" : ${refusal})`,
+    );
   }
 }
 

@@ -4,15 +4,16 @@ import { SharedImageVersion } from '@cdktf/provider-azurerm/lib/shared-image-ver
 import { StorageContainer } from '@cdktf/provider-azurerm/lib/storage-container';
 import { Construct } from 'constructs';
 import { VHD_CONTAINER } from '../../config/azure-upi/names';
-import { digest } from '../../config/azure-upi/withheld';
+import { digest } from '../../config/digest';
 import { Step } from '../core/step';
-import type { CopyVhdInput, InstallerRef } from './contract';
-import { addressOf, named } from '../core/expressions';
+import type { InstallerRef } from '../../config/install-config/installer-ref';
+import { addressOf, hcl, localValue } from '../core/expression';
+import { azureSteps } from './steps';
 import type { InstallStorage } from './install-storage';
-import type { Site } from './site';
+import type { Destination } from './destination';
 
 export interface GalleryImageProps {
-  readonly site: Site;
+  readonly destination: Destination;
   readonly storage: InstallStorage;
   readonly installer: InstallerRef;
   /** Otherwise the VHD that the installer names. */
@@ -26,8 +27,8 @@ export class GalleryImage extends Construct {
 
   constructor(scope: Construct, id: string, props: GalleryImageProps) {
     super(scope, id);
-    const { site, storage, installer, vhdUrl, securityType } = props;
-    const { infraID } = site.cluster;
+    const { destination, storage, installer, vhdUrl, securityType } = props;
+    const { infraID } = destination.cluster;
     const container = new StorageContainer(this, 'vhd', {
       name: VHD_CONTAINER,
       storageAccountId: storage.account.id,
@@ -36,18 +37,18 @@ export class GalleryImage extends Construct {
     const release = [installer.version, installer.stream].filter(Boolean).join('-');
     const source = vhdUrl ? digest(vhdUrl).slice(-8) : release;
     const blob = `rhcos-${source}-${installer.architecture}.vhd`;
-    const copy = new Step<CopyVhdInput>(this, 'copy', {
-      run: 'azure/copy-vhd',
+    const copy = new Step(this, 'copy', {
+      step: azureSteps['copy-vhd'],
       input: { store: storage.ref, installer, vhdUrl, blob },
       triggers: [container.id, blob],
     });
 
     const gallery = new SharedImageGallery(this, 'gallery', {
-      ...site.placement,
-      name: `gallery_\${replace(${named(this, 'infra_id', infraID)}, "-", "_")}`,
+      ...destination.placement,
+      name: `gallery_${hcl`replace(${localValue(this, 'infra_id', infraID)}, "-", "_")`}`,
     });
     const definition = new SharedImage(this, 'definition', {
-      ...site.placement,
+      ...destination.placement,
       name: `${infraID}-gen2`,
       galleryName: gallery.name,
       osType: 'Linux',
@@ -60,14 +61,14 @@ export class GalleryImage extends Construct {
       confidentialVmSupported: securityType === 'ConfidentialVM' || undefined,
     });
     this.version = new SharedImageVersion(this, 'version', {
-      ...site.placement,
+      ...destination.placement,
       // Three 32-bit numbers, which RHCOS's own release names are not.
       name: installer.version.replace(/-.*/, ''),
       galleryName: gallery.name,
       imageName: definition.name,
       storageAccountId: storage.account.id,
       blobUri: `${storage.account.primaryBlobEndpoint}${VHD_CONTAINER}/${blob}`,
-      targetRegion: [{ name: site.placement.location, regionalReplicaCount: 1 }],
+      targetRegion: [{ name: destination.placement.location, regionalReplicaCount: 1 }],
       timeouts: { create: '60m' },
       dependsOn: [copy],
       // Azure cannot replace a definition that holds a version.

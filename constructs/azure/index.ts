@@ -1,15 +1,3 @@
-export * from './bootstrap';
-export * from './cluster-group';
-export * from './control-plane';
-export * from './dns';
-export * from './gallery-image';
-export * from './identity';
-export * from './infrastructure';
-export * from './install-storage';
-export * from './installation';
-export * from './load-balancers';
-export * from './master';
-export * from './network';
-export * from './subnet-nat';
-export type * from './contract';
-export type { Site } from './site';
+export * from './cluster';
+export { ClusterProvider, type ClusterProviderProps } from './provider';
+export type * from './members';

@@ -9,20 +9,22 @@ import {
 } from '../../config/azure-upi/network';
 import { machinesOf } from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
-import type { Attachment, DnsRecord } from './contract';
+import type { NetworkAttachment, DnsRecord } from './step-inputs';
 import { ClusterDns, recordsToCreate, type ApiAddresses } from './dns';
 import { ClusterIdentity } from './identity';
 import { InternalBalancer, PublicBalancer } from './load-balancers';
 import { usesClusterIdentity } from './machine-spec';
 import { ClusterNetwork } from './network';
-import type { Site } from './site';
+import type { Destination } from './destination';
 
 /** What must stand before a machine boots. */
 export interface Infrastructure {
   readonly resources: readonly TerraformResource[];
-  readonly attachment: Attachment;
+  readonly attachment: NetworkAttachment;
   readonly addresses: ApiAddresses;
-  readonly identityId?: string;
+  readonly network: ClusterNetwork;
+  readonly identity?: ClusterIdentity;
+  readonly dns?: ClusterDns;
   /** Empty unless the user brings their own DNS. */
   readonly dnsRecords: readonly DnsRecord[];
 }
@@ -34,7 +36,7 @@ export function resourcesIn(scope: Construct): TerraformResource[] {
 /** Adds the identity, network, load balancers and DNS of the topology that a config describes. */
 export function addInfrastructure(
   scope: Construct,
-  site: Site,
+  destination: Destination,
   config: AzureUpiConfig,
 ): Infrastructure {
   const { installConfig } = config;
@@ -45,10 +47,10 @@ export function addInfrastructure(
   const masters = machinesOf(installConfig, 'master');
 
   const identity = [masters, machinesOf(installConfig, 'worker')].some(usesClusterIdentity)
-    ? new ClusterIdentity(scope, 'identity', { site, networkGroup: existing?.group })
+    ? new ClusterIdentity(scope, 'identity', { destination, networkGroup: existing?.group })
     : undefined;
   const network = new ClusterNetwork(scope, 'network', {
-    site,
+    destination,
     isPublic,
     network: existing
       ? { ...existing, attachSecurityGroup: config.subnetSecurityGroup === 'attach' }
@@ -58,20 +60,20 @@ export function addInfrastructure(
   const families: Family[] = hasIpv6(installConfig) ? ['v4', 'v6'] : ['v4'];
   // A frontend takes one zone or all, and masters in several show that the region has them.
   const zones = masters.zones.length > 1 ? ['1', '2', '3'] : undefined;
-  const subnetId = network.controlPlaneSubnetId;
+  const subnetId = network.subnets.controlPlane.id;
   const internal = new InternalBalancer(scope, 'internal', {
-    site,
+    destination,
     families,
     zones,
     subnetId,
     address: config.internalApiAddress,
-    subnets: network.subnets,
+    subnets: network.createdSubnets,
   });
   const servesOutbound = azure.outboundType !== 'UserDefinedRouting';
   const external =
     isPublic || servesOutbound
       ? new PublicBalancer(scope, 'public', {
-          site,
+          destination,
           families,
           zones,
           servesOutbound,
@@ -86,7 +88,7 @@ export function addInfrastructure(
     azure.userProvisionedDNS === 'Enabled'
       ? undefined
       : new ClusterDns(scope, 'dns', {
-          site,
+          destination,
           name,
           baseDomain,
           addresses,
@@ -99,7 +101,9 @@ export function addInfrastructure(
     resources: parts.flatMap((part) => (part ? resourcesIn(part) : [])),
     attachment: { subnetId, pools: { ...internal.pools, ...external?.pools } },
     addresses,
-    identityId: identity?.id,
+    network,
+    identity,
+    dns,
     dnsRecords: dns ? [] : recordsToCreate(`${name}.${baseDomain}`, addresses),
   };
 }

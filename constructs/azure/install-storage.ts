@@ -5,9 +5,11 @@ import { Construct } from 'constructs';
 import { INSTALL_CONTAINER } from '../../config/azure-upi/names';
 import type { Platform } from '../../config/azure-upi/platform-schema';
 import type { HostedCloudName } from '../../config/install-config/azure-cloud';
-import { RECORD_KEY, type StoreRef } from './contract';
-import { addressOf, named } from '../core/expressions';
-import { identityId, type Site } from './site';
+import { RECORD_KEY } from './install-record';
+import type { StoreRef } from './step-inputs';
+import { hcl, localValue, quoted, type Addressable, type Expression } from '../core/expression';
+import { identityId } from './resource-ids';
+import type { Destination } from './destination';
 
 const VAULT_SUFFIXES: Record<HostedCloudName, string> = {
   AzurePublicCloud: 'vault.azure.net',
@@ -31,7 +33,7 @@ const SCAN_EXCEPTIONS = [
 ];
 
 export interface InstallStorageProps {
-  readonly site: Site;
+  readonly destination: Destination;
   /** Otherwise Microsoft's key encrypts the account. */
   readonly customerManagedKey?: Platform['customerManagedKey'];
 }
@@ -41,27 +43,27 @@ export class InstallStorage extends Construct {
   readonly account: StorageAccount;
   readonly container: StorageContainer;
   readonly ref: StoreRef;
-  /** An expression, known when planning: whether bootstrap has completed. */
-  readonly isBootstrapped: string;
+  /** Known when planning. */
+  readonly isBootstrapped: Expression;
   /** Differs in each deploy until bootstrap has completed, and never after. */
-  readonly attempt: string;
+  readonly attempt: Expression;
 
   constructor(
     scope: Construct,
     id: string,
-    { site, customerManagedKey: key }: InstallStorageProps,
+    { destination, customerManagedKey: key }: InstallStorageProps,
   ) {
     super(scope, id);
-    const { infraID, subscriptionId, cloudName } = site.cluster;
+    const { infraID, subscriptionId, cloudName } = destination.cluster;
     // At most 24 letters and digits, unique in the world.
-    const compact = `replace(${named(this, 'infra_id', infraID)}, "-", "")`;
-    const hash = `sha256(lower(${named(this, 'seed', `${subscriptionId}/${infraID}`)}))`;
-    const name = `\${join("", regex("^(.{0,11}).*?(.{0,5})$", ${compact}))}\${substr(${hash}, 0, 8)}`;
+    const compact = hcl`replace(${localValue(this, 'infra_id', infraID)}, "-", "")`;
+    const hash = hcl`sha256(lower(${localValue(this, 'seed', `${subscriptionId}/${infraID}`)}))`;
+    const name = `${hcl`join("", regex("^(.{0,11}).*?(.{0,5})$", ${compact}))`}${hcl`substr(${hash}, 0, 8)`}`;
     const keyUser =
       key && identityId(subscriptionId, key.keyVault.resourceGroup, key.userAssignedIdentityKey);
 
     this.account = new StorageAccount(this, 'account', {
-      ...site.placement,
+      ...destination.placement,
       name,
       accountTier: 'Standard',
       accountReplicationType: 'LRS',
@@ -88,17 +90,17 @@ export class InstallStorage extends Construct {
       containerAccessType: 'private',
       lifecycle: { ignoreChanges: ['metadata'] },
     });
-    this.ref = { ...site.cluster, storageAccount: this.account.name };
+    this.ref = { ...destination.cluster, storageAccount: this.account.name };
 
     // Each plan refreshes the metadata, which the steps write.
-    const record = recordIn(addressOf(this.container));
-    const bootstrapped = named(this, 'bootstrapped', `\${try(${record}.bootstrapped, "")}`);
-    this.isBootstrapped = `${bootstrapped} != ""`;
-    this.attempt = `\${coalesce(${bootstrapped}, plantimestamp())}`;
+    const record = recordIn(this.container);
+    const bootstrapped = localValue(this, 'bootstrapped', hcl`try(${record}.bootstrapped, "")`);
+    this.isBootstrapped = hcl`${bootstrapped} != ""`;
+    this.attempt = hcl`coalesce(${bootstrapped}, plantimestamp())`;
   }
 }
 
-/** An expression for the `InstallRecord` of the container at an address. */
-export function recordIn(container: string): string {
-  return `jsondecode(base64decode(${container}.metadata["${RECORD_KEY}"]))`;
+/** The `InstallRecord` that a container holds. */
+export function recordIn(container: Addressable): Expression {
+  return hcl`jsondecode(base64decode(${container}.metadata[${quoted(RECORD_KEY)}]))`;
 }

@@ -5,14 +5,12 @@ import { plannedSubnets } from '../../config/azure-upi/network';
 import { imageSourceOf, machinesOf } from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
 import { Step } from '../core/step';
-import {
-  installerOf,
-  type IgnitionInput,
-  type InstallerRef,
-  type ManifestSources,
-} from './contract';
+import { installerOf } from '../../config/azure-upi/installer';
+import type { ManifestSources } from './step-inputs';
+import type { InstallerRef } from '../../config/install-config/installer-ref';
+import { azureSteps } from './steps';
 import { InstallStorage } from './install-storage';
-import type { Site } from './site';
+import type { Destination } from './destination';
 
 /** What the installer contributes before a machine boots. */
 export interface Installation {
@@ -50,30 +48,20 @@ export function manifestSources(config: AzureUpiConfig, infraID: string): Manife
   };
 }
 
-export function addInstallerDownload(
-  scope: Construct,
-  config: AzureUpiConfig,
-): ITerraformDependable {
-  return new Step<InstallerRef>(scope, 'installer', {
-    run: 'azure/fetch-installer',
-    input: installerOf(config),
-  });
-}
-
 /** Adds the storage, the ignition files and the image. None needs the network. */
 export function addInstallation(
   scope: Construct,
-  site: Site,
+  destination: Destination,
   config: AzureUpiConfig,
 ): Installation {
   const { installConfig, vhdUrl } = config;
   const { customerManagedKey } = installConfig.platform.azure;
-  const storage = new InstallStorage(scope, 'storage', { site, customerManagedKey });
+  const storage = new InstallStorage(scope, 'storage', { destination, customerManagedKey });
 
-  const sources = manifestSources(config, site.cluster.infraID);
+  const sources = manifestSources(config, destination.cluster.infraID);
   const { installer, images } = sources;
-  const ignition = new Step<IgnitionInput>(scope, 'ignition', {
-    run: 'azure/ignition',
+  const ignition = new Step(scope, 'ignition', {
+    step: azureSteps.ignition,
     input: { ...sources, store: storage.ref },
     // Each deploy until bootstrap has completed looks at whether the files are still good.
     triggers: storage.attempt,
@@ -86,7 +74,7 @@ export function addInstallation(
     .map((role) => machinesOf(installConfig, role).settings?.securityType)
     .find(Boolean);
   const { GalleryImage } = require('./gallery-image') as typeof import('./gallery-image');
-  const props = { site, storage, installer, vhdUrl, securityType };
+  const props = { destination, storage, installer, vhdUrl, securityType };
   const { version } = new GalleryImage(scope, 'image', props);
   const masterImageId = images.master === 'gallery' ? version.id : undefined;
   return { installer, storage, ignition, masterImageId, image: [version] };

@@ -4,7 +4,7 @@ import { LbOutboundRule } from '@cdktf/provider-azurerm/lib/lb-outbound-rule';
 import { LbProbe } from '@cdktf/provider-azurerm/lib/lb-probe';
 import { LbRule } from '@cdktf/provider-azurerm/lib/lb-rule';
 import type { PublicIp } from '@cdktf/provider-azurerm/lib/public-ip';
-import type { ITerraformDependable } from 'cdktf';
+import { TerraformLocal, type ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import {
   frontendName,
@@ -13,10 +13,10 @@ import {
   publicIpName,
   type Family,
 } from '../../config/azure-upi/names';
-import { addressOf } from '../core/expressions';
-import type { Attachment } from './contract';
+import { hcl, quoted } from '../core/expression';
+import type { NetworkAttachment } from './step-inputs';
 import { staticPublicIp } from './public-ip';
-import type { Site } from './site';
+import type { Destination } from './destination';
 
 const LISTENERS = {
   api: { port: 6443, health: '/readyz' },
@@ -25,7 +25,7 @@ const LISTENERS = {
 const IDLE_MINUTES = 30;
 
 export interface BalancerProps {
-  readonly site: Site;
+  readonly destination: Destination;
   /** IPv4 first. */
   readonly families: readonly Family[];
   /** The zones that the frontends span. Otherwise Azure chooses. */
@@ -33,7 +33,7 @@ export interface BalancerProps {
 }
 
 abstract class Balancer extends Construct {
-  readonly pools: Record<string, Attachment['pools'][string]> = {};
+  readonly pools: Record<string, NetworkAttachment['pools'][string]> = {};
 
   constructor(
     scope: Construct,
@@ -49,9 +49,9 @@ abstract class Balancer extends Construct {
     frontend: (family: Family) => Omit<LbFrontendIpConfiguration, 'name'>,
     dependsOn?: ITerraformDependable[],
   ): Lb {
-    const { site, families } = this.props;
+    const { destination, families } = this.props;
     const balancer = new Lb(this, 'lb', {
-      ...site.placement,
+      ...destination.placement,
       name,
       sku: 'Standard',
       frontendIpConfiguration: families.map((family) => ({
@@ -122,7 +122,7 @@ export class InternalBalancer extends Balancer {
   constructor(scope: Construct, id: string, props: InternalBalancerProps) {
     super(scope, id, 'internal', props);
     const balancer = this.addBalancer(
-      internalBalancerName(props.site.cluster.infraID),
+      internalBalancerName(props.destination.cluster.infraID),
       (family) => {
         const address = family === 'v4' ? props.address : undefined;
         return {
@@ -139,9 +139,9 @@ export class InternalBalancer extends Balancer {
     this.listen(balancer, 'machine_config');
     for (const family of props.families) {
       // By name: the list's order changes as the cluster adds to it.
-      const frontends = `${addressOf(balancer)}.frontend_ip_configuration`;
-      this.addresses[family] =
-        `\${one([for f in ${frontends} : f.private_ip_address if f.name == "${frontendName('internal', family)}"])}`;
+      const name = quoted(frontendName('internal', family));
+      const address = hcl`one([for f in ${balancer}.frontend_ip_configuration : f.private_ip_address if f.name == ${name}])`;
+      this.addresses[family] = new TerraformLocal(this, `address_${family}`, address).asString;
     }
   }
 }
@@ -157,11 +157,11 @@ export class PublicBalancer extends Balancer {
 
   constructor(scope: Construct, id: string, props: PublicBalancerProps) {
     super(scope, id, 'public', props);
-    const { site, zones, servesApi } = props;
-    const { infraID } = site.cluster;
+    const { destination, zones, servesApi } = props;
+    const { infraID } = destination.cluster;
     const balancer = this.addBalancer(publicBalancerName(infraID), (family) => {
       const label = family === 'v4' ? infraID : `${infraID}-v6`;
-      const ip = staticPublicIp(this, `ip_${family}`, site, {
+      const ip = staticPublicIp(this, `ip_${family}`, destination, {
         name: publicIpName(infraID, family),
         ipVersion: `IP${family}`,
         domainNameLabel: servesApi ? label : undefined,

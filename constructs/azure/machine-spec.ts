@@ -1,8 +1,8 @@
 import type { DiskEncryptionSet } from '../../config/azure-upi/pool-schema';
 import type { Machines, MarketplaceImage } from '../../config/azure-upi/pools';
 import { AZURE_CLOUDS } from '../../config/install-config/azure-cloud';
-import type { ClusterRef, MachineImage, MachineSpec } from './contract';
-import { groupId, identityId } from './site';
+import type { ClusterRef, MachineImage, MachineSpec } from './step-inputs';
+import { groupId, identityId } from './resource-ids';
 
 export interface MachineDefaults {
   readonly cluster: ClusterRef;

@@ -7,17 +7,17 @@ import { NetworkInterfaceBackendAddressPoolAssociation } from '@cdktf/provider-a
 import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { ADMIN_USER, ipConfigName, nicName, osDiskName } from '../../config/azure-upi/names';
-import { named } from '../core/expressions';
+import { hcl, localValue, quoted, type Expression } from '../core/expression';
+import { pinAttribute } from '../core/pin';
 import { TerraformData } from '../core/terraform-data';
-import type { Attachment, MachineImage, MachineSpec } from './contract';
-import type { Site } from './site';
+import type { NetworkAttachment, MachineImage, MachineSpec } from './step-inputs';
+import type { Destination } from './destination';
 
 /** Stands in for the ignition file when the machine must not be created. */
-const REFUSED = Buffer.from('refused').toString('base64');
+const REFUSED = quoted(Buffer.from('refused').toString('base64'));
 
-// What a machine was created from stays as it was. Terraform would resize all three at once.
+// An edit of these would replace or restart all three masters at once, so Terraform ignores it.
 const IGNORED = [
-  'custom_data',
   'admin_ssh_key',
   'source_image_id',
   'source_image_reference',
@@ -26,19 +26,19 @@ const IGNORED = [
 ];
 
 export interface MasterProps {
-  readonly site: Site;
+  readonly destination: Destination;
   /** Such as `master-0`. */
   readonly name: string;
   readonly machine: MachineSpec;
-  readonly attachment: Attachment;
+  readonly attachment: NetworkAttachment;
   /** A zone, or else the installer's choice for this position, or else the availability set. */
   readonly placement:
     { readonly zone: string } | { readonly position: number; readonly availabilitySetId: string };
-  /** An expression for the `InstallRecord`. */
-  readonly record: string;
-  /** An expression: while it is true, a plan that would create or replace the VM fails. */
-  readonly refuseCreation: string;
-  /** The network interface is destroyed before these are. */
+  /** The `InstallRecord`. */
+  readonly record: Expression;
+  /** While it is true, a plan that would create or replace the VM fails. */
+  readonly refuseCreation: Expression;
+  /** The sweep must not run while a master exists, so the network interface depends on it. */
   readonly sweep: readonly ITerraformDependable[];
   readonly bootstrap: readonly ITerraformDependable[];
 }
@@ -50,14 +50,14 @@ export class Master extends Construct {
 
   constructor(scope: Construct, id: string, props: MasterProps) {
     super(scope, id);
-    const { site, machine, attachment, placement, record } = props;
-    const name = `${site.cluster.infraID}-${props.name}`;
+    const { destination, machine, attachment, placement, record } = props;
+    const name = `${destination.cluster.infraID}-${props.name}`;
     const families = new Set(Object.values(attachment.pools).map(({ family }) => family));
     const wiring = new TerraformData(this, 'wiring', {
       triggers: [attachment.subnetId, [...families]],
     });
     const nic = new NetworkInterface(this, 'nic', {
-      ...site.placement,
+      ...destination.placement,
       name: nicName(name),
       acceleratedNetworkingEnabled: machine.acceleratedNetworking,
       ipConfiguration: [...families].map((family) => ({
@@ -81,38 +81,41 @@ export class Master extends Construct {
         }),
     );
 
-    const ignition = `${record}.masterIgnition`;
+    const ignition = hcl`coalesce(base64encode(${record}.masterIgnition), ${REFUSED})`;
     this.vm = new LinuxVirtualMachine(this, 'vm', {
-      ...site.placement,
+      ...destination.placement,
       ...hardware(name, machine),
       ...imageArguments(machine.image, record),
       ...('zone' in placement
         ? placement
         : {
-            zone: `\${try(${record}.masterZones[${placement.position}], null)}`,
-            availabilitySetId: `\${length(${record}.masterZones) == 0 ? ${named(this, 'set', placement.availabilitySetId)} : null}`,
+            zone: String(hcl`try(${record}.masterZones[${placement.position}], null)`),
+            availabilitySetId: String(
+              hcl`length(${record}.masterZones) == 0 ? ${localValue(this, 'set', placement.availabilitySetId)} : null`,
+            ),
           }),
       name,
       networkInterfaceIds: [nic.id],
       adminUsername: ADMIN_USER,
       disablePasswordAuthentication: true,
-      adminSshKey: [{ username: ADMIN_USER, publicKey: `\${${record}.machineKey}` }],
+      adminSshKey: [{ username: ADMIN_USER, publicKey: String(hcl`${record}.machineKey`) }],
       allowExtensionOperations: false,
-      customData: `\${${props.refuseCreation} ? "${REFUSED}" : coalesce(base64encode(${ignition}), "${REFUSED}")}`,
+      customData: String(hcl`${props.refuseCreation} ? ${REFUSED} : ${ignition}`),
       dependsOn: [...memberships, ...props.bootstrap],
       lifecycle: {
         ignoreChanges: [
           ...IGNORED,
           ...('zone' in placement ? [] : ['zone', 'availability_set_id']),
         ],
-        // A machine that exists keeps its old custom data in the plan; only a new one gets this.
-        postcondition: [
-          {
-            condition: `\${self.custom_data != "${REFUSED}"}`,
-            errorMessage: `${props.name} has vanished or would be replaced, and a new machine cannot join etcd by itself. Follow "Rebuild a lost master" in docs/azure-upi-changes.md: remove its etcd member as in OpenShift's "Replacing an unhealthy etcd member", then set rebuildMasters: [${props.name}].`,
-          },
-        ],
       },
+    });
+    // A machine that exists keeps its old custom data in the plan, so only a new one is refused.
+    pinAttribute(this.vm, 'custom_data', {
+      wanted: ignition,
+      accepts: (planned) => hcl`${planned} != ${REFUSED}`,
+      complaint: () =>
+        `${props.name} has vanished or would be replaced, and a new machine cannot join etcd by itself.`,
+      remedy: `Follow "Rebuild a lost master" in docs/azure-upi-changes.md: remove its etcd member as in OpenShift's "Replacing an unhealthy etcd member", then set rebuildMasters: [${props.name}].`,
     });
   }
 }
@@ -140,18 +143,21 @@ function hardware(
     additionalCapabilities: machine.ultraSsd ? { ultraSsdEnabled: true } : undefined,
     identity: identityId ? { type: 'UserAssigned', identityIds: [identityId] } : undefined,
     // cdktf would drop an empty block.
-    bootDiagnostics: bootLog && { storageAccountUri: bootLog.storageUri ?? '${null}' },
+    bootDiagnostics: bootLog && { storageAccountUri: bootLog.storageUri ?? String(hcl`null`) },
   };
 }
 
-function imageArguments(image: MachineImage, record: string): Partial<LinuxVirtualMachineConfig> {
+function imageArguments(
+  image: MachineImage,
+  record: Expression,
+): Partial<LinuxVirtualMachineConfig> {
   if (image.source === 'gallery') return { sourceImageId: image.id };
   if (image.source === 'osImage') {
     const { publisher, offer, sku } = image.reference;
     const plan = image.hasPlan ? { publisher, product: offer, name: sku } : undefined;
     return { sourceImageReference: image.reference, plan };
   }
-  const part = (key: string): string => `\${${record}.releaseImage.${key}}`;
+  const part = (key: string): string => String(hcl`${record}.releaseImage[${quoted(key)}]`);
   return {
     sourceImageReference: {
       publisher: part('publisher'),

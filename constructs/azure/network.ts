@@ -4,10 +4,16 @@ import { NetworkSecurityRule } from '@cdktf/provider-azurerm/lib/network-securit
 import { Subnet } from '@cdktf/provider-azurerm/lib/subnet';
 import { SubnetNetworkSecurityGroupAssociation } from '@cdktf/provider-azurerm/lib/subnet-network-security-group-association';
 import { VirtualNetwork } from '@cdktf/provider-azurerm/lib/virtual-network';
-import type { ITerraformDependable } from 'cdktf';
+import { Token, type ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import type { ExistingNetwork, PlannedSubnet } from '../../config/azure-upi/network';
-import { groupId, type Site } from './site';
+import { groupId } from './resource-ids';
+import type { Destination } from './destination';
+
+export interface SubnetRef {
+  readonly id: string;
+  readonly name: string;
+}
 
 export interface NewNetwork {
   readonly ranges: readonly string[];
@@ -16,7 +22,7 @@ export interface NewNetwork {
 }
 
 export interface ClusterNetworkProps {
-  readonly site: Site;
+  readonly destination: Destination;
   readonly network: NewNetwork | (ExistingNetwork & { readonly attachSecurityGroup: boolean });
   /** Whether the API is open to the internet. */
   readonly isPublic: boolean;
@@ -25,17 +31,22 @@ export interface ClusterNetworkProps {
 /** The virtual network, created or existing, and the security group that the cluster adds to. */
 export class ClusterNetwork extends Construct {
   readonly id: string;
-  readonly controlPlaneSubnetId: string;
-  /** The subnets that are created. */
-  readonly subnets: ITerraformDependable[] = [];
-  private readonly securityGroup: NetworkSecurityGroup;
+  readonly name: string;
+  readonly resourceGroupName: string;
+  readonly subnets: { readonly controlPlane: SubnetRef; readonly compute: readonly SubnetRef[] };
+  readonly createdSubnets: ITerraformDependable[] = [];
+  readonly securityGroup: NetworkSecurityGroup;
 
-  constructor(scope: Construct, id: string, { site, network, isPublic }: ClusterNetworkProps) {
+  constructor(
+    scope: Construct,
+    id: string,
+    { destination, network, isPublic }: ClusterNetworkProps,
+  ) {
     super(scope, id);
-    const { infraID, subscriptionId, group } = site.cluster;
+    const { infraID, subscriptionId, group } = destination.cluster;
     // The cloud controller needs it to exist even when no subnet uses it.
     this.securityGroup = new NetworkSecurityGroup(this, 'nsg', {
-      ...site.placement,
+      ...destination.placement,
       name: `${infraID}-nsg`,
     });
     if (isPublic) {
@@ -57,29 +68,45 @@ export class ClusterNetwork extends Construct {
 
     if ('ranges' in network) {
       const vnet = new VirtualNetwork(this, 'vnet', {
-        ...site.placement,
+        ...destination.placement,
         name: `${infraID}-vnet`,
         addressSpace: [...network.ranges],
       });
       this.id = vnet.id;
-      const ids = network.subnets.map((subnet) => this.addSubnet(site, vnet, subnet));
-      this.controlPlaneSubnetId = ids[0] as string;
+      this.name = vnet.name;
+      this.resourceGroupName = group;
+      const [first, ...compute] = network.subnets.map((one) =>
+        this.addSubnet(destination, vnet, one),
+      );
+      this.subnets = { controlPlane: first as SubnetRef, compute };
       return;
     }
     this.id = `${groupId(subscriptionId, network.group)}/providers/Microsoft.Network/virtualNetworks/${network.name}`;
-    const subnetId = (name: string): string => `${this.id}/subnets/${name}`;
-    this.controlPlaneSubnetId = subnetId(network.controlPlaneSubnet);
-    const names = new Set([network.controlPlaneSubnet, ...network.computeSubnets]);
-    for (const name of network.attachSecurityGroup ? names : []) {
-      this.secure(`subnet_${name.replaceAll('.', '_')}`, subnetId(name));
-    }
+    this.name = network.name;
+    this.resourceGroupName = network.group;
+    const subnet = (name: string): SubnetRef => ({ id: `${this.id}/subnets/${name}`, name });
+    const { controlPlaneSubnet, computeSubnets } = network;
+    this.subnets = {
+      controlPlane: subnet(controlPlaneSubnet),
+      compute: computeSubnets.map(subnet),
+    };
+    if (!network.attachSecurityGroup) return;
+    [...new Set([controlPlaneSubnet, ...computeSubnets])].forEach((name, position) => {
+      // A name that only Terraform knows cannot be part of an address.
+      const key = Token.isUnresolved(name) ? position : name.replaceAll('.', '_');
+      this.secure(`subnet_${key}`, subnet(name).id);
+    });
   }
 
-  private addSubnet(site: Site, vnet: VirtualNetwork, planned: PlannedSubnet): string {
+  private addSubnet(
+    destination: Destination,
+    vnet: VirtualNetwork,
+    planned: PlannedSubnet,
+  ): SubnetRef {
     const id = planned.suffix.replaceAll('-', '_');
     const subnet = new Subnet(this, id, {
-      name: `${site.cluster.infraID}-${planned.suffix}`,
-      resourceGroupName: site.cluster.group,
+      name: `${destination.cluster.infraID}-${planned.suffix}`,
+      resourceGroupName: destination.cluster.group,
       virtualNetworkName: vnet.name,
       addressPrefixes: [...planned.ranges],
       defaultOutboundAccessEnabled: false,
@@ -88,14 +115,19 @@ export class ClusterNetwork extends Construct {
         ignoreChanges: ['service_endpoints', 'private_link_service_network_policies_enabled'],
       },
     });
-    this.subnets.push(subnet);
+    this.createdSubnets.push(subnet);
     this.secure(id, subnet.id);
     if (planned.natGateway) {
       const { SubnetNat } = require('./subnet-nat') as typeof import('./subnet-nat');
-      const name = `${site.cluster.infraID}-${planned.suffix.replace('worker-subnet', 'natgw')}`;
-      new SubnetNat(this, `${id}_nat`, { site, name, subnetId: subnet.id, ...planned.natGateway });
+      const name = `${destination.cluster.infraID}-${planned.suffix.replace('worker-subnet', 'natgw')}`;
+      new SubnetNat(this, `${id}_nat`, {
+        destination,
+        name,
+        subnetId: subnet.id,
+        ...planned.natGateway,
+      });
     }
-    return subnet.id;
+    return { id: subnet.id, name: subnet.name };
   }
 
   private secure(id: string, subnetId: string): void {

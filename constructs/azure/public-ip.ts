@@ -1,15 +1,15 @@
 import { PublicIp, type PublicIpConfig } from '@cdktf/provider-azurerm/lib/public-ip';
 import type { Construct } from 'constructs';
-import type { Site } from './site';
+import type { Destination } from './destination';
 
 export function staticPublicIp(
   scope: Construct,
   id: string,
-  site: Site,
+  destination: Destination,
   settings: Pick<PublicIpConfig, 'name' | 'zones' | 'ipVersion' | 'domainNameLabel'>,
 ): PublicIp {
   return new PublicIp(scope, id, {
-    ...site.placement,
+    ...destination.placement,
     ...settings,
     sku: 'Standard',
     allocationMethod: 'Static',

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { HOSTED_CLOUD_NAMES, STACK_HUB } from '../../config/install-config/azure-cloud';
 import { defineSteps, leftOut } from '../core/step-descriptor';
 import { tagSteps, targetShape } from '../hooks/tag-steps';
+import * as inputs from './step-inputs';
 
 const account = z.object({
   cloudName: z.enum([...HOSTED_CLOUD_NAMES, STACK_HUB]),
@@ -15,4 +16,29 @@ const tagTarget = z.object({
   group: z.string(),
 });
 
-export const azureSteps = defineSteps('azure', { ...tagSteps(account, tagTarget) });
+export const azureSteps = defineSteps('azure', {
+  ...tagSteps(account, tagTarget),
+  'fetch-installer': { input: inputs.installer },
+  preflight: { input: inputs.preflightInput },
+  'copy-vhd': { input: inputs.copyVhdInput },
+  ignition: { input: inputs.ignitionInput },
+  'create-bootstrap': { input: inputs.createBootstrapInput },
+  'wait-for-bootstrap': { input: inputs.waitForBootstrapInput },
+  'wait-for-install': { input: inputs.waitForInstallInput },
+  'check-destroy': { input: inputs.destroyInput, when: 'destroy' },
+  'stop-masters': {
+    input: inputs.destroyInput,
+    when: 'destroy',
+    disrupts: () => 'the masters, which are powered off',
+  },
+  'remove-bootstrap': {
+    input: inputs.clusterRef,
+    when: 'destroy',
+    destroys: () => 'the bootstrap machine, if the install is unfinished',
+  },
+  sweep: {
+    input: inputs.destroyInput,
+    when: 'destroy',
+    destroys: () => "the workers, the image registry's storage and all else that the cluster made",
+  },
+});

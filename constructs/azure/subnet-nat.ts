@@ -3,10 +3,10 @@ import { NatGatewayPublicIpAssociation } from '@cdktf/provider-azurerm/lib/nat-g
 import { SubnetNatGatewayAssociation } from '@cdktf/provider-azurerm/lib/subnet-nat-gateway-association';
 import { Construct } from 'constructs';
 import { staticPublicIp } from './public-ip';
-import type { Site } from './site';
+import type { Destination } from './destination';
 
 export interface SubnetNatProps {
-  readonly site: Site;
+  readonly destination: Destination;
   readonly name: string;
   readonly subnetId: string;
   /** Otherwise Azure chooses. */
@@ -15,11 +15,12 @@ export interface SubnetNatProps {
 
 /** A subnet's way out through a NAT gateway of its own. */
 export class SubnetNat extends Construct {
-  constructor(scope: Construct, id: string, { site, name, subnetId, zone }: SubnetNatProps) {
+  constructor(scope: Construct, id: string, { destination, name, subnetId, zone }: SubnetNatProps) {
     super(scope, id);
     const zones = zone ? [zone] : undefined;
-    const address = staticPublicIp(this, 'ip', site, { name: `${name}-pip`, zones });
-    const natGatewayId = new NatGateway(this, 'gateway', { ...site.placement, name, zones }).id;
+    const address = staticPublicIp(this, 'ip', destination, { name: `${name}-pip`, zones });
+    const natGatewayId = new NatGateway(this, 'gateway', { ...destination.placement, name, zones })
+      .id;
     new NatGatewayPublicIpAssociation(this, 'address', {
       natGatewayId,
       publicIpAddressId: address.id,

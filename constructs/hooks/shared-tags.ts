@@ -16,6 +16,8 @@ import type { tagSteps } from './tag-steps';
 export interface SharedTagsProps {
   /** May refer to another resource. An edit moves the tags to the new ID, or else is refused. */
   readonly infraID: string;
+  /** Nothing is checked or tagged before these exist. */
+  readonly after?: readonly ITerraformDependable[];
   /** Whether a resource or module waits for the tags. By default all do. */
   readonly holds?: (element: Holdable) => boolean;
 }
@@ -77,6 +79,7 @@ export abstract class SharedTags extends Construct {
       count: targets.length > 0 ? 1 : 0,
       input: all,
       triggers: all,
+      dependsOn: plan.after,
     });
 
     // After the check, so that a refused target is never untagged. Before the tag, so that a tag

@@ -1,13 +1,13 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { EC2 } from '@aws-sdk/client-ec2';
 import type { AwsAccess, AwsTarget } from '../../../config/shared-tags/aws';
 import { problemsOfAll, type Tags } from '../../../config/shared-tags/target';
+import { NotYet, poll } from '../../support/poll';
 import { AwsError, call, clientSettings } from './connection';
 import { tagStore, toList } from './tag-stores';
 import { targetProblems, userTags } from './tagging';
 
 /** A resource that was just made can be missing from AWS's answers for a moment. */
-const PAUSES_FOR_MISSING_MS = [1000, 2000];
+const LOOKS_FOR_MISSING = 3;
 
 function readTags(access: AwsAccess, ec2: EC2, target: AwsTarget): Promise<Tags | undefined> {
   if (target.type !== 'subnet') return userTags(tagStore(access, target).read());
@@ -34,10 +34,13 @@ export function awsTagProblems(
 ): Promise<string[]> {
   const ec2 = new EC2(clientSettings(access, 'ec2'));
   return problemsOfAll(targets, async (target) => {
-    let existing = await readTags(access, ec2, target);
-    for (const pause of PAUSES_FOR_MISSING_MS) {
-      existing ??= await sleep(pause).then(() => readTags(access, ec2, target));
-    }
+    const goal = `the ${target.type} ${target.name}`;
+    const patience = { goal, timeout: '10m', remedy: 'Try again.', firstPauseMs: 1000 };
+    let looks = 0;
+    const existing = await poll(patience, async () => {
+      const tags = await readTags(access, ec2, target);
+      return !tags && ++looks < LOOKS_FOR_MISSING ? new NotYet() : tags;
+    });
     const problems = targetProblems(target, existing);
     if (problems.length === 0 && target.type === 'subnet') await checkMayTagSubnet(ec2, target);
     return problems;

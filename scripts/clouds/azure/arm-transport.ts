@@ -12,7 +12,7 @@ import type { TokenCredential } from '@azure/identity';
 import { messageOf, UserError } from '../../../config/problems';
 
 const MOST_ATTEMPTS = 6;
-const LONGEST_PAUSE_SECONDS = 60;
+const LONGEST_PAUSE_MS = 60_000;
 const REQUEST_TIMEOUT_MS = 120_000;
 const PASSING_STATUSES = [408, 429, 500, 502, 503, 504];
 
@@ -58,10 +58,10 @@ export function refusal(response: PipelineResponse, fault?: ArmFault): ArmError 
   return new ArmError(lines.join('\n'), status, code);
 }
 
-/** Waits as long as Azure asks, within a bound. */
-export function pause(response: PipelineResponse | undefined, otherwise: number): Promise<void> {
-  const asked = Number(response?.headers.get('retry-after') ?? NaN);
-  return sleep(Math.min(Number.isNaN(asked) ? otherwise : asked, LONGEST_PAUSE_SECONDS) * 1000);
+/** The pause that Azure asks for, if it does. */
+export function retryAfterMs(response?: PipelineResponse): number | undefined {
+  const seconds = Number(response?.headers.get('retry-after') ?? NaN);
+  return Number.isNaN(seconds) ? undefined : seconds * 1000;
 }
 
 /** Sends JSON through any proxy, and tries again after throttling, outages and lost connections. */
@@ -88,7 +88,7 @@ export function transport(signIn?: { credential: TokenCredential; scopes: string
         throw new UserError(`Cannot reach ${url.split('?')[0]}: ${messageOf(error)}`);
       });
       if (response && (isLast || !PASSING_STATUSES.includes(response.status))) return response;
-      await pause(response, 2 ** (attempt - 2));
+      await sleep(Math.min(retryAfterMs(response) ?? 250 * 2 ** attempt, LONGEST_PAUSE_MS));
     }
   };
 }

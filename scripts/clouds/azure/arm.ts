@@ -7,12 +7,13 @@ import {
   STACK_HUB,
 } from '../../../config/install-config/azure-cloud';
 import { UserError } from '../../../config/problems';
+import { NotYet, poll } from '../../support/poll';
 import {
   ArmError,
   type ArmFault,
   bodyOf,
-  pause,
   refusal,
+  retryAfterMs,
   type Send,
   transport,
 } from './arm-transport';
@@ -20,8 +21,7 @@ import { azureCredential } from './credentials';
 
 export { ArmError } from './arm-transport';
 
-const LONGEST_OPERATION_MINUTES = 60;
-const POLL_SECONDS = 3;
+const POLL_MS = 3000;
 
 /** Another write to the same resource, such as the cluster's own to a load balancer, came between. */
 const COLLISIONS = [
@@ -168,18 +168,18 @@ export class Arm {
     const monitor = operation ?? (first.status === 202 ? first.headers.get('location') : undefined);
     if (!monitor) return first;
 
-    const deadline = Date.now() + LONGEST_OPERATION_MINUTES * 60_000;
-    while (Date.now() < deadline) {
+    const { method, url } = first.request;
+    const goal = `Azure to finish ${method} ${new URL(url).pathname}`;
+    const patience = { goal, timeout: '1h', remedy: 'Try again later.', longestPauseMs: 60_000 };
+    return poll(patience, async () => {
       const response = await this.send('GET', monitor);
-      if (first.request.method === 'DELETE' && !operation && isGone(response)) return response;
+      if (method === 'DELETE' && !operation && isGone(response)) return response;
       const { status = '', error } =
         bodyOf<{ status?: string; error?: ArmFault }>(accepted(response)) ?? {};
       if (operation ? /^succeeded$/i.test(status) : response.status !== 202) return response;
       if (/^(failed|canceled)$/i.test(status)) throw refusal(first, error ?? { code: status });
-      await pause(response, POLL_SECONDS);
-    }
-    const message = `It has not finished after ${LONGEST_OPERATION_MINUTES} minutes.`;
-    throw refusal(first, { code: 'Timeout', message });
+      return new NotYet(undefined, retryAfterMs(response) ?? POLL_MS);
+    });
   }
 
   private url(path: string, apiVersion: string): string {

@@ -1,5 +1,5 @@
 import { frontendName, ipConfigName, publicIpName } from '../../../config/azure-upi/names';
-import type { ClusterRef, CreateBootstrapInput } from '../../../constructs/azure/contract';
+import type { ClusterRef, CreateBootstrapInput } from '../../../constructs/azure/step-inputs';
 import { API } from './api-versions';
 import type { Arm } from './arm';
 import { bootstrapParts } from './machines';

@@ -1,5 +1,6 @@
 import { ADMIN_USER, osDiskName } from '../../../config/azure-upi/names';
-import type { InstallRecord, MachineImage, MachineSpec } from '../../../constructs/azure/contract';
+import type { InstallRecord } from '../../../constructs/azure/install-record';
+import type { MachineImage, MachineSpec } from '../../../constructs/azure/step-inputs';
 import type { BootstrapParts } from './machines';
 
 function imageOf(

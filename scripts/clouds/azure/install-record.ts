@@ -1,6 +1,7 @@
 import { INSTALL_CONTAINER } from '../../../config/azure-upi/names';
 import { UserError } from '../../../config/problems';
-import { RECORD_KEY, type InstallRecord, type StoreRef } from '../../../constructs/azure/contract';
+import { RECORD_KEY, type InstallRecord } from '../../../constructs/azure/install-record';
+import type { StoreRef } from '../../../constructs/azure/step-inputs';
 import { API } from './api-versions';
 import type { Arm } from './arm';
 

@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import {
   BlobSASPermissions,
   BlobServiceClient,
@@ -10,7 +9,8 @@ import {
 import { INSTALL_CONTAINER } from '../../../config/azure-upi/names';
 import { AZURE_CLOUDS } from '../../../config/install-config/azure-cloud';
 import { messageOf, UserError } from '../../../config/problems';
-import type { StoreRef } from '../../../constructs/azure/contract';
+import type { StoreRef } from '../../../constructs/azure/step-inputs';
+import { NotYet, poll } from '../../support/poll';
 import { API } from './api-versions';
 import { ArmError, type Arm } from './arm';
 import { accountIdOf } from './install-record';
@@ -19,7 +19,6 @@ export type InstallFile =
   'bootstrap.ign' | 'kubeconfig' | 'kubeadmin-password' | 'metadata.json' | 'ssh-key';
 
 const BLOB_CONTRIBUTOR = 'ba92f5b4-2d11-453d-a403-e96b0029c9fe';
-const ROLE_DELAY_MINUTES = 30;
 const LINK_MINUTES = 60;
 const CLOCK_SKEW_MINUTES = 15;
 
@@ -97,10 +96,12 @@ export class InstallStore {
   }
 
   /** Runs a request, taking the role if it is missing and waiting until Azure honours it. */
-  async withAccess<Result>(request: () => Promise<Result>): Promise<Result> {
+  withAccess<Result>(request: () => Promise<Result>): Promise<Result> {
     const account = `the storage account ${this.ref.storageAccount}`;
-    const deadline = Date.now() + ROLE_DELAY_MINUTES * 60_000;
-    for (let attempt = 0; ; attempt++) {
+    const role = `Storage Blob Data ${this.mayGrant ? 'Contributor' : 'Reader'}`;
+    const remedy = `This identity needs the role ${role} on ${account}.`;
+    const patience = { goal: 'Azure to honour a role', timeout: '30m', remedy };
+    return poll({ ...patience, firstPauseMs: 200, longestPauseMs: 10_000 }, async () => {
       try {
         return await request();
       } catch (error) {
@@ -113,14 +114,11 @@ export class InstallStore {
             `A request to ${account} failed (${reason ?? 'no answer'}). ${message}`,
           );
         }
-        if (!this.mayGrant || Date.now() > deadline) {
-          const role = `Storage Blob Data ${this.mayGrant ? 'Contributor' : 'Reader'}`;
-          throw new UserError(`This identity needs the role ${role} on ${account}.`);
-        }
+        if (!this.mayGrant) throw new UserError(remedy);
         await (this.granted ??= this.grant());
-        await sleep(Math.min(attempt, 10) * 1000);
+        return new NotYet();
       }
-    }
+    });
   }
 
   private async grant(): Promise<void> {

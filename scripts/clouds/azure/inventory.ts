@@ -3,9 +3,10 @@ import {
   ownerTag,
   publicBalancerName,
   TERRAFORM_TAG,
+  USERS_MARK,
 } from '../../../config/azure-upi/names';
 import { UserError } from '../../../config/problems';
-import type { DestroyInput } from '../../../constructs/azure/contract';
+import type { DestroyInput } from '../../../constructs/azure/step-inputs';
 import { API } from './api-versions';
 import type { Arm, ArmResource } from './arm';
 
@@ -83,6 +84,16 @@ async function holdsData(arm: Arm, resource: Listed): Promise<boolean> {
   return isVolume(resource) && kind !== 'FileStorage' && has('blobServices/default/containers');
 }
 
+/** Terraform deletes what the user added to the stack, and Azure the disks and interfaces of those. */
+function withoutUsersResources(all: readonly Listed[]): Listed[] {
+  const marked = all.filter(({ tags }) => tags?.[TERRAFORM_TAG] === USERS_MARK);
+  const belongsTo = (part: Listed, owner: Listed): boolean =>
+    part === owner ||
+    (!isVolume(part) && part.managedBy?.toLowerCase() === owner.id.toLowerCase()) ||
+    part.name.startsWith(`${owner.name}.nic.`);
+  return all.filter((resource) => !marked.some((owner) => belongsTo(resource, owner)));
+}
+
 export async function takeInventory(
   arm: Arm,
   { cluster, ownsGroup }: DestroyInput,
@@ -90,7 +101,7 @@ export async function takeInventory(
   const { infraID, group } = cluster;
   const listed = await arm.list<Listed>(`${arm.groupId(group)}/resources`, API.resources);
   // Children, such as a VM's extensions, go with their parents.
-  const all = listed.filter(({ type }) => type.split('/').length === 2);
+  const all = withoutUsersResources(listed.filter(({ type }) => type.split('/').length === 2));
   const isTagged = ({ tags }: Listed): boolean => ownersOf(tags).includes(infraID);
   const machines = all.filter((item) => isOfType(item, 'virtualMachines') && isTagged(item));
   const endpoints = all.filter((item) => isOfType(item, 'privateEndpoints') && isTagged(item));

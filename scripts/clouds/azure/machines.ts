@@ -6,7 +6,7 @@ import {
   type Architecture,
   type DefaultSizes,
 } from '../../../config/azure-upi/sizes';
-import type { ClusterRef } from '../../../constructs/azure/contract';
+import type { ClusterRef } from '../../../constructs/azure/step-inputs';
 import { API } from './api-versions';
 import type { Arm, ArmResource } from './arm';
 

@@ -1,6 +1,6 @@
 import type { InstallConfig } from '../../../config/azure-upi/install-config-schema';
 import { clusterGroupName, infraIdPrefix } from '../../../config/azure-upi/names';
-import type { ClusterRef } from '../../../constructs/azure/contract';
+import type { ClusterRef } from '../../../constructs/azure/step-inputs';
 import { API } from './api-versions';
 import type { Arm } from './arm';
 import { ownersOf } from './inventory';

@@ -44,13 +44,7 @@ async function refuseLostInfraId(arm: Arm, installConfig: InstallConfig): Promis
 }
 
 /** The storage account comes long before the masters, so no kill loses one but not the other. */
-async function refuseOthersCluster(
-  arm: Arm,
-  { config }: StackCluster<'azure-upi'>,
-  infraID: string,
-): Promise<void> {
-  const { resourceGroupName } = config.installConfig.platform.azure;
-  const group = clusterGroupName(infraID, resourceGroupName);
+async function refuseOthersCluster(arm: Arm, infraID: string, group: string): Promise<void> {
   if ((await findMasters(arm, { infraID, group })).length === 0) return;
   throw new UserError(
     `The cluster ${infraID} has masters, but this state did not create it, so nothing is adopted. If the file is a copy, give it another infraID. If the state is lost, restore it from a backup.`,
@@ -63,6 +57,10 @@ export function azureRecovery(cluster: StackCluster<'azure-upi'>): Recovery {
   const { cloudName } = installConfig.platform.azure;
   const connect = (): Promise<Arm> => (connection ??= Arm.connect({ cloudName, subscriptionId }));
   let connection: Promise<Arm> | undefined;
+  // Unlike the config, the plan knows a group that is given as a reference.
+  const groupOf = ({ values }: TerraformInstance, infraID: string): string =>
+    (values.resource_group_name as string | undefined) ??
+    clusterGroupName(infraID, installConfig.platform.azure.resourceGroupName);
   const broken = new Set<string>();
 
   return {
@@ -80,7 +78,7 @@ export function azureRecovery(cluster: StackCluster<'azure-upi'>): Recovery {
       // Nothing is adopted unless every look-up of a round succeeds, so one of them can stop all.
       if (planned.type === 'azurerm_storage_account') {
         await (infraID
-          ? refuseOthersCluster(arm, cluster, infraID)
+          ? refuseOthersCluster(arm, infraID, groupOf(planned, infraID))
           : refuseLostInfraId(arm, installConfig));
       }
 

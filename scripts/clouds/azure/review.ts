@@ -1,5 +1,6 @@
+import { openedTo } from '../../../constructs/azure/topology';
 import type { AttributeRules, CloudReview } from '../../review/cloud-review';
-import { azureTopology } from './old-topology';
+import { attributesOf, type Instance } from '../../review/instances';
 
 const DNS_RECORD: AttributeRules = { updated: ['ttl', 'record', 'records'] };
 
@@ -21,4 +22,33 @@ const providerRules: CloudReview['providerRules'] = {
   azurerm_virtual_network: { updated: ['address_space'] },
 };
 
-export const review: CloudReview = { providerRules, oldTopology: azureTopology };
+interface SecurityRule {
+  readonly direction: string;
+  readonly access: string;
+  readonly source_address_prefix?: string;
+  readonly source_address_prefixes?: readonly string[];
+  readonly destination_port_range?: string;
+  readonly destination_port_ranges?: readonly string[];
+}
+
+interface Container {
+  readonly name: string;
+  readonly container_access_type?: string;
+}
+
+function openings(instances: readonly Instance[]): string[] {
+  const ports = attributesOf<SecurityRule>(instances, 'azurerm_network_security_rule')
+    .filter(({ direction, access }) => direction === 'Inbound' && access === 'Allow')
+    .flatMap((rule) =>
+      openedTo(
+        `port ${rule.destination_port_ranges?.join(', ') ?? rule.destination_port_range}`,
+        rule.source_address_prefixes ?? [rule.source_address_prefix ?? '*'],
+      ),
+    );
+  const containers = attributesOf<Container>(instances, 'azurerm_storage_container')
+    .filter(({ container_access_type: access = 'private' }) => access !== 'private')
+    .map(({ name }) => `the storage container ${name}`);
+  return [...ports, ...containers];
+}
+
+export const review: CloudReview = { providerRules, openings };

@@ -11,9 +11,15 @@ import { asFindings, once, warning, type Check } from '../../../doctor/check';
 import { installerChecks } from './installer';
 import { namedResourceFindings } from './named-resources';
 import { networkFindings } from './network';
+import { withoutReferences } from './references';
 import { permissionFindings, registrationFindings } from './subscription';
 
-function cloudChecks(config: AzureUpiConfig, connect: Connect): Check[] {
+function cloudChecks(
+  declared: AzureUpiConfig,
+  samples: readonly string[],
+  connect: Connect,
+): Check[] {
+  const config = withoutReferences(declared, samples);
   const { installConfig } = config;
   const { azure } = installConfig.platform;
   // Only the state knows a drawn infra ID, and opening a backend can write to it.
@@ -41,7 +47,7 @@ function cloudChecks(config: AzureUpiConfig, connect: Connect): Check[] {
       title: 'Shared resources',
       run: async () =>
         asFindings([
-          ...(await newClusterProblems(await connect(), config, await infraID())),
+          ...(await newClusterProblems(await connect(), declared, await infraID())),
           ...(await azureTagProblems(await connect(), azureTargets(azure, await infraID()))),
         ]),
     },
@@ -63,11 +69,11 @@ function cloudChecks(config: AzureUpiConfig, connect: Connect): Check[] {
   ];
 }
 
-export function checks(config: AzureUpiConfig): Check[] {
+export function checks(config: AzureUpiConfig, samples: readonly string[]): Check[] {
   const { cloudName, region } = config.installConfig.platform.azure;
   const account = { cloudName, subscriptionId: config.subscriptionId };
   return [
     ...installerChecks(config),
-    accountCheck(account, region, (connect) => cloudChecks(config, connect)),
+    accountCheck(account, region, (connect) => cloudChecks(config, samples, connect)),
   ];
 }

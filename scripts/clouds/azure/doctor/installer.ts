@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import type { AzureUpiConfig } from '../../../../config/azure-upi';
-import { installerOf } from '../../../../constructs/azure/contract';
+import { installerOf } from '../../../../config/azure-upi/installer';
 import { cachePathOf, locateArchive } from '../../../openshift/download';
 import { Installer } from '../../../openshift/installer';
 import { pullSecretOf } from '../../../openshift/pull-secret';
-import { credentialFilesOf, withWithheld } from '../installer/secrets';
+import { restoreWithheld } from '../../../openshift/withheld';
+import { credentialFilesOf } from '../installer/secrets';
 import { installerSignIn } from '../installer/sign-in';
 import type { Check } from '../../../doctor/check';
 
@@ -25,7 +26,7 @@ export function installerChecks(config: AzureUpiConfig): Check[] {
   const installer = installerOf(config);
   return [
     rehearsal('Pull secret', () =>
-      pullSecretOf(withWithheld(installConfig, installConfigFile), pullSecretFile),
+      pullSecretOf(restoreWithheld(installConfig, installConfigFile), pullSecretFile),
     ),
     rehearsal('Installer', () =>
       installer.path || existsSync(cachePathOf(installer))

@@ -1,6 +1,6 @@
 import type { AzureUpiConfig } from '../../../../config/azure-upi';
 import { machineSpec } from '../../../../constructs/azure/machine-spec';
-import { identityId } from '../../../../constructs/azure/site';
+import { identityId } from '../../../../constructs/azure/resource-ids';
 import { API } from '../api-versions';
 import type { Arm } from '../arm';
 import { forEach, problem, type Finding } from '../../../doctor/check';

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
-import { certificatesIn } from '../../../../config/azure-upi/install-config-schema';
+import { certificatesIn } from '../../../../config/install-config/certificates';
 import { InputError } from '../../../../config/problems';
 import { readTextFile } from '../../../../config/source/text-file';
 import type { Contents } from './convert';

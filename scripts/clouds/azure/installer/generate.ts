@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { hasCapability, type MarketplaceImage } from '../../../../config/azure-upi/pools';
 import { readManifestFolder } from '../../../../config/install-config/manifest-folder';
-import type { ClusterRef, ManifestSources } from '../../../../constructs/azure/contract';
+import type { ClusterRef, ManifestSources } from '../../../../constructs/azure/step-inputs';
 import {
   createIgnition,
   createManifests,

@@ -1,4 +1,4 @@
-import type { ManifestSources } from '../../../../constructs/azure/contract';
+import type { ManifestSources } from '../../../../constructs/azure/step-inputs';
 import { INFRA_ROLE } from '../../../openshift/infra-workloads';
 import type { Size } from '../doctor/sizes';
 import type { MachineSet, ProviderSpec } from './machine-sets';

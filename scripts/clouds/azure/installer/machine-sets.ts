@@ -2,7 +2,7 @@ import { hasIpv6, subnetNames } from '../../../../config/azure-upi/network';
 import { machinesOf, type MarketplaceImage } from '../../../../config/azure-upi/pools';
 import { isAtLeast } from '../../../../config/install-config/release';
 import { UserError } from '../../../../config/problems';
-import type { ClusterRef, ManifestSources } from '../../../../constructs/azure/contract';
+import type { ClusterRef, ManifestSources } from '../../../../constructs/azure/step-inputs';
 import { machineSpec } from '../../../../constructs/azure/machine-spec';
 import type { Manifests } from '../../../openshift/manifests';
 import type { Sizes } from '../doctor/sizes';

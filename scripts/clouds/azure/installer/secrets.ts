@@ -2,13 +2,11 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { InstallConfig } from '../../../../config/azure-upi/install-config-schema';
 import { readManifestFolder } from '../../../../config/install-config/manifest-folder';
-import { restore, type Withheld } from '../../../../config/azure-upi/withheld';
 import { UserError } from '../../../../config/problems';
 import { readTextFile } from '../../../../config/source/text-file';
-import { nodeAt, valueOf } from '../../../../config/source/tree';
-import { readYamlFile } from '../../../../config/source/yaml-file';
-import type { SecretSources } from '../../../../constructs/azure/contract';
+import type { SecretSources } from '../../../../constructs/azure/step-inputs';
 import { pullSecretOf } from '../../../openshift/pull-secret';
+import { restoreWithheld } from '../../../openshift/withheld';
 import { installerSignIn, type InstallerSignIn } from './sign-in';
 
 /** All that an install needs and Terraform must not see. */
@@ -18,13 +16,6 @@ export interface InstallSecrets {
   readonly signIn: InstallerSignIn;
   /** In Manual mode, by their path in ccoctl's folder. */
   readonly credentialFiles: Readonly<Record<string, string>>;
-}
-
-/** Reads the withheld values from the cluster file, or from the install-config that it names. */
-export function withWithheld<Config extends Withheld>(config: Config, file?: string): Config {
-  if (!file) return config;
-  const root = readYamlFile(file);
-  return restore(config, valueOf(nodeAt(root, ['installConfig']) ?? root) as Withheld);
 }
 
 export function credentialFilesOf({
@@ -48,7 +39,7 @@ export function credentialFilesOf({
 
 /** Throws one error with everything that is missing. */
 export function readSecrets(sources: SecretSources, subscriptionId: string): InstallSecrets {
-  const config = withWithheld(sources.installConfig, sources.installConfigFile);
+  const config = restoreWithheld(sources.installConfig, sources.installConfigFile);
   const problems: string[] = [];
   const attempt = <Value>(read: () => Value): Value | undefined => {
     try {

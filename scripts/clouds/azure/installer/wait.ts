@@ -1,4 +1,4 @@
-import type { WaitInput } from '../../../../constructs/azure/contract';
+import type { WaitInput } from '../../../../constructs/azure/step-inputs';
 import { Installer } from '../../../openshift/installer';
 import { waitForStage, type Stage } from '../../../openshift/wait';
 import type { InstallStore } from '../install-store';

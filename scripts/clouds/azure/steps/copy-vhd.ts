@@ -1,14 +1,18 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { VHD_CONTAINER } from '../../../../config/azure-upi/names';
 import { UserError } from '../../../../config/problems';
-import type { CopyVhdInput } from '../../../../constructs/azure/contract';
+import type { CopyVhdInput } from '../../../../constructs/azure/step-inputs';
 import { Arm } from '../arm';
 import { InstallStore } from '../install-store';
 import { releaseVhdUrl } from '../installer/images';
 import { Installer } from '../../../openshift/installer';
+import { NotYet, poll, type Patience } from '../../../support/poll';
 
-const LONGEST_COPY_MINUTES = 120;
-const LONGEST_PAUSE_SECONDS = 15;
+const PATIENCE: Patience = {
+  goal: 'the copy of the VHD',
+  timeout: '2h',
+  remedy: 'Deploy again to go on waiting.',
+  firstPauseMs: 1000,
+};
 
 /** Has Azure copy the VHD into the cluster's account. A copy that an earlier run began goes on. */
 export async function run(input: CopyVhdInput): Promise<void> {
@@ -29,18 +33,15 @@ export async function run(input: CopyVhdInput): Promise<void> {
     });
   }
 
-  const deadline = Date.now() + LONGEST_COPY_MINUTES * 60_000;
-  for (let round = 1; Date.now() < deadline; round++) {
+  await poll(PATIENCE, async () => {
     const { copyStatus, copyProgress = '', copyStatusDescription = '' } = await inspect();
-    if (copyStatus === 'success') return;
+    if (copyStatus === 'success') return undefined;
     if (copyStatus !== 'pending') {
       throw new UserError(
         `The copy of the VHD ended as ${copyStatus}. ${copyStatusDescription} Deploy again.`,
       );
     }
     const [done = 0, total = 1] = copyProgress.split('/').map(Number);
-    console.log(`Copied ${Math.floor((100 * done) / total)}% of the VHD.`);
-    await sleep(Math.min(round, LONGEST_PAUSE_SECONDS) * 1000);
-  }
-  throw new UserError('The VHD is still being copied. Deploy again to go on waiting.');
+    return new NotYet(`${Math.floor((100 * done) / total)}% is copied`);
+  });
 }

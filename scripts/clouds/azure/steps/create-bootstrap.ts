@@ -1,8 +1,9 @@
-import { certificatesIn } from '../../../../config/azure-upi/install-config-schema';
-import { digest } from '../../../../config/azure-upi/withheld';
+import { certificatesIn } from '../../../../config/install-config/certificates';
+import { digest } from '../../../../config/digest';
 import { canonicalJson } from '../../../../config/fields';
 import { UserError } from '../../../../config/problems';
-import type { CreateBootstrapInput, InstallRecord } from '../../../../constructs/azure/contract';
+import type { CreateBootstrapInput } from '../../../../constructs/azure/step-inputs';
+import type { InstallRecord } from '../../../../constructs/azure/install-record';
 import { API } from '../api-versions';
 import { Arm, ArmError } from '../arm';
 import { connectBootstrap } from '../bootstrap-network';
@@ -10,7 +11,7 @@ import { bootstrapPointer } from '../../../openshift/bootstrap-pointer';
 import { bootstrapVm } from '../bootstrap-vm';
 import { requireRecord } from '../install-record';
 import { InstallStore } from '../install-store';
-import { withWithheld } from '../installer/secrets';
+import { restoreWithheld } from '../../../openshift/withheld';
 import { bootstrapParts, deleteVm, findMasters, findVm, hasBooted, vmId } from '../machines';
 
 /** Says which ignition files and hardware a bootstrap machine was made with. */
@@ -57,7 +58,7 @@ async function boot(
   const { version } = (JSON.parse(record.masterIgnition) as { ignition: { version: string } })
     .ignition;
   const link = await new InstallStore(arm, store).link('bootstrap.ign');
-  const { proxy, additionalTrustBundle } = withWithheld(input.trust, input.installConfigFile);
+  const { proxy, additionalTrustBundle } = restoreWithheld(input.trust, input.installConfigFile);
   const certificates = certificatesIn(additionalTrustBundle);
   const pointer = bootstrapPointer(link, version, { proxy, certificates });
   console.log(`Starting ${parts.name}.`);

@@ -1,4 +1,4 @@
-import type { InstallerRef } from '../../../../constructs/azure/contract';
+import type { InstallerRef } from '../../../../config/install-config/installer-ref';
 import { Installer } from '../../../openshift/installer';
 
 /** Fills the cache once, for the preflight and the steps after it. */

@@ -1,10 +1,11 @@
 import { MASTERS } from '../../../../config/azure-upi/names';
 import type { MarketplaceImage } from '../../../../config/azure-upi/pools';
 import { defaultSizes } from '../../../../config/azure-upi/sizes';
-import { digest } from '../../../../config/azure-upi/withheld';
+import { digest } from '../../../../config/digest';
 import { canonicalJson } from '../../../../config/fields';
 import { UserError } from '../../../../config/problems';
-import type { IgnitionInput, InstallRecord } from '../../../../constructs/azure/contract';
+import type { IgnitionInput } from '../../../../constructs/azure/step-inputs';
+import type { InstallRecord } from '../../../../constructs/azure/install-record';
 import { Arm } from '../arm';
 import { offeredSizes } from '../doctor/sizes';
 import {

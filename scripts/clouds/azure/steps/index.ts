@@ -6,4 +6,16 @@ export const steps = stepTable(azureSteps, {
   'check-tags': () => require('./check-tags') as typeof import('./check-tags'),
   tag: () => require('./tag') as typeof import('./tag'),
   untag: () => require('./untag') as typeof import('./untag'),
+  'fetch-installer': () => require('./fetch-installer') as typeof import('./fetch-installer'),
+  preflight: () => require('./preflight') as typeof import('./preflight'),
+  'copy-vhd': () => require('./copy-vhd') as typeof import('./copy-vhd'),
+  ignition: () => require('./ignition') as typeof import('./ignition'),
+  'create-bootstrap': () => require('./create-bootstrap') as typeof import('./create-bootstrap'),
+  'wait-for-bootstrap': () =>
+    require('./wait-for-bootstrap') as typeof import('./wait-for-bootstrap'),
+  'wait-for-install': () => require('./wait-for-install') as typeof import('./wait-for-install'),
+  'check-destroy': () => require('./check-destroy') as typeof import('./check-destroy'),
+  'stop-masters': () => require('./stop-masters') as typeof import('./stop-masters'),
+  'remove-bootstrap': () => require('./remove-bootstrap') as typeof import('./remove-bootstrap'),
+  sweep: () => require('./sweep') as typeof import('./sweep'),
 });

@@ -1,25 +1,33 @@
 import { clusterGroupName } from '../../../../config/azure-upi/names';
 import { UserError } from '../../../../config/problems';
-import type { PreflightInput } from '../../../../constructs/azure/contract';
+import type { PreflightInput } from '../../../../constructs/azure/step-inputs';
 import { Arm } from '../arm';
 import { offeredSizes } from '../doctor/sizes';
 import { networkProblems } from '../existing-network';
 import { rehearseManifests } from '../installer/generate';
 import { readSecrets } from '../installer/secrets';
 import { machineProblems } from '../machine-problems';
-import { findMasters, hasBooted } from '../machines';
+import { findMasters, findVm, hasBooted } from '../machines';
 import { newClusterProblems } from '../new-cluster';
 import { publicDnsProblems } from '../public-dns';
 
-/** Finds what would stop the install, before anything is created. */
+/** The install is over. The one edit left to judge would replace a subnet's own security group. */
+async function checkRunning(arm: Arm, input: PreflightInput): Promise<void> {
+  if (!input.existingNetwork || input.subnetSecurityGroup !== 'attach') return;
+  const { problems } = await networkProblems(arm, input.existingNetwork, input);
+  if (problems.length > 0) throw new UserError(problems.join('\n'));
+}
+
+/** Finds what would stop the install, before anything is created. It runs again after each edit. */
 export async function run(input: PreflightInput): Promise<void> {
   const { subscriptionId, infraID, existingNetwork, installConfig } = input;
   const { cloudName, region, resourceGroupName } = installConfig.platform.azure;
   const group = clusterGroupName(infraID, resourceGroupName);
   const cluster = { cloudName, subscriptionId, infraID, group };
   const arm = await Arm.connect(cluster);
-  // The step also runs for a cluster whose state was lost, which needs no manifests any more.
   const isStarted = (await findMasters(arm, cluster)).some(hasBooted);
+  if (isStarted && !(await findVm(arm, cluster, 'bootstrap'))) return checkRunning(arm, input);
+  // Once a master has booted, no manifests are made any more.
   const secrets = isStarted ? undefined : readSecrets(input, subscriptionId);
 
   const [rules, network, dns, machines, sizes] = await Promise.all([

@@ -1,4 +1,4 @@
-import type { ClusterRef } from '../../../../constructs/azure/contract';
+import type { ClusterRef } from '../../../../constructs/azure/step-inputs';
 import { Arm } from '../arm';
 import { removeBootstrap } from '../machines';
 

@@ -4,7 +4,7 @@ import {
   isOwnFrontend,
   publicBalancerName,
 } from '../../../../config/azure-upi/names';
-import type { DestroyInput } from '../../../../constructs/azure/contract';
+import type { DestroyInput } from '../../../../constructs/azure/step-inputs';
 import { API } from '../api-versions';
 import { Arm } from '../arm';
 import {

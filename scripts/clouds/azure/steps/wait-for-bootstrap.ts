@@ -1,5 +1,6 @@
 import { UserError } from '../../../../config/problems';
-import type { InstallRecord, WaitForBootstrapInput } from '../../../../constructs/azure/contract';
+import type { InstallRecord } from '../../../../constructs/azure/install-record';
+import type { WaitForBootstrapInput } from '../../../../constructs/azure/step-inputs';
 import { Arm } from '../arm';
 import { bootstrapAddress } from '../bootstrap-network';
 import {

@@ -1,5 +1,5 @@
 import { UserError } from '../../../../config/problems';
-import type { WaitForInstallInput } from '../../../../constructs/azure/contract';
+import type { WaitForInstallInput } from '../../../../constructs/azure/step-inputs';
 import { Arm } from '../arm';
 import { requireRecord, writeRecord } from '../install-record';
 import { InstallStore } from '../install-store';

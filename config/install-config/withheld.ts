@@ -1,8 +1,10 @@
-import { createHash } from 'node:crypto';
-import type { InstallConfig } from './install-config-schema';
+import { digest } from '../digest';
 
-export function digest(content: string): string {
-  return `sha256:${createHash('sha256').update(content).digest('hex').slice(0, 16)}`;
+/** The keys of an install-config that may hold what Terraform must not see. */
+export interface Withheld {
+  readonly pullSecret?: string;
+  readonly additionalTrustBundle?: string;
+  readonly proxy?: { readonly httpProxy?: string; readonly httpsProxy?: string };
 }
 
 const CREDENTIALS = /(?<=\/\/).*@/;
@@ -11,7 +13,7 @@ const CREDENTIALS = /(?<=\/\/).*@/;
  * Takes out what must not reach Terraform: secrets, and a bundle that is too long for a plan.
  * Digests stay, so that an edit is noticed. A proxy password is too easy to guess for even that.
  */
-export function withhold(config: InstallConfig): InstallConfig {
+export function withhold<Config extends Withheld>(config: Config): Config {
   const { pullSecret, additionalTrustBundle, proxy } = config;
   const masked = (address?: string): string | undefined => address?.replace(CREDENTIALS, '***@');
   return {
@@ -26,7 +28,12 @@ export function withhold(config: InstallConfig): InstallConfig {
   };
 }
 
-export type Withheld = Pick<InstallConfig, 'pullSecret' | 'additionalTrustBundle' | 'proxy'>;
+/** Whether `withhold` takes anything out, so that a deploy must read the file again. */
+export function hasWithheld({ pullSecret, additionalTrustBundle, proxy }: Withheld): boolean {
+  const addresses = [proxy?.httpProxy, proxy?.httpsProxy];
+  const hasPassword = addresses.some((address = '') => CREDENTIALS.test(address));
+  return Boolean(pullSecret || additionalTrustBundle) || hasPassword;
+}
 
 /** Puts back what `withhold` took, from the install-config as it is written. */
 export function restore<Config extends Withheld>(config: Config, written: Withheld): Config {

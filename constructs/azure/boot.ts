@@ -1,0 +1,101 @@
+import type { ITerraformDependable } from 'cdktf';
+import type { Construct } from 'constructs';
+import { architectureOf, hasDefaultSize, machinesOf } from '../../config/azure-upi/pools';
+import type { AzureUpiConfig } from '../../config/azure-upi/schema';
+import { Step } from '../core/step';
+import { Bootstrap } from './bootstrap';
+import type { ClusterGroup } from './cluster-group';
+import { addMasters } from './control-plane';
+import type { Infrastructure } from './infrastructure';
+import type { Installation } from './installation';
+import { machineSpec } from './machine-spec';
+import type { Master } from './master';
+import { azureSteps } from './steps';
+
+const BOOTSTRAP_DISK_GB = 128;
+
+export interface MachinesProps {
+  readonly config: AzureUpiConfig;
+  readonly destination: ClusterGroup;
+  readonly infrastructure: Infrastructure;
+  readonly installation: Installation;
+  readonly sweep: ITerraformDependable;
+}
+
+/** Adds the bootstrap machine and the masters that boot from it. */
+export function addMachines(scope: Construct, props: MachinesProps): Master[] {
+  const { config, destination, infrastructure, sweep } = props;
+  const { storage, ignition, masterImageId, image } = props.installation;
+  const { installConfig } = config;
+  const { attachment, identity, dnsRecords } = infrastructure;
+  const masters = machinesOf(installConfig, 'master');
+  const defaults = {
+    cluster: destination.cluster,
+    galleryImageId: masterImageId,
+    identityId: identity?.id,
+  };
+  const bootstrap = new Bootstrap(scope, 'bootstrap', {
+    store: storage.ref,
+    location: destination.placement.location,
+    tags: destination.clusterTags,
+    machine: {
+      ...machineSpec({ ...masters, type: config.bootstrap.type || masters.type }, defaults),
+      diskSizeGB: BOOTSTRAP_DISK_GB,
+      ultraSsd: false,
+    },
+    attachment,
+    sshSourceRanges: config.bootstrap.sshSourceRanges ?? [],
+    isPublic: installConfig.publish === 'External',
+    trust: {
+      proxy: installConfig.proxy,
+      additionalTrustBundle: installConfig.additionalTrustBundle,
+    },
+    installConfigFile: config.installConfigFile,
+    dnsRecords,
+    attempt: storage.attempt,
+    infrastructure: [sweep, ...image],
+    ignition,
+  });
+  return addMasters(scope, {
+    destination,
+    storage,
+    ignition,
+    attachment,
+    machine: machineSpec(masters, defaults),
+    zones: masters.zones,
+    rebuild: config.rebuildMasters,
+    defaultSizeFor: hasDefaultSize(installConfig, 'master')
+      ? architectureOf(installConfig)
+      : undefined,
+    sweep: [sweep],
+    bootstrap: [bootstrap.machine],
+  });
+}
+
+export interface WaitsProps extends Pick<MachinesProps, 'config' | 'installation'> {
+  readonly domain: string;
+  readonly masters: readonly Master[];
+  readonly after: ITerraformDependable;
+}
+
+/** Adds the two long waits of an install. */
+export function addWaits(
+  scope: Construct,
+  { config, installation, domain, masters, after }: WaitsProps,
+): Record<'bootstrapped' | 'installed', ITerraformDependable> {
+  const { storage, installer } = installation;
+  const { attempt, ref: store } = storage;
+  const bootstrapped = new Step(scope, 'wait_for_bootstrap', {
+    step: azureSteps['wait-for-bootstrap'],
+    input: { store, installer, attempt, masterAddresses: masters.map(({ address }) => address) },
+    triggers: attempt,
+    dependsOn: [after],
+  });
+  const hasOwnDns = config.installConfig.platform.azure.userProvisionedDNS === 'Enabled';
+  const installed = new Step(scope, 'wait_for_install', {
+    step: azureSteps['wait-for-install'],
+    input: { store, installer, domain, hasOwnDns },
+    dependsOn: [bootstrapped],
+  });
+  return { bootstrapped, installed };
+}

@@ -1,0 +1,219 @@
+/* eslint-disable @typescript-eslint/no-require-imports -- few clusters need the tls provider */
+import { DataAzurermClientConfig } from '@cdktf/provider-azurerm/lib/data-azurerm-client-config';
+import type { AzurermProvider } from '@cdktf/provider-azurerm/lib/provider';
+import { dependable, type ITerraformDependable } from 'cdktf';
+import type { Construct } from 'constructs';
+import { fields } from '../../config/azure-upi/fields';
+import { existingNetwork, portsToOpen, type OpenPort } from '../../config/azure-upi/network';
+import { workerPoolsOf, type WorkerPool } from '../../config/azure-upi/pools';
+import type { AzureUpiConfig } from '../../config/azure-upi/schema';
+import { fieldValues } from '../../config/fields';
+import type { FileOf } from '../../config/kinds';
+import { UserError } from '../../config/problems';
+import { ClusterConstruct, type ClusterProps } from '../core/cluster';
+import { OWN_CLUSTER } from '../core/declarations';
+import { Guard } from '../core/guard';
+import type { ReferenceTable } from '../core/references';
+import { addMachines, addWaits } from './boot';
+import { ClusterGroup } from './cluster-group';
+import { drawInfraId } from './infra-id';
+import { addInfrastructure, resourcesIn } from './infrastructure';
+import { addInstallation } from './installation';
+import type {
+  ClusterAddresses,
+  DnsRecord,
+  GroupRef,
+  IdentityRef,
+  MasterRef,
+  NetworkRef,
+  SubnetRef,
+  ZoneRef,
+} from './members';
+import { addPreflight } from './preflight';
+import { isAzurerm, useProvider } from './provider';
+import { AzureSharedTags } from './shared-tags';
+import { Teardown, USERS_TAGS } from './teardown';
+import { topologyOf } from './topology';
+
+type FileKeys = FileOf<'azure-upi'>;
+
+export type AzureUpiClusterProps = (
+  | (Omit<FileKeys, 'installConfig'> & {
+      /** Inline, or the path of an install-config.yaml in the project. */
+      readonly installConfig: FileKeys['installConfig'] | string;
+    })
+  | { readonly config: AzureUpiConfig }
+) & {
+  /** Defaults to the stack's azurerm provider, which is added if there is none. */
+  readonly provider?: AzurermProvider;
+  /** What must exist before the config is judged, beyond what it refers to. */
+  readonly dependsOn?: readonly ITerraformDependable[];
+};
+
+const REFERABLE: ReferenceTable = [
+  [
+    /^installConfig\.platform\.azure\.(\w*[rR]esourceGroupName|virtualNetwork|\w+Subnet|subnets\[\d+\]\.name)$/,
+    (hex) => `ref-${hex}`,
+  ],
+];
+
+const SSH_ACCESS = 'bootstrap.sshSourceRanges';
+
+/** A self-managed OpenShift cluster on Azure. As a dependency it stands for the finished install. */
+export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements ITerraformDependable {
+  readonly fqn: string;
+  /** Starts every Azure name of the cluster. */
+  readonly infraID: string;
+  readonly group: GroupRef;
+  readonly network: NetworkRef;
+  readonly subnets: { readonly controlPlane: SubnetRef; readonly compute: readonly SubnetRef[] };
+  /** The private DNS zone. There is none with `userProvisionedDNS`. */
+  readonly zone?: ZoneRef;
+  /** The machines' managed identity, unless the config names others or none. */
+  readonly identity?: IdentityRef;
+  readonly masters: readonly MasterRef[];
+  /** As the cluster is installed with them. */
+  readonly pools: readonly WorkerPool[];
+  readonly addresses: ClusterAddresses;
+  readonly apiUrl: string;
+  readonly consoleUrl: string;
+  /** With `userProvisionedDNS`, the records to create. */
+  readonly dnsRecords: readonly DnsRecord[];
+  /** What subnets that keep their own security groups must admit. */
+  readonly portsToOpen: readonly OpenPort[];
+
+  constructor(scope: Construct, id: string, props: AzureUpiClusterProps) {
+    const { provider, dependsOn = [], ...settings } = props;
+    super(scope, id, 'azure-upi', settings as ClusterProps<'azure-upi'>, REFERABLE);
+    this.refuseSecretsInCode(props);
+    const config = this.escape(this.config);
+    const { installConfig } = config;
+    const { azure } = installConfig.platform;
+    const domain = `${installConfig.metadata.name}.${installConfig.baseDomain}`;
+
+    const destination = this.addGroup(config, dependsOn);
+    const teardown = new Teardown(this, config, destination.cluster);
+    const infrastructure = addInfrastructure(this, destination, config);
+    const installation = addInstallation(this, destination, config);
+    const sweep = teardown.addStep('sweep', 'sweep', infrastructure.resources);
+    const masters = addMachines(this, { config, destination, infrastructure, installation, sweep });
+    const vms = masters.map(({ vm }) => vm);
+    this.addGuard('guard', vms, (path) => path !== SSH_ACCESS);
+
+    // One check guards an unfinished install, and the other all that comes after it.
+    const early = teardown.addStep('deletion_protection', 'stop-masters', resourcesIn(this));
+    const waits = addWaits(this, { config, installation, domain, masters, after: early });
+    // Until then, opening SSH is how a failed bootstrap is looked into.
+    const guard = this.addGuard(
+      'bootstrap_guard',
+      [waits.bootstrapped],
+      (path) => path === SSH_ACCESS,
+    );
+    const last = teardown.addStep('deletion_protection_installed', 'stop-masters', [
+      waits.installed,
+      guard,
+    ]);
+    this.warnOfExpiry(config);
+    useProvider(
+      this,
+      { cloudName: azure.cloudName, subscriptionId: config.subscriptionId },
+      provider,
+    );
+    this.withUsersResources((added) => teardown.protect(added));
+
+    const { network, identity, dns, addresses } = infrastructure;
+    const existing = config.subnetSecurityGroup === 'keep' ? existingNetwork(azure) : undefined;
+    // What depends on the cluster is thus deleted while the masters still run.
+    this.fqn = last.fqn;
+    this.infraID = destination.cluster.infraID;
+    this.group = {
+      id: destination.groupId,
+      name: destination.cluster.group,
+      location: azure.region,
+      tagsForModules: USERS_TAGS,
+    };
+    this.network = network;
+    this.subnets = network.subnets;
+    this.zone = dns?.zone;
+    this.identity = identity;
+    this.masters = masters.map(({ vm, address }) => ({ id: vm.id, name: vm.name, address }));
+    this.pools = workerPoolsOf(config);
+    this.addresses = {
+      internalApi: addresses.internal.v4 as string,
+      publicApi: addresses.public.v4?.ipAddress,
+    };
+    this.apiUrl = `https://api.${domain}:6443`;
+    this.consoleUrl = `https://console-openshift-console.apps.${domain}`;
+    this.dnsRecords = infrastructure.dnsRecords;
+    this.portsToOpen = existing ? portsToOpen(installConfig, existing, config.infra) : [];
+
+    this.finish({
+      identity: `${domain} in ${azure.region}`,
+      identifiedBy: vms,
+      topology: topologyOf(this.config),
+    });
+    // A refused destroy must keep the records of the state's owner too, which `finish` has added.
+    early.dependsOn?.push(...resourcesIn(this.node.findChild('owner')).map(dependable));
+  }
+
+  /** A deploy reads these values from a file, since the output must not hold them. */
+  private refuseSecretsInCode(props: AzureUpiClusterProps): void {
+    if ('config' in props || typeof props.installConfig === 'string') return;
+    if (!this.config.installConfigFile) return;
+    throw new UserError(
+      `${this.node.path}: a pullSecret, an additionalTrustBundle or a proxy's password cannot be given in code. Give installConfig as the path of an install-config.yaml.`,
+    );
+  }
+
+  /** Adds the group, and all that must pass before anything is created in it. */
+  private addGroup(
+    config: AzureUpiConfig,
+    dependsOn: readonly ITerraformDependable[],
+  ): ClusterGroup {
+    const { installConfig } = config;
+    const { azure } = installConfig.platform;
+    const { subscriptionId } = new DataAzurermClientConfig(this, 'current');
+    const infraID = config.infraID ?? drawInfraId(this, installConfig.metadata.name);
+    const preflight = addPreflight(this, { config, infraID, subscriptionId, after: dependsOn });
+    const { tagged } = new AzureSharedTags(this, 'shared_tags', {
+      infraID,
+      installConfig,
+      subscriptionId: config.subscriptionId,
+      after: preflight,
+      // In a stack of the user's, other resources may be what the cluster is built on.
+      holds: (block) =>
+        isAzurerm(block) && (this.node.id === OWN_CLUSTER || block.node.scopes.includes(this)),
+    });
+    return new ClusterGroup(this, 'group', {
+      cloudName: azure.cloudName,
+      subscriptionId,
+      infraID,
+      location: azure.region,
+      tags: { ...azure.userTags, ...config.tags },
+      existingName: azure.resourceGroupName,
+      // An existing group is tagged only while it is empty.
+      after: azure.resourceGroupName ? [...preflight, ...tagged] : preflight,
+    });
+  }
+
+  private addGuard(
+    id: string,
+    after: readonly ITerraformDependable[],
+    covers: (path: string) => boolean,
+  ): Guard {
+    const guarded = fieldValues(fields, this.config).filter(({ path }) => covers(path));
+    return new Guard(this, id, {
+      fields: guarded,
+      after,
+      deletionProtection: true,
+      escape: this.escape,
+    });
+  }
+
+  private warnOfExpiry({ trustedCertificates }: AzureUpiConfig): void {
+    if (!trustedCertificates) return;
+    const { CertificateExpiry } =
+      require('./certificate-expiry') as typeof import('./certificate-expiry');
+    new CertificateExpiry(this, 'trust_bundle', trustedCertificates);
+  }
+}

@@ -1,0 +1,13 @@
+import type { ClusterRef } from './step-inputs';
+
+/** Where a cluster's resources go. */
+export interface Destination {
+  readonly cluster: ClusterRef;
+  readonly groupId: string;
+  /** The arguments that nearly every resource takes. */
+  readonly placement: {
+    readonly resourceGroupName: string;
+    readonly location: string;
+    readonly tags: Record<string, string>;
+  };
+}

@@ -1,0 +1,27 @@
+import type { MarketplaceImage } from '../../config/azure-upi/pools';
+
+/** The key of the install container's metadata that holds an `InstallRecord`, as base64 JSON. */
+export const RECORD_KEY = 'record';
+
+/** How far the install has come. Terraform reads it, so it holds no secret. */
+export interface InstallRecord {
+  /** When the ignition files were made, which also tells one set from another. */
+  readonly generatedAt: string;
+  /** Digests of what they were made from: what shapes the cluster, and the rest. */
+  readonly settings: string;
+  readonly secrets: string;
+  /** A digest of the masters' settings that cannot change after their first boot. May be missing. */
+  readonly controlPlane?: string;
+  /** A CA certificate, an address and, from 4.19 on, the disk's layout. Empty if it was lost. */
+  readonly masterIgnition: string;
+  /** For Azure's administrator. Its private half is never kept. */
+  readonly machineKey: string;
+  /** The installer's choice for each master. Empty in a region without zones. */
+  readonly masterZones: readonly string[];
+  readonly releaseImage?: MarketplaceImage;
+  /** What a master got if the file names no size. May be missing. */
+  readonly defaultMasterSize?: string;
+  /** The attempt in which bootstrap completed. */
+  readonly bootstrapped?: string;
+  readonly installed?: boolean;
+}

@@ -1,0 +1,152 @@
+import { z } from 'zod';
+import type { InstallConfig } from '../../config/azure-upi/install-config-schema';
+import type { AzureUpiConfig } from '../../config/azure-upi/schema';
+import { HOSTED_CLOUD_NAMES } from '../../config/install-config/azure-cloud';
+import { isMapping } from '../../config/mapping';
+import { leftOut } from '../core/step-descriptor';
+
+const text = z.string();
+const texts = z.array(text).readonly();
+const optionalText = leftOut(text);
+
+/** A part of the config, which synth has checked. It passes whole, with the installer's own keys. */
+const checkedPart = <Part>(): z.ZodCustom<Part, Part> => z.custom<Part>(isMapping);
+
+export const clusterRef = z.object({
+  cloudName: z.enum(HOSTED_CLOUD_NAMES),
+  subscriptionId: text,
+  infraID: text,
+  group: text,
+});
+export type ClusterRef = z.output<typeof clusterRef>;
+
+/** The storage account that keeps the installer's files. */
+const store = clusterRef.extend({ storageAccount: text });
+export type StoreRef = z.output<typeof store>;
+
+export const installer = z.object({
+  version: text,
+  architecture: z.enum(['amd64', 'arm64']),
+  path: optionalText,
+  mirror: optionalText,
+  stream: optionalText,
+});
+
+const machineImage = z.discriminatedUnion('source', [
+  z.object({ source: z.literal('gallery'), id: text }),
+  z.object({ source: z.literal('release') }),
+  z.object({
+    source: z.literal('osImage'),
+    reference: z.object({ publisher: text, offer: text, sku: text, version: text }),
+    hasPlan: z.boolean(),
+  }),
+]);
+export type MachineImage = z.output<typeof machineImage>;
+
+/** One VM's hardware, for Terraform's masters and the step's bootstrap machine alike. */
+const machine = z.object({
+  size: text,
+  image: machineImage,
+  diskSizeGB: z.number(),
+  diskType: text,
+  diskEncryptionSetId: optionalText,
+  confidentialDisk: leftOut(z.object({ encryption: text, encryptionSetId: optionalText })),
+  security: leftOut(z.object({ type: text, secureBoot: z.boolean(), vTpm: z.boolean() })),
+  encryptionAtHost: z.boolean(),
+  ultraSsd: z.boolean(),
+  acceleratedNetworking: z.boolean(),
+  identityId: optionalText,
+  /** Without an address Azure keeps the log itself. */
+  bootLog: leftOut(z.object({ storageUri: optionalText })),
+});
+export type MachineSpec = z.output<typeof machine>;
+
+/** The subnet of a control-plane machine, and the load balancers' pools that it joins, by name. */
+const attachment = z.object({
+  subnetId: text,
+  pools: z.record(text, z.object({ family: z.enum(['v4', 'v6']), id: text })),
+});
+export type NetworkAttachment = z.output<typeof attachment>;
+
+/** Where a step finds what is kept out of Terraform. */
+const secretSources = z.object({
+  installConfig: checkedPart<InstallConfig>(),
+  installConfigFile: optionalText,
+  pullSecretFile: optionalText,
+  credentialManifests: optionalText,
+});
+export type SecretSources = z.output<typeof secretSources>;
+
+const imageSource = z.enum(['gallery', 'release', 'osImage']);
+
+/** All that the cluster's manifests are made from. */
+const manifestSources = secretSources.extend({
+  installer,
+  infra: leftOut(checkedPart<NonNullable<AzureUpiConfig['infra']>>()),
+  extraManifests: optionalText,
+  extraManifestsFolder: optionalText,
+  images: z.object({ master: imageSource, worker: imageSource }),
+  /** With a NAT gateway in each zone, the workers' subnet for each. */
+  subnetsByZone: leftOut(z.record(text, text)),
+});
+export type ManifestSources = z.output<typeof manifestSources>;
+
+export const preflightInput = manifestSources.extend({
+  bootstrap: z.object({ type: optionalText }),
+  infraID: text,
+  subscriptionId: text,
+  existingNetwork: leftOut(
+    z.object({ group: text, name: text, controlPlaneSubnet: text, computeSubnets: texts }),
+  ),
+  subnetSecurityGroup: z.enum(['keep', 'attach']),
+});
+export type PreflightInput = z.output<typeof preflightInput>;
+
+export const copyVhdInput = z.object({ store, installer, vhdUrl: optionalText, blob: text });
+export type CopyVhdInput = z.output<typeof copyVhdInput>;
+
+export const ignitionInput = manifestSources.extend({ store });
+export type IgnitionInput = z.output<typeof ignitionInput>;
+
+const dnsRecord = z.object({
+  name: text,
+  type: z.enum(['A', 'AAAA']),
+  value: text,
+  resolvedBy: text,
+});
+export type DnsRecord = z.output<typeof dnsRecord>;
+
+export const createBootstrapInput = z.object({
+  store,
+  location: text,
+  tags: z.record(text, text),
+  machine,
+  attachment,
+  sshSourceRanges: texts,
+  isPublic: z.boolean(),
+  trust: checkedPart<Pick<InstallConfig, 'proxy' | 'additionalTrustBundle'>>(),
+  installConfigFile: optionalText,
+  /** The records that the user must create, with DNS of their own. */
+  dnsRecords: z.array(dnsRecord).readonly(),
+});
+export type CreateBootstrapInput = z.output<typeof createBootstrapInput>;
+
+const waitInput = z.object({ store, installer });
+export type WaitInput = z.output<typeof waitInput>;
+
+export const waitForBootstrapInput = waitInput.extend({ attempt: text, masterAddresses: texts });
+export type WaitForBootstrapInput = z.output<typeof waitForBootstrapInput>;
+
+export const waitForInstallInput = waitInput.extend({ domain: text, hasOwnDns: z.boolean() });
+export type WaitForInstallInput = z.output<typeof waitForInstallInput>;
+
+/** Running clusters keep this in their states, so a new key must be optional. */
+export const destroyInput = z.object({
+  cluster: clusterRef,
+  /** Whether the group goes with the cluster. */
+  ownsGroup: z.boolean(),
+  /** The public zone, and the cluster's name in it. */
+  publicDns: leftOut(z.object({ group: text, zone: text, name: text })),
+  deleteVolumes: z.boolean().optional(),
+});
+export type DestroyInput = z.output<typeof destroyInput>;

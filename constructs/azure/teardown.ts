@@ -1,0 +1,86 @@
+import { Token, Tokenization, type ITerraformDependable } from 'cdktf';
+import type { Construct } from 'constructs';
+import { clusterGroupName, TERRAFORM_TAG, USERS_MARK } from '../../config/azure-upi/names';
+import { usesPublicZone } from '../../config/azure-upi/network';
+import type { AzureUpiConfig } from '../../config/azure-upi/schema';
+import type { UsersResource } from '../core/declarations';
+import { addressOf, hcl, localValue } from '../core/expression';
+import { Step } from '../core/step';
+import type { TerraformData } from '../core/terraform-data';
+import { isAzurerm } from './provider';
+import type { ClusterRef, DestroyInput } from './step-inputs';
+import { azureSteps } from './steps';
+
+export const USERS_TAGS: Readonly<Record<string, string>> = { [TERRAFORM_TAG]: USERS_MARK };
+
+/** As the azurerm bindings show a resource's arguments. */
+interface Taggable {
+  readonly resourceGroupNameInput?: string;
+  readonly tagsInput?: Record<string, string>;
+  tags: Record<string, string>;
+}
+
+/**
+ * Adds the steps of a destroy. Terraform destroys a step before all that it depends on, so each
+ * guards its dependencies. None has a trigger or a create part: only a destroy runs them.
+ */
+export class Teardown {
+  private readonly input: DestroyInput;
+
+  constructor(
+    private readonly scope: Construct,
+    private readonly config: AzureUpiConfig,
+    cluster: ClusterRef,
+  ) {
+    const { installConfig } = config;
+    const { baseDomainResourceGroupName: group, resourceGroupName } = installConfig.platform.azure;
+    const publicDns =
+      usesPublicZone(installConfig) && group
+        ? { group, zone: installConfig.baseDomain, name: installConfig.metadata.name }
+        : undefined;
+    this.input = { cluster, ownsGroup: !resourceGroupName, publicDns };
+  }
+
+  addStep(
+    id: string,
+    name: 'check-destroy' | 'stop-masters' | 'sweep',
+    dependsOn: readonly ITerraformDependable[],
+  ): TerraformData {
+    const { deleteVolumes, deletionProtection } = this.config;
+    return new Step(this.scope, id, {
+      step: azureSteps[name],
+      input: this.input,
+      current: { deleteVolumes },
+      dependsOn,
+      lifecycle: name === 'check-destroy' ? undefined : { preventDestroy: deletionProtection },
+    });
+  }
+
+  /**
+   * Lets none of the user's blocks be deleted before the checks have passed. Each gets a check of
+   * its own, since one for all would be missing after a deploy in which any of them failed.
+   */
+  protect(blocks: readonly UsersResource[]): void {
+    for (const block of blocks) {
+      const id = addressOf(block).replace('.', '_');
+      this.addStep(`protect_${id}`, 'check-destroy', [block]);
+      if (this.isInOwnGroup(block)) this.mark(block, id);
+    }
+  }
+
+  private isInOwnGroup(block: UsersResource): block is UsersResource & Taggable {
+    const { ownsGroup, cluster } = this.input;
+    if (!ownsGroup || !isAzurerm(block) || !('tagsInput' in block)) return false;
+    const { resourceGroupNameInput: group } = block as Partial<Taggable>;
+    return group === cluster.group || group === clusterGroupName(cluster.infraID);
+  }
+
+  /** The checks see only Azure, where this tag tells the stack's resources from strangers'. */
+  private mark(resource: UsersResource & Taggable, id: string): void {
+    const { tagsInput: tags = {} } = resource;
+    if (Token.isUnresolved(tags) || Tokenization.reverseMap(tags)) {
+      const both = localValue(this.scope, `tags_${id}`, [tags, USERS_TAGS]);
+      resource.tags = Token.asStringMap(hcl`merge(${both}...)`);
+    } else resource.tags = { ...tags, ...USERS_TAGS };
+  }
+}
