@@ -79,7 +79,7 @@ describeWithTools('a deploy that broke off', () => {
 
   it("adopts its own key authorization, and not another cluster's", () =>
     withDeployment(quick({ kms: KEY, kmsAuthorization: 'key-protect' }), async (d) => {
-      await killAt(d, 'ibm_iam_authorization_policy.wait');
+      await killAt(d, 'done ibm_iam_authorization_policy.create');
       const [policy] = d.cloud.all('ibm_iam_authorization_policy');
       const { description } = policy!;
       policy!.description = 'Made for another cluster';
