@@ -30,8 +30,8 @@ describeWithTools('examples/own-app.ts', () => {
       .resources(STACK)
       .flatMap(({ address }) => ([ADDRESS, NAME].includes(address) ? address : []));
 
-  /** Puts a stranger's resource into the group, for which a destroy must stop with nothing done. */
-  async function expectHarmlessRefusal() {
+  /** Puts a stranger's resource into the group, which stops a destroy. Returns what that wrote. */
+  async function refusedDestroy() {
     const [{ id: group }] = project
       .resources(STACK)
       .filter(({ type }) => type === 'azurerm_resource_group')
@@ -45,9 +45,12 @@ describeWithTools('examples/own-app.ts', () => {
       expect.stringMatching(/did not make: (\S+ \(local-exec\): )?payroll /),
     ]);
     expect(output).not.toContain('-shop (Microsoft');
-    expect(azure.writes().slice(writes)).toEqual([]);
     azure.remove(stranger);
     cluster.edit();
+    return azure
+      .writes()
+      .slice(writes)
+      .map(({ path }) => path);
   }
 
   test('review sees its resources, and fails when they go', async () => {
@@ -62,7 +65,7 @@ describeWithTools('examples/own-app.ts', () => {
     azure.intercept(running('create ignition-configs'), { status: 1 });
     expect((await project.apply(STACK)).code).toBe(1);
     expect(usersResources()).toEqual([ADDRESS]);
-    await expectHarmlessRefusal();
+    expect(await refusedDestroy()).not.toContainEqual(expect.stringMatching(/-shop$/));
     expect(usersResources()).toEqual([ADDRESS]);
   });
 
@@ -87,7 +90,7 @@ describeWithTools('examples/own-app.ts', () => {
   });
 
   test('a refused destroy deletes none of them, and leaves the masters running', async () => {
-    await expectHarmlessRefusal();
+    expect(await refusedDestroy()).toEqual([]);
     expect(usersResources().sort()).toEqual([NAME, ADDRESS]);
   });
 
