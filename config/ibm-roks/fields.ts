@@ -86,6 +86,8 @@ export const fields = {
 
 /** Rules that hold only for some values, and so have no row of their own. */
 export const SUBNET_OF_A_ZONE = frozen(`Restore the subnet of this zone. ${NEW_POOL}`);
+export const REBUILD_WITH_ADDONS =
+  'To rebuild a cluster with add-ons or autoscaling, destroy it with deletionProtection: false, and then deploy.';
 export const RANGE_OF_A_SUBNET = frozen(
   'Restore it, add a group of subnets with the new ranges, and move to new pools in that group.',
 );

@@ -1,7 +1,7 @@
 import type { ITerraformDependable, TerraformResourceLifecycle } from 'cdktf';
 import type { Construct } from 'constructs';
 import { ContainerVpcCluster } from '../../.gen/providers/ibm/container-vpc-cluster';
-import { fields } from '../../config/ibm-roks/fields';
+import { fields, REBUILD_WITH_ADDONS } from '../../config/ibm-roks/fields';
 import { DEFAULT_POOL, FEWEST_WORKERS } from '../../config/ibm-roks/pools';
 import { DEFAULT_DELETE_TIMEOUT } from '../../config/ibm-roks/values';
 import { addressOf, condition, type Condition } from '../core/expressions';
@@ -111,7 +111,7 @@ function lifecycleOf(
     ['network_plugin', 'networkPlugin'],
   ] as const;
   const toRebuild = props.hasAddons
-    ? 'To rebuild a cluster with add-ons or autoscaling, destroy it with deletionProtection: false, and then deploy.'
+    ? REBUILD_WITH_ADDONS
     : 'deletionProtection: false allows a rebuild.';
   for (const [attribute, field] of deletionProtection || props.hasAddons ? replacing : []) {
     const value = props[field];

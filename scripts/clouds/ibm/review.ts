@@ -1,3 +1,5 @@
+import { BUILT_IN_ADDONS } from '../../../config/ibm-roks/addons';
+import { fields as rules, REBUILD_WITH_ADDONS } from '../../../config/ibm-roks/fields';
 import { DEFAULT_POOL } from '../../../config/ibm-roks/pools';
 import { refusedVersionChange } from '../../../config/ibm-roks/version';
 import type { CloudReview, Refusals } from '../../review/cloud-review';
@@ -51,5 +53,18 @@ export const refusals: Refusals = (before, after) => {
     ...(hasPool(after) && !hasPool(before)
       ? [{ field: pool, remedy: 'A pool of this name comes only with a new cluster.' }]
       : []),
+    ...rebuildsWithAddons(before, after),
   ];
+};
+
+/** With deletion protection, the guard refuses these already. */
+const rebuildsWithAddons: Refusals = (before, after) => {
+  const addons = Object.keys(after).flatMap((field) => /^addons\[(.+?)\]/.exec(field)?.[1] ?? []);
+  if (after.deletionProtection || addons.every((name) => BUILT_IN_ADDONS.includes(name))) return [];
+  return Object.entries(rules)
+    .filter(
+      ([field, { change }]) =>
+        change === 'replacing' && after[field] && after[field] !== before[field],
+    )
+    .map(([field]) => ({ field, remedy: REBUILD_WITH_ADDONS }));
 };
