@@ -2,7 +2,6 @@
 import type { Construct } from 'constructs';
 import type { ClusterOf } from '../config/cluster-file';
 import type { Configs, KindName } from '../config/kinds';
-import { StackDeclarations } from '../constructs/core/declarations';
 import type { ClusterStack, ClusterStackProps } from './cluster-stack';
 
 type StackClass<Config> = new (
@@ -23,19 +22,5 @@ export function addCluster<Name extends KindName>(
   cluster: ClusterOf<Name>,
 ): ClusterStack {
   const Stack: StackClass<Configs[Name]> = loaders[cluster.kind]();
-  const stack = new Stack(scope, cluster.stack, cluster);
-  // Until the stacks are built from cluster constructs, which declare themselves.
-  if (cluster.kind === 'ibm-roks') {
-    const { kind, config } = cluster;
-    const identity = JSON.stringify('name' in config && config.name);
-    const mainResource = stack.node.tryFindChild('cluster') as never;
-    StackDeclarations.of(stack).addCluster(stack, {
-      kind,
-      config,
-      identity,
-      samples: [],
-      mainResource,
-    });
-  }
-  return stack;
+  return new Stack(scope, cluster.stack, cluster);
 }

@@ -10,11 +10,11 @@ interface Placed {
 
 /** A name is unique within a region of one account, and only an ID proves that the account is the same. */
 export function claims({ name, region, vpcId, resourceGroupId, adopt }: Placed): Claim[] {
-  const named = (place: string, id?: string): Claim[] =>
+  const nameWithin = (place: string, id?: string): Claim[] =>
     id ? [{ field: 'name', what: `the cluster ${name} in ${region} and the ${place} ${id}` }] : [];
   return [
-    ...named('VPC', vpcId),
-    ...named('resource group', resourceGroupId),
+    ...nameWithin('VPC', vpcId),
+    ...nameWithin('resource group', resourceGroupId),
     ...(adopt ? [{ field: 'adopt.clusterId', what: `the cluster ${adopt.clusterId}` }] : []),
   ];
 }

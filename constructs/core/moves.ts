@@ -25,6 +25,11 @@ export function addMoves(scope: Construct, moves: readonly Move[]): void {
   if (moves.length > 0) new StateEdits(scope, { moved: moves });
 }
 
+/** Adds `import` blocks. */
+export function addImports(scope: Construct, imports: readonly { to: string; id: string }[]): void {
+  if (imports.length > 0) new StateEdits(scope, { import: imports });
+}
+
 /** Lets blocks of an older release leave the state, with no change to the cloud and no step run. */
 export function forget(scope: Construct, addresses: readonly string[]): void {
   const removed = addresses.map((from) => ({ from, lifecycle: { destroy: false } }));

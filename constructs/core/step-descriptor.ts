@@ -6,7 +6,10 @@ import { mapValues } from '../../config/mapping';
  * inputs are those of a synth: a value that only Terraform knows is still `${…}`. `previous` is the
  * input of the last deploy, if the step was there.
  */
-type Effect<Input> = (input: Input, previous?: Input) => string | undefined;
+type Effect<Input> = (input: Input, previous?: Input, isNew?: IsNew) => string | undefined;
+
+/** Whether the same deploy creates the resource that a reference in the input points to. */
+export type IsNew = (reference: string) => boolean;
 
 export interface StepSpec<Schema extends z.ZodType> {
   /** Kept in the state, so never a secret. A destroy step gets it as an older release wrote it. */
@@ -20,6 +23,8 @@ export interface StepSpec<Schema extends z.ZodType> {
   readonly destroys?: Effect<z.output<Schema>>;
   /** What is restarted, evicted or cut off. */
   readonly disrupts?: Effect<z.output<Schema>>;
+  /** `review` also asks when only the input changes, since it mirrors resources that then act. */
+  readonly judgesEdits?: boolean;
 }
 
 /** All that the construct, the runner and `review` know about a step. */

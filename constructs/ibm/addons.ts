@@ -6,11 +6,18 @@ import {
   isStorageAddon,
   STORAGE_ADDON_PATTERN,
 } from '../../config/ibm-roks/addons';
-import { condition, type Condition } from '../core/expressions';
+import {
+  condition,
+  hcl,
+  localValue,
+  quoted,
+  type Condition,
+  type Expression,
+} from '../core/expression';
+import { RecordedValue } from '../core/pin';
 import { Step } from '../core/step';
-import { TerraformData } from '../core/terraform-data';
 import type { RunningCluster } from './running-cluster';
-import type { SettleAddonsInput } from './step-inputs';
+import { ibmSteps } from './steps';
 
 export interface AddonSpec {
   readonly name: string;
@@ -37,7 +44,7 @@ export class Addons extends Construct {
     super(scope, id);
     const { cluster, addons, removeUnlisted, deletionProtection } = props;
     const isUsed = addons.length > 0 || removeUnlisted;
-    const installed = isUsed ? cluster.lookUpAddons() : 'tomap({})';
+    const installed = isUsed ? cluster.lookUpAddons() : hcl`tomap({})`;
     // A resource would uninstall these once they left the file, so the step sets their versions.
     const builtIn = addons.filter(({ name }) => BUILT_IN_ADDONS.includes(name));
     const own = addons.filter((addon) => !builtIn.includes(addon));
@@ -52,14 +59,14 @@ export class Addons extends Construct {
     const keepStorage = removeUnlisted && deletionProtection;
     const precondition = [
       ...builtIn.map(({ name, version = '' }) =>
-        isReachable(installed, `"${name}"`, `"${version}"`, 'false'),
+        isReachable(installed, quoted(name), quoted(version), hcl`false`),
       ),
-      ...(keepStorage ? [keepsStorage(installed, listed)] : []),
+      ...(keepStorage ? [keepsStorage(this, installed, listed)] : []),
     ];
     this.refuseReturnWithoutParameters(props, installed);
     this.ready = [
-      new Step<SettleAddonsInput>(this, 'settled', {
-        run: 'ibm/settle-addons',
+      new Step(this, 'settled', {
+        step: ibmSteps['settle-addons'],
         count: Number(isUsed),
         input: { ...cluster.target, listed, builtIn, removeUnlisted, keepStorage },
         triggers: [
@@ -73,12 +80,13 @@ export class Addons extends Construct {
     ];
   }
 
-  private install(id: string, props: AddonsProps, installed: string): ContainerAddons {
+  private install(id: string, props: AddonsProps, installed: Expression): ContainerAddons {
     const { cluster, deletionProtection } = props;
-    const live = `${installed}[each.key]`;
-    const isNew = `!contains(keys(${installed}), each.key)`;
+    const [name, version] = [hcl`each.key`, hcl`each.value.version`];
+    const parameters = hcl`each.value.parameters`;
+    const isNew = hcl`!contains(keys(${installed}), ${name})`;
     // The provider reaches the target version by reinstalling, which loses data and parameters.
-    const mayReinstall = deletionProtection ? 'false' : 'length(each.value.parameters) == 0';
+    const mayReinstall = deletionProtection ? hcl`false` : hcl`length(${parameters}) == 0`;
     const timeout = cluster.target.timeouts.checks;
     const resource = new ContainerAddons(this, id, {
       cluster: cluster.resource.id,
@@ -86,19 +94,23 @@ export class Addons extends Construct {
       manageAllAddons: false,
       addons: [
         {
-          name: '${each.key}',
+          name: String(name),
           // An empty version differs from the installed one, and would reinstall the add-on.
-          version: `\${each.value.version != "" ? each.value.version : ${isNew} ? null : ${live}.version}`,
+          version: String(
+            hcl`${version} != "" ? ${version} : ${isNew} ? null : ${installed}[${name}].version`,
+          ),
           // The provider forgets them once they are sent, and every plan would show them again.
-          parametersJson: `\${${isNew} && length(each.value.parameters) > 0 ? jsonencode(each.value.parameters) : null}`,
+          parametersJson: String(
+            hcl`${isNew} && length(${parameters}) > 0 ? jsonencode(${parameters}) : null`,
+          ),
         },
       ],
       timeouts: { create: timeout, update: timeout },
       dependsOn: [...props.after],
       lifecycle: {
         preventDestroy: deletionProtection,
-        replaceTriggeredBy: [cluster.idExpression],
-        precondition: [isReachable(installed, 'each.key', 'each.value.version', mayReinstall)],
+        replaceTriggeredBy: [cluster.replaceTrigger],
+        precondition: [isReachable(installed, name, version, mayReinstall)],
       },
     });
     const instances = props.addons.map(({ name, version = '', parameters }) => [
@@ -110,49 +122,56 @@ export class Addons extends Construct {
   }
 
   /** For an add-on that was uninstalled by hand, the provider plans an update, which sends none. */
-  private refuseReturnWithoutParameters({ addons, cluster }: AddonsProps, installed: string): void {
+  private refuseReturnWithoutParameters(
+    { addons, cluster }: AddonsProps,
+    installed: Expression,
+  ): void {
     const names = addons.flatMap(({ name, parameters }) =>
       Object.keys(parameters).length > 0 ? name : [],
     );
-    new TerraformData(this, 'installed_at', {
+    const now = hcl`plantimestamp()`;
+    new RecordedValue(this, 'installed_at', {
       forEach: Object.fromEntries(names.map((name) => [name, name])),
-      input: '${plantimestamp()}',
-      triggers: cluster.target.clusterId,
-      dependsOn: this.resources,
-      lifecycle: {
-        ignoreChanges: ['input'],
-        postcondition: [
-          condition(
-            `self.input == plantimestamp() || contains(keys(${installed}), each.key)`,
-            'addons[${each.key}] was uninstalled by hand, and would return without its parameters. Remove it from the file, deploy, and add it again.',
-          ),
-        ],
-      },
+      value: now,
+      lifetime: cluster.target.clusterId,
+      after: this.resources,
+    }).refuseChange({
+      accepts: (since) => hcl`${since} == ${now} || contains(keys(${installed}), each.key)`,
+      complaint: () =>
+        `addons[${hcl`each.key`}] was uninstalled by hand, and would return without its parameters.`,
+      remedy: 'Remove it from the file, deploy, and add it again.',
     });
   }
 }
 
-/** Each argument is an expression. */
+/** Refuses a version to which IBM Cloud cannot take an installed add-on. */
 function isReachable(
-  installed: string,
-  name: string,
-  version: string,
-  mayReinstall: string,
+  installed: Expression,
+  name: Expression,
+  version: Expression,
+  mayReinstall: Expression,
 ): Condition {
-  const live = `${installed}[${name}]`;
-  const isNew = `!contains(keys(${installed}), ${name})`;
-  const reachable = `distinct(compact(flatten([${live}.version, ${live}.allowed_upgrade_versions[*], ${mayReinstall} ? ${live}.target_version : ""])))`;
+  const live = hcl`${installed}[${name}]`;
+  const isNew = hcl`!contains(keys(${installed}), ${name})`;
+  const reachable = hcl`distinct(compact(flatten([${live}.version, ${live}.allowed_upgrade_versions[*], ${mayReinstall} ? ${live}.target_version : ""])))`;
+  const choices = hcl`${isNew} ? "" : join(", ", ${reachable})`;
   return condition(
-    `${version} == "" || (${isNew} ? true : contains(${reachable}, ${version}))`,
-    `addons[\${${name}}].version \${${version}} cannot be reached. Give one of: \${${isNew} ? "" : join(", ", ${reachable})}.`,
+    hcl`${version} == "" || (${isNew} ? true : contains(${reachable}, ${version}))`,
+    `addons[${name}].version ${version} cannot be reached. Give one of: ${choices}.`,
   );
 }
 
-function keepsStorage(installed: string, listed: readonly string[]): Condition {
-  const kept = JSON.stringify([...BUILT_IN_ADDONS, ...listed]);
-  const lost = `[for name in setsubtract(keys(${installed}), ${kept}) : name if can(regex("${STORAGE_ADDON_PATTERN}", name))]`;
+/** Refuses to uninstall a storage add-on that the file does not list. */
+function keepsStorage(
+  scope: Construct,
+  installed: Expression,
+  listed: readonly string[],
+): Condition {
+  const kept = [...BUILT_IN_ADDONS, ...listed].map(quoted);
+  const pattern = localValue(scope, 'storage_pattern', STORAGE_ADDON_PATTERN);
+  const lost = hcl`[for name in setsubtract(keys(${installed}), ${kept}) : name if can(regex(${pattern}, name))]`;
   return condition(
-    `length(${lost}) == 0`,
-    `removeUnlistedAddons would uninstall \${join(", ", ${lost})}. List it under addons, or set deletionProtection: false.`,
+    hcl`length(${lost}) == 0`,
+    `removeUnlistedAddons would uninstall ${hcl`join(", ", ${lost})`}. List it under addons, or set deletionProtection: false.`,
   );
 }

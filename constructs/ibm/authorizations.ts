@@ -1,19 +1,29 @@
+import { TimeProvider } from '@cdktf/provider-time/lib/provider';
+import { Sleep } from '@cdktf/provider-time/lib/sleep';
 import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { IamAuthorizationPolicy } from '../../.gen/providers/ibm/iam-authorization-policy';
-import { addressOf } from '../core/expressions';
-import { Step } from '../core/step';
+import { hcl, type Expression } from '../core/expression';
+import { forget } from '../core/moves';
+import { requireProvider } from '../core/providers';
+import { instanceKey } from './references';
 
 export const KUBERNETES_SERVICE = 'containers-kubernetes';
 const BLOCK_STORAGE_SERVICE = 'server-protect';
 
-/** Gives IAM time to spread new policies, whose IDs `policies` holds. */
-export function awaitAuthorization(scope: Construct, policies: string): ITerraformDependable {
-  return new Step(scope, 'spread', {
-    run: 'ibm/await-authorization',
-    input: {},
-    triggers: policies,
+/** IAM has no call that tells when a policy is in force. IBM's own modules allow this long. */
+const TIME_TO_SPREAD = '30s';
+
+/** Pauses whenever `policyIds` changes, since a new policy does not work at once. */
+export function awaitAuthorization(scope: Construct, policyIds: string): ITerraformDependable {
+  requireProvider(scope, 'time', '~> 0.13', TimeProvider);
+  const pause = new Sleep(scope, 'spread', {
+    createDuration: TIME_TO_SPREAD,
+    triggers: { policies: policyIds },
   });
+  // An older state has a step in its place.
+  forget(scope, [`terraform_data.${pause.friendlyUniqueId}`]);
+  return pause;
 }
 
 export interface KmsAuthorizationProps {
@@ -38,18 +48,21 @@ export class KmsAuthorization extends Construct {
       source: string,
       roles: string[],
       instances: readonly string[],
-    ): string => {
+    ): Expression => {
       const policies = new IamAuthorizationPolicy(this, name, {
         sourceServiceName: source,
         targetServiceName: props.service,
-        targetResourceInstanceId: '${each.value}',
+        targetResourceInstanceId: String(hcl`each.value`),
         roles,
         description: props.description,
         // Without it the cluster loses its secrets and its boot volumes.
         lifecycle: { preventDestroy: props.deletionProtection, ignoreChanges: ['description'] },
       });
-      policies.addOverride('for_each', Object.fromEntries(instances.map((i) => [i, i])));
-      return `values(${addressOf(policies)})[*].id`;
+      policies.addOverride(
+        'for_each',
+        Object.fromEntries(instances.map((one) => [instanceKey(this, one), one])),
+      );
+      return hcl`values(${policies})[*].id`;
     };
     const lists = [
       grant(
@@ -60,7 +73,7 @@ export class KmsAuthorization extends Construct {
       ),
       grant('block_storage', BLOCK_STORAGE_SERVICE, ['Reader'], props.bootVolumeInstanceIds),
     ];
-    const ids = `\${concat(${lists.join(', ')})}`;
+    const ids = String(hcl`join(" ", flatten(${lists}))`);
     this.done = props.instanceIds.length > 0 ? [awaitAuthorization(this, ids)] : [];
   }
 }

@@ -3,7 +3,7 @@ import { Construct } from 'constructs';
 import { Step } from '../core/step';
 import type { PoolSpec } from './pool-spec';
 import type { RunningCluster } from './running-cluster';
-import type { AutoscalerInput, ClusterTarget } from './step-inputs';
+import { ibmSteps } from './steps';
 
 export interface AutoscalerProps {
   readonly cluster: RunningCluster;
@@ -30,16 +30,15 @@ export class Autoscaler extends Construct {
     const count = Number(pools.length > 0 || Object.keys(settings).length > 0);
 
     // IBM Cloud wants the pools released while the add-on still runs.
-    const cleanup = new Step<ClusterTarget>(this, 'cleanup', {
-      run: 'ibm/release-autoscaler',
-      when: 'destroy',
+    const cleanup = new Step(this, 'cleanup', {
+      step: ibmSteps['release-autoscaler'],
       count,
       input: target,
       triggers: target.clusterId,
       dependsOn: after,
     });
-    const configured = new Step<AutoscalerInput>(this, 'config', {
-      run: 'ibm/configure-autoscaler',
+    const configured = new Step(this, 'config', {
+      step: ibmSteps['configure-autoscaler'],
       count,
       input: { ...target, pools, settings },
       triggers: [target.clusterId, pools, settings, props.addonVersion ?? ''],

@@ -1,149 +1,162 @@
-import type { ITerraformDependable, TerraformResourceLifecycle } from 'cdktf';
+import { Token, type ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
-import { ContainerVpcCluster } from '../../.gen/providers/ibm/container-vpc-cluster';
-import { fields, REBUILD_WITH_ADDONS } from '../../config/ibm-roks/fields';
-import { DEFAULT_POOL, FEWEST_WORKERS } from '../../config/ibm-roks/pools';
-import { DEFAULT_DELETE_TIMEOUT } from '../../config/ibm-roks/values';
-import { addressOf, condition, type Condition } from '../core/expressions';
-import { holds, type Held } from './held';
-import { FIXED_POOL_ATTRIBUTES, poolArguments, poolLabels, type PoolSpec } from './pool-spec';
-import type { EnableKmsInput } from './step-inputs';
-import { Tags, type TagSettings } from './tags';
-import type { OpenShiftVersion } from './version';
+import type { ContainerIngressInstance } from '../../.gen/providers/ibm/container-ingress-instance';
+import type { ContainerVpcCluster } from '../../.gen/providers/ibm/container-vpc-cluster';
+import type { IbmProvider } from '../../.gen/providers/ibm/provider';
+import { AUTOSCALER_ADDON, BUILT_IN_ADDONS } from '../../config/ibm-roks/addons';
+import type { ClusterProps } from '../core/cluster';
+import { OWN_CLUSTER } from '../core/declarations';
+import { forget } from '../core/moves';
+import { Addons } from './addons';
+import { Adoption } from './adoption';
+import { Autoscaler } from './autoscaler';
+import { RoksAttributes, type RoksPool, type RoksSubnet } from './cluster-members';
+import { ClusterResource } from './cluster-resource';
+import { ContextRestrictionRule } from './context-restriction';
+import { Guards } from './guards';
+import { firstPoolOf } from './pool-spec';
+import { addPrerequisites } from './prerequisites';
+import { useProvider } from './provider';
+import { REFERABLE } from './references';
+import { RunningCluster } from './running-cluster';
+import { IngressSecrets } from './secrets-manager';
+import { SecurityGroups } from './security-groups';
+import { roksTopology } from './topology';
+import { OpenShiftVersion } from './version';
+import type { WorkerPool } from './worker-pool';
+import { addPoolCleanup, WorkerPools } from './worker-pools';
+import { WriteOnlySettings } from './write-only-settings';
 
-export interface RoksClusterProps extends TagSettings {
-  readonly name: string;
-  readonly resourceGroupId: string;
-  readonly vpcId: string;
-  readonly version: OpenShiftVersion;
-  /** Shapes the pool named `default`, without which IBM Cloud creates no cluster. */
-  readonly firstPool: PoolSpec;
-  /** Left out, the registry has no storage. */
-  readonly cosCrn?: string;
-  readonly kms?: EnableKmsInput['kms'];
-  readonly publicEndpoint: boolean;
-  readonly outboundTrafficProtection: boolean;
-  readonly podSubnet?: string;
-  readonly serviceSubnet?: string;
-  readonly networkPlugin?: string;
-  readonly securityGroups: { readonly workers: readonly string[] };
-  readonly imageSecurityEnforcement: boolean;
-  readonly forceDeleteStorage: boolean;
-  readonly readyWhen: string;
-  readonly timeouts: { readonly create: string; readonly update: string; readonly delete: string };
-  readonly deletionProtection: boolean;
-  /** Refuses a rebuild, in which the provider fails to replace add-ons. Left out: false. */
-  readonly hasAddons?: boolean;
-  readonly after: readonly ITerraformDependable[];
-}
+export type RoksClusterProps = ClusterProps<'ibm-roks'> & {
+  /** Must be in the cluster's region. Left out: the stack's default, which is added if missing. */
+  readonly provider?: IbmProvider;
+  /** Created before the cluster, and destroyed after it. */
+  readonly dependsOn?: readonly ITerraformDependable[];
+};
 
-/** The cluster itself. Its first pool is edited through a `WorkerPool`, like any other. */
-export class RoksCluster extends ContainerVpcCluster {
-  readonly tagged: ITerraformDependable;
+/** What an older state may hold. Deleting an `ibm_resource_tag` would detach everyone's tags. */
+const RETIRED_BLOCKS = [
+  'ibm_resource_tag.access_tags_cluster',
+  'ibm_resource_tag.access_tags_cos',
+  'terraform_data.api_key',
+];
 
-  constructor(scope: Construct, id: string, props: RoksClusterProps) {
-    const { firstPool, kms, securityGroups, timeouts } = props;
-    const { workers } = securityGroups;
-    super(scope, id, {
-      ...poolArguments(firstPool),
-      workerCount: Math.max(
-        firstPool.workersPerZone,
-        Math.ceil(FEWEST_WORKERS / firstPool.zones.length),
-      ),
-      workerLabels: poolLabels({ ...firstPool, name: DEFAULT_POOL }),
-      name: props.name,
-      resourceGroupId: props.resourceGroupId,
-      vpcId: props.vpcId,
-      kubeVersion: props.version.kubeVersion,
-      cosInstanceCrn: props.cosCrn,
-      kmsConfig: kms && {
-        instanceId: kms.instanceId,
-        crkId: kms.keyId,
-        accountId: kms.accountId,
-        privateEndpoint: kms.privateEndpoint,
-        waitForApply: true,
-      },
-      disablePublicServiceEndpoint: !props.publicEndpoint,
-      disableOutboundTrafficProtection: !props.outboundTrafficProtection,
-      podSubnet: props.podSubnet,
-      serviceSubnet: props.serviceSubnet,
-      networkPlugin: props.networkPlugin,
-      securityGroups: workers.length > 0 ? ['cluster', ...workers] : undefined,
-      imageSecurityEnforcement: props.imageSecurityEnforcement,
-      forceDeleteStorage: props.forceDeleteStorage,
-      waitTill: props.readyWhen,
-      timeouts: { create: timeouts.create, update: timeouts.update, delete: timeouts.delete },
-      // The provider stores new timeouts only along with a change. This attribute does nothing
-      // else here, since the provider is never asked to update workers.
-      waitForWorkerUpdate: timeouts.delete === DEFAULT_DELETE_TIMEOUT,
-      dependsOn: [...props.after, ...props.version.checks],
-      lifecycle: lifecycleOf(scope, id, props),
+/** Red Hat OpenShift on IBM Cloud, in a VPC: all that an `ibm-roks` file describes. */
+export class RoksCluster extends RoksAttributes {
+  readonly resource: ContainerVpcCluster;
+  /** Known before the cluster exists, unlike `resourceGroupId`. */
+  readonly resourceGroup: { readonly id: string };
+  /** Known before the cluster exists, unlike `vpcId`. */
+  readonly vpc: { readonly id: string };
+  /** By the name of their group, whether created or existing. */
+  readonly subnets: Readonly<Record<string, readonly RoksSubnet[]>>;
+  readonly pools: Readonly<Record<string, RoksPool>>;
+  /** Undefined with `cos: none`. */
+  readonly registryStorage?: { readonly crn: string };
+  readonly secretsManager?: ContainerIngressInstance;
+  /** For `dependsOn`: done once the pools, add-ons and settings are in place. */
+  readonly ready: ITerraformDependable[];
+
+  constructor(
+    scope: Construct,
+    id: string,
+    { provider, dependsOn = [], ...props }: RoksClusterProps,
+  ) {
+    super(scope, id, 'ibm-roks', props, REFERABLE);
+    const config = this.escape(this.config);
+    const { region, deletionProtection } = config;
+
+    const prerequisites = addPrerequisites(this, config);
+    const { resourceGroupId, vpcId, cosCrn, pools: specs } = prerequisites;
+    const version = new OpenShiftVersion(this, 'version', {
+      region,
+      resourceGroupId,
+      clusterName: config.name,
+      version: config.openshiftVersion,
     });
-    this.tagged = new Tags(this, 'tags', {
-      ...props,
-      resources: `[${addressOf(this)}]`,
-      lookUpAccessTagsOf: this.crn,
-    }).done;
+    const resource = new ClusterResource(this, 'cluster', {
+      ...config,
+      resourceGroupId,
+      vpcId,
+      cosCrn,
+      version,
+      firstPool: firstPoolOf(specs),
+      hasAddons: config.addons.some(({ name }) => !BUILT_IN_ADDONS.includes(name)),
+      after: [...prerequisites.done, ...dependsOn],
+    });
+    const cluster = new RunningCluster(this, 'running', {
+      resource,
+      region,
+      endpointType: config.endpointType,
+      timeouts: { workers: config.timeouts.workers, checks: config.timeouts.checks },
+    });
+    version.refuseBadChanges(cluster.liveVersion, resource.id);
+
+    const pools = new WorkerPools(this, 'pools', { ...config, cluster, pools: specs });
+    const after = pools.ready;
+    const addons = new Addons(this, 'addons', {
+      cluster,
+      addons: config.addons,
+      removeUnlisted: config.removeUnlistedAddons,
+      deletionProtection,
+      after,
+    });
+    const autoscaler = new Autoscaler(this, 'autoscaler', {
+      cluster,
+      pools: specs,
+      settings: config.autoscaler,
+      addonVersion: config.addons.find(({ name }) => name === AUTOSCALER_ADDON)?.version,
+      after: addons.ready,
+    });
+    const secrets =
+      config.secretsManager &&
+      new IngressSecrets(this, 'secrets_manager', { ...config.secretsManager, cluster, after });
+    const groups = config.securityGroups;
+    const ready = [
+      resource.tagged,
+      addPoolCleanup(this, 'pools_cleanup', { cluster, pools, after: autoscaler.done }),
+      ...new SecurityGroups(this, 'security_groups', { cluster, groups, after }).done,
+      ...new WriteOnlySettings(this, 'switches', { ...config, cluster, after }).done,
+      ...(secrets ? [secrets.instance] : []),
+    ];
+    const rule = config.contextRestriction;
+    const restriction =
+      rule && new ContextRestrictionRule(this, 'restriction', { ...rule, cluster, after: ready });
+
+    const parts = { cluster: resource, pools: pools.pools };
+    new Guards(this, 'guard', { ...parts, addons, config: this.config, escape: this.escape });
+    if (config.adopt) {
+      const cosAddress = prerequisites.storage.address;
+      new Adoption(this, 'adoption', {
+        ...parts,
+        ids: config.adopt,
+        cosAddress,
+        restriction,
+        secrets,
+      });
+    }
+    if (id === OWN_CLUSTER) forget(this, RETIRED_BLOCKS);
+    useProvider(this, region, provider);
+
+    this.resource = resource;
+    this.resourceGroup = { id: resourceGroupId };
+    this.vpc = { id: vpcId };
+    this.subnets = prerequisites.subnets;
+    this.pools = Object.fromEntries(pools.pools.map((pool) => [pool.spec.name, describe(pool)]));
+    this.registryStorage = cosCrn ? { crn: cosCrn } : undefined;
+    this.secretsManager = secrets?.instance;
+    this.ready = ready;
+    this.finish({
+      identity: `${this.config.name} in ${this.config.region}`,
+      identifiedBy: [resource],
+      mainResource: resource,
+      topology: roksTopology(this.config, (text) => Token.isUnresolved(this.escape(text))),
+    });
   }
 }
 
-function lifecycleOf(
-  scope: Construct,
-  id: string,
-  props: RoksClusterProps,
-): TerraformResourceLifecycle {
-  const { version, deletionProtection } = props;
-  const held: Held[] = [
-    { attribute: 'name', field: 'name', value: props.name, remedy: fields.name.remedy },
-    {
-      attribute: 'disable_public_service_endpoint',
-      field: 'publicEndpoint',
-      value: String(!props.publicEndpoint),
-      remedy: fields.publicEndpoint.remedy,
-    },
-  ];
-  // prevent_destroy alone would stop these edits too, but without naming the field.
-  const replacing = [
-    ['resource_group_id', 'resourceGroupId'],
-    ['vpc_id', 'vpcId'],
-    ['pod_subnet', 'podSubnet'],
-    ['service_subnet', 'serviceSubnet'],
-    ['network_plugin', 'networkPlugin'],
-  ] as const;
-  const toRebuild = props.hasAddons
-    ? REBUILD_WITH_ADDONS
-    : 'deletionProtection: false allows a rebuild.';
-  for (const [attribute, field] of deletionProtection || props.hasAddons ? replacing : []) {
-    const value = props[field];
-    const remedy = `${fields[field].remedy} ${toRebuild}`;
-    if (value) held.push({ attribute, field, value, remedy });
-  }
-
-  return {
-    preventDestroy: deletionProtection,
-    ignoreChanges: [
-      ...held.map(({ attribute }) => attribute),
-      ...FIXED_POOL_ATTRIBUTES,
-      ...['zones', 'taints', 'worker_count', 'worker_labels', 'operating_system'],
-      // `Switches` sends later keys.
-      'kms_config',
-      ...(version.isExplicit ? [] : ['kube_version']),
-    ],
-    precondition: version.isExplicit ? undefined : [...version.preconditions],
-    postcondition: [...held.map((one) => holds(scope, id, one)), ...editsTookEffect(props)],
-  };
-}
-
-/** Edits that the provider can pass over without an error. */
-function editsTookEffect({ imageSecurityEnforcement, timeouts }: RoksClusterProps): Condition[] {
-  const imageSecurity = condition(
-    `self.image_security_enforcement == ${imageSecurityEnforcement}`,
-    `IBM Cloud did not set imageSecurityEnforcement to ${imageSecurityEnforcement}. Deploy again. To see its reason, run: ibmcloud oc cluster image-security ${imageSecurityEnforcement ? 'enable' : 'disable'} --cluster \${self.id}`,
-  );
-  if (timeouts.delete === DEFAULT_DELETE_TIMEOUT) return [imageSecurity];
-  const deleteTimeout = condition(
-    `try(self.timeouts.delete == "${timeouts.delete}", true)`,
-    `timeouts.delete cannot change to ${timeouts.delete} in one deploy. Remove it, deploy, and then give the new value.`,
-  );
-  return [imageSecurity, deleteTimeout];
+function describe(resource: WorkerPool): RoksPool {
+  const { id, workerPoolId, spec } = resource;
+  const subnets = spec.zones.map(({ name, subnetId }) => ({ zone: name, id: subnetId }));
+  return { id, workerPoolId, flavor: spec.flavor, subnets, resource };
 }

@@ -3,7 +3,7 @@ import type { Construct } from 'constructs';
 import { CbrRule } from '../../.gen/providers/ibm/cbr-rule';
 import type { ContextRestriction } from '../../config/ibm-roks/schema';
 import { KUBERNETES_SERVICE } from './authorizations';
-import { addressOf } from '../core/expressions';
+import { hcl } from '../core/expression';
 import { unlessEmpty } from './pool-spec';
 import type { RunningCluster } from './running-cluster';
 
@@ -26,7 +26,7 @@ export class ContextRestrictionRule extends CbrRule {
       (api) => `crn:v1:bluemix:public:${KUBERNETES_SERVICE}::::api-type:${api}`,
     );
     const attributes = pairs({
-      accountId: `\${trimprefix(split(":", ${addressOf(resource)}.crn)[6], "a/")}`,
+      accountId: String(hcl`trimprefix(split(":", ${resource}.crn)[6], "a/")`),
       serviceName: KUBERNETES_SERVICE,
       serviceInstance: resource.id,
     });

@@ -1,5 +1,5 @@
 import type { Taint } from '../../config/ibm-roks/pool-schema';
-import { OWNER_LABEL } from '../../config/ibm-roks/pools';
+import { DEFAULT_POOL, OWNER_LABEL } from '../../config/ibm-roks/pools';
 import type { RootKey } from './step-inputs';
 
 export interface PoolSpec {
@@ -46,7 +46,7 @@ export function poolArguments(pool: PoolSpec): PoolArguments {
   };
 }
 
-/** Read only at creation, or replacing the pool under its own name, old workers first. */
+/** The provider ignores an edit of these, or deletes the pool before it creates the new one. */
 export const FIXED_POOL_ATTRIBUTES = [
   'flavor',
   'secondary_storage',
@@ -57,9 +57,22 @@ export const FIXED_POOL_ATTRIBUTES = [
   'security_groups',
 ];
 
-/** Never empty, which also matters: the provider keeps the old labels when it is given none. */
+/** With our mark. So they are never empty, which would make the provider keep the old ones. */
 export function poolLabels({ name, labels }: PoolSpec): Record<string, string> {
   return { ...labels, [OWNER_LABEL]: name };
+}
+
+/**
+ * The shape of the pool that IBM Cloud creates with the cluster. If the file has no pool named
+ * `default`, a small copy of another pool serves until the first deploy deletes it.
+ */
+export function firstPoolOf<Pool extends Pick<PoolSpec, 'name' | 'workersPerZone'>>(
+  pools: readonly Pool[],
+): Pool {
+  const own = pools.find(({ name }) => name === DEFAULT_POOL);
+  const model = own ?? pools.find(({ workersPerZone }) => workersPerZone > 0);
+  if (!model) throw new Error('A cluster needs a pool with workers.');
+  return own ?? { ...model, workersPerZone: 0 };
 }
 
 export function unlessEmpty<Item>(items: readonly Item[]): Item[] | undefined {

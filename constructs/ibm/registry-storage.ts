@@ -1,7 +1,8 @@
 import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { ResourceInstance } from '../../.gen/providers/ibm/resource-instance';
-import { addressOf } from '../core/expressions';
+import { hcl } from '../core/expression';
+import { referenceTo } from './references';
 import { Tags, type TagSettings } from './tags';
 
 export interface RegistryStorageProps extends TagSettings {
@@ -35,11 +36,11 @@ export class RegistryStorage extends Construct {
         ? { preventDestroy: true, ignoreChanges: ['resource_group_id'] }
         : undefined,
     });
-    this.address = `${addressOf(instance)}[0]`;
-    if (props.create) this.crn = `\${${this.address}.id}`;
+    this.address = hcl`${instance}[0]`.code;
+    if (props.create) this.crn = referenceTo(this, hcl`${instance}[0].id`);
     this.tagged = new Tags(this, 'tags', {
       ...props,
-      resources: props.create ? addressOf(instance) : undefined,
+      resources: props.create ? hcl`${instance}` : undefined,
       lookUpAccessTagsOf: this.crn,
     }).done;
   }

@@ -1,9 +1,8 @@
-import { TerraformLocal } from 'cdktf';
 import { Construct } from 'constructs';
 import type { ContainerVpcCluster } from '../../.gen/providers/ibm/container-vpc-cluster';
 import { DataIbmContainerAddons } from '../../.gen/providers/ibm/data-ibm-container-addons';
 import { DataIbmContainerVpcCluster } from '../../.gen/providers/ibm/data-ibm-container-vpc-cluster';
-import { addressOf, named } from '../core/expressions';
+import { hcl, localValue, type Expression } from '../core/expression';
 import type { ClusterTarget } from './step-inputs';
 
 export interface RunningClusterProps extends Omit<ClusterTarget, 'clusterId' | 'resourceGroupId'> {
@@ -17,29 +16,28 @@ export interface RunningClusterProps extends Omit<ClusterTarget, 'clusterId' | '
 export class RunningCluster extends Construct {
   readonly resource: ContainerVpcCluster;
   readonly target: ClusterTarget;
-  readonly versionExpression: string;
-  readonly poolNamesExpression: string;
-  /** For `replace_triggered_by`. */
-  readonly idExpression: string;
+  readonly liveVersion: Expression;
+  readonly livePoolNames: Expression;
+  /** In `replace_triggered_by`, it replaces a resource along with the cluster. */
+  readonly replaceTrigger: string;
   private readonly id: string;
 
   constructor(scope: Construct, id: string, { resource, ...target }: RunningClusterProps) {
     super(scope, id);
     this.resource = resource;
     this.target = { ...target, clusterId: resource.id, resourceGroupId: resource.resourceGroupId };
-    this.idExpression = `${addressOf(resource)}.id`;
+    this.replaceTrigger = hcl`${resource}.id`.code;
     // Terraform puts off a look-up that refers directly to a resource with pending changes.
-    this.id = new TerraformLocal(this, 'id', resource.id).asString;
+    this.id = String(localValue(this, 'id', resource.id));
     const live = new DataIbmContainerVpcCluster(this, 'cluster', { name: this.id });
-    this.versionExpression = `${addressOf(live)}.kube_version`;
-    this.poolNamesExpression = `${addressOf(live)}.worker_pools[*].name`;
+    this.liveVersion = hcl`${live}.kube_version`;
+    this.livePoolNames = hcl`${live}.worker_pools[*].name`;
   }
 
   /** Adds a look-up, and returns an expression for the installed add-ons by name. */
-  lookUpAddons(): string {
+  lookUpAddons(): Expression {
     const live = new DataIbmContainerAddons(this, 'addons', { cluster: this.id });
-    const list = `${addressOf(live)}.addons`;
-    const byName = `\${{ for addon in coalesce(${list}, []) : addon.name => addon }}`;
-    return named(this, 'installed', byName);
+    const byName = hcl`{ for addon in coalesce(${live}.addons, []) : addon.name => addon }`;
+    return localValue(this, 'installed', byName);
   }
 }

@@ -42,7 +42,7 @@ export class IngressSecrets extends Construct {
       isDefault: true,
       secretGroupId: props.secretGroupId,
       dependsOn,
-      lifecycle: { replaceTriggeredBy: [cluster.idExpression, group.address] },
+      lifecycle: { replaceTriggeredBy: [cluster.replaceTrigger, group.address] },
     });
   }
 }

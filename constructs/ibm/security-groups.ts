@@ -1,46 +1,53 @@
-import type { ITerraformDependable } from 'cdktf';
+import { Token, type ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
-import { Step, type UntypedStepProps } from '../core/step';
+import { hcl } from '../core/expression';
+import { Step } from '../core/step';
+import { instanceKey } from './references';
 import type { RunningCluster } from './running-cluster';
-import type { GroupTarget, SecurityGroupInput } from './step-inputs';
+import { groupTarget, type GroupTarget } from './step-inputs';
+import { ibmSteps } from './steps';
 
 export interface SecurityGroupsProps {
   readonly cluster: RunningCluster;
-  /** The IDs become part of the addresses, so they are not references. */
   readonly groups: Readonly<Record<GroupTarget, readonly string[]>>;
   readonly after: readonly ITerraformDependable[];
 }
 
-const TARGETS = ['loadBalancers', 'masterGateway', 'apiGateway', 'registryGateway'] as const;
-
-/** Attaches groups to what IBM Cloud creates for the cluster, whose number no plan can know. */
+/**
+ * Attaches groups to what IBM Cloud creates for the cluster. `ibm_is_security_group_target` needs
+ * the target's ID: no plan knows the load balancers, and the look-up of a gateway cannot wait for it.
+ */
 export class SecurityGroups extends Construct {
   readonly done: readonly ITerraformDependable[];
 
   constructor(scope: Construct, id: string, { cluster, groups, after }: SecurityGroupsProps) {
     super(scope, id);
-    const pairs = TARGETS.flatMap((target) =>
-      groups[target].map((group) => [`${target} ${group}`, { target, group }] as const),
+    const { clusterId } = cluster.target;
+    const pairs = groupTarget.options.flatMap((target) =>
+      groups[target].map((group) => {
+        // A reference keeps its key when the group behind it is replaced.
+        const trigger = Token.isUnresolved(group) ? `${clusterId} ${group}` : clusterId;
+        return [`${target} ${instanceKey(this, group)}`, { target, group, trigger }] as const;
+      }),
     );
-    const shared: Omit<UntypedStepProps<SecurityGroupInput>, 'run'> = {
+    const shared = {
       forEach: Object.fromEntries(pairs),
       input: {
         ...cluster.target,
         vpcId: cluster.resource.vpcId,
-        target: '${each.value.target}' as GroupTarget,
-        securityGroup: '${each.value.group}',
+        target: hcl`each.value.target`,
+        securityGroup: hcl`each.value.group`,
       },
-      triggers: cluster.target.clusterId,
+      triggers: hcl`each.value.trigger`,
     };
     const cleanup = new Step(this, 'cleanup', {
       ...shared,
-      run: 'ibm/detach-security-group',
-      when: 'destroy',
+      step: ibmSteps['detach-security-group'],
     });
     this.done = [
       new Step(this, 'attached', {
         ...shared,
-        run: 'ibm/attach-security-group',
+        step: ibmSteps['attach-security-group'],
         dependsOn: [cleanup, ...after],
       }),
     ];

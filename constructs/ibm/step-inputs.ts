@@ -1,129 +1,115 @@
-import type { Taint } from '../../config/ibm-roks/pool-schema';
+import { z } from 'zod';
+import { taintList } from '../../config/ibm-roks/pool-schema';
+import { leftOut } from '../core/step-descriptor';
 
-export interface AccountTarget {
-  readonly region: string;
-  readonly resourceGroupId: string;
-}
+const text = z.string();
+const texts = z.array(text);
 
-/** What every step on a cluster is told. */
-export interface ClusterTarget extends AccountTarget {
-  readonly clusterId: string;
-  readonly endpointType: string;
-  /** Durations such as `1h30m`. */
-  readonly timeouts: { readonly workers: string; readonly checks: string };
-}
+const accountTarget = z.object({ region: text, resourceGroupId: text });
+export type AccountTarget = z.output<typeof accountTarget>;
 
-export interface VpcTarget {
-  readonly region: string;
-  readonly vpcId: string;
-}
+/** What every step on a cluster is told. Timeouts are durations such as `1h30m`. */
+export const clusterTarget = accountTarget.extend({
+  clusterId: text,
+  endpointType: text,
+  timeouts: z.object({ workers: text, checks: text }),
+});
+export type ClusterTarget = z.output<typeof clusterTarget>;
 
-export interface RootKey {
-  readonly instanceId: string;
-  readonly keyId: string;
-  readonly accountId?: string;
-}
+export const vpcTarget = z.object({ region: text, vpcId: text });
+export type VpcTarget = z.output<typeof vpcTarget>;
 
-export interface CheckUpgradeInput extends AccountTarget {
-  readonly clusterName: string;
-  readonly version: string;
-}
+export const checkUpgradeInput = accountTarget.extend({ clusterName: text, version: text });
+export type CheckUpgradeInput = z.output<typeof checkUpgradeInput>;
 
-interface SwitchInput extends ClusterTarget {
+const settingInput = clusterTarget.extend({
   /** Whether this deploy created the cluster, and so has sent the setting with it. */
-  readonly isNew: boolean;
-}
+  isNew: z.boolean(),
+});
 
-export interface OutboundProtectionInput extends SwitchInput {
-  readonly enabled: boolean;
-}
+export const outboundProtectionInput = settingInput.extend({ enabled: z.boolean() });
+export type OutboundProtectionInput = z.output<typeof outboundProtectionInput>;
 
-export interface EnableKmsInput extends SwitchInput {
-  readonly kms: RootKey & { readonly privateEndpoint: boolean };
-}
+const rootKey = z.object({ instanceId: text, keyId: text, accountId: leftOut(text) });
+export type RootKey = z.output<typeof rootKey>;
 
-export interface PoolsInput extends ClusterTarget {
-  readonly pools: readonly string[];
-}
+export const enableKmsInput = settingInput.extend({
+  kms: rootKey.extend({ privateEndpoint: z.boolean() }),
+});
+export type EnableKmsInput = z.output<typeof enableKmsInput>;
 
-export interface SetTaintsInput extends ClusterTarget {
-  readonly pools: readonly { readonly name: string; readonly taints: readonly Taint[] }[];
-}
+export const consoleInput = clusterTarget.extend({ enabled: z.boolean() });
+export type ConsoleInput = z.output<typeof consoleInput>;
 
-export interface SetLabelsInput extends ClusterTarget {
-  readonly pool: string;
-  readonly labels: Readonly<Record<string, string>>;
-}
+export const poolsInput = clusterTarget.extend({ pools: texts });
+export type PoolsInput = z.output<typeof poolsInput>;
 
-export interface PoolSize {
-  readonly name: string;
+export const replaceWorkersInput = poolsInput.extend({
+  /** Of a step for one pool. By it, `review` sees that the pool is new. */
+  poolId: leftOut(text),
+});
+export type ReplaceWorkersInput = z.output<typeof replaceWorkersInput>;
+
+export const setTaintsInput = clusterTarget.extend({
+  pools: z.array(z.object({ name: text, taints: taintList })),
+});
+export type SetTaintsInput = z.output<typeof setTaintsInput>;
+
+export const setLabelsInput = clusterTarget.extend({ pool: text, labels: z.record(text, text) });
+export type SetLabelsInput = z.output<typeof setLabelsInput>;
+
+const poolSize = z.object({
+  name: text,
   /** Per zone. Left out for an autoscaled pool. */
-  readonly size?: number;
-}
+  size: leftOut(z.number()),
+  /** For `review`, which tells when one goes. */
+  zones: leftOut(texts),
+});
+export type PoolSize = z.output<typeof poolSize>;
 
-export interface SettlePoolsInput extends ClusterTarget {
-  readonly pools: readonly PoolSize[];
-}
+export const settlePoolsInput = clusterTarget.extend({ pools: z.array(poolSize) });
+export type SettlePoolsInput = z.output<typeof settlePoolsInput>;
 
-export interface SettleAddonsInput extends ClusterTarget {
-  readonly listed: readonly string[];
+export const settleAddonsInput = clusterTarget.extend({
+  listed: texts,
   /** Those of the listed that have no resource. */
-  readonly builtIn: readonly { readonly name: string; readonly version?: string }[];
-  readonly removeUnlisted: boolean;
-  readonly keepStorage: boolean;
-}
+  builtIn: z.array(z.object({ name: text, version: leftOut(text) })),
+  removeUnlisted: z.boolean(),
+  keepStorage: z.boolean(),
+});
+export type SettleAddonsInput = z.output<typeof settleAddonsInput>;
 
-export interface AutoscaledPool {
-  readonly name: string;
-  readonly minSize: number;
-  readonly maxSize: number;
-}
+export const autoscalerInput = clusterTarget.extend({
+  pools: z.array(z.object({ name: text, minSize: z.number(), maxSize: z.number() })),
+  settings: z.record(text, text),
+});
+export type AutoscalerInput = z.output<typeof autoscalerInput>;
 
-export interface AutoscalerInput extends ClusterTarget {
-  readonly pools: readonly AutoscaledPool[];
-  readonly settings: Readonly<Record<string, string>>;
-}
+export const groupTarget = z.enum([
+  'loadBalancers',
+  'masterGateway',
+  'apiGateway',
+  'registryGateway',
+]);
+export type GroupTarget = z.output<typeof groupTarget>;
 
-export interface ConsoleInput extends ClusterTarget {
-  readonly enabled: boolean;
-}
+export const securityGroupInput = clusterTarget.extend({
+  vpcId: text,
+  target: groupTarget,
+  securityGroup: text,
+});
+export type SecurityGroupInput = z.output<typeof securityGroupInput>;
 
-export type GroupTarget = 'loadBalancers' | 'masterGateway' | 'apiGateway' | 'registryGateway';
+const tagType = z.enum(['user', 'access']);
+export type TagType = z.output<typeof tagType>;
 
-export interface SecurityGroupInput extends ClusterTarget {
-  readonly vpcId: string;
-  readonly target: GroupTarget;
-  readonly securityGroup: string;
-}
+const taggedResources = z.object({ region: text, crns: texts });
 
-export type TagType = 'user' | 'access';
+export const attachTagsInput = taggedResources.extend({
+  tags: z.record(tagType, texts),
+  areVpcParts: z.boolean(),
+});
+export type AttachTagsInput = z.output<typeof attachTagsInput>;
 
-interface TaggedResources {
-  readonly region: string;
-  readonly crns: readonly string[];
-}
-
-export interface AttachTagsInput extends TaggedResources {
-  readonly tags: Readonly<Record<TagType, readonly string[]>>;
-  readonly areVpcParts: boolean;
-}
-
-export interface DetachTagInput extends TaggedResources {
-  readonly type: TagType;
-  readonly tag: string;
-}
-
-/** The names that IBM Cloud gives to the endpoint gateways that it creates for a cluster. */
-export function gatewayNames(
-  clusterId: string,
-  vpcId: string,
-): Record<Exclude<GroupTarget, 'loadBalancers'>, string> {
-  return {
-    masterGateway: `iks-${clusterId}`,
-    apiGateway: `iks-api-${vpcId}`,
-    registryGateway: `iks-registry-${vpcId}`,
-  };
-}
-
-/** The record of when the state began. `recover` adopts nothing that is older. */
-export const FIRST_DEPLOY = 'first_deploy';
+export const detachTagInput = taggedResources.extend({ type: tagType, tag: text });
+export type DetachTagInput = z.output<typeof detachTagInput>;

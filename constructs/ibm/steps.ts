@@ -1,3 +1,23 @@
 import { defineSteps } from '../core/step-descriptor';
+import { evictedPods, removedWorkers, replacedWorkers, uninstalledAddons } from './step-effects';
+import * as inputs from './step-inputs';
 
-export const ibmSteps = defineSteps('ibm', {});
+export const ibmSteps = defineSteps('ibm', {
+  'attach-security-group': { input: inputs.securityGroupInput },
+  'attach-tags': { input: inputs.attachTagsInput },
+  'check-network': { input: inputs.poolsInput },
+  'check-upgrade': { input: inputs.checkUpgradeInput },
+  'configure-autoscaler': { input: inputs.autoscalerInput },
+  'detach-security-group': { input: inputs.securityGroupInput, when: 'destroy' },
+  'detach-tag': { input: inputs.detachTagInput, when: 'destroy' },
+  'enable-kms': { input: inputs.enableKmsInput },
+  'release-autoscaler': { input: inputs.clusterTarget, when: 'destroy' },
+  'remove-gateways': { input: inputs.vpcTarget, when: 'destroy' },
+  'replace-workers': { input: inputs.replaceWorkersInput, disrupts: replacedWorkers },
+  'set-labels': { input: inputs.setLabelsInput },
+  'set-outbound-protection': { input: inputs.outboundProtectionInput },
+  'set-taints': { input: inputs.setTaintsInput, disrupts: evictedPods },
+  'settle-addons': { input: inputs.settleAddonsInput, destroys: uninstalledAddons },
+  'settle-pools': { input: inputs.settlePoolsInput, disrupts: removedWorkers, judgesEdits: true },
+  'switch-console': { input: inputs.consoleInput },
+});

@@ -1,9 +1,9 @@
-import { TerraformDataSource, TerraformLocal, type ITerraformDependable } from 'cdktf';
+import { TerraformDataSource, type ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
-import { addressOf } from '../core/expressions';
+import { hcl, localValue, quoted, type Expression } from '../core/expression';
+import { repairedWhen } from '../core/observation';
 import { Step } from '../core/step';
-import { unknownIf } from './observed';
-import type { AttachTagsInput, DetachTagInput, TagType } from './step-inputs';
+import { ibmSteps } from './steps';
 
 export interface TagSettings {
   readonly tags: readonly string[];
@@ -14,8 +14,8 @@ export interface TagSettings {
 }
 
 export interface TagsProps extends TagSettings {
-  /** An expression for a list of resources, each with `crn` and `tags`. Left out: none. */
-  readonly resources?: string;
+  /** A list of resources, each with `crn` and `tags`. Left out: none. */
+  readonly resources?: Expression;
   /** The CRN of a single resource. Left out for the parts of a VPC, which report `access_tags`. */
   readonly lookUpAccessTagsOf?: string;
 }
@@ -29,52 +29,51 @@ export class Tags extends Construct {
 
   constructor(scope: Construct, id: string, props: TagsProps) {
     super(scope, id);
-    const { resources = '[]', region = 'us-south' } = props;
+    const { resources = hcl`[]`, region = 'us-south' } = props;
     const lowered = (tags: readonly string[] = []): string[] =>
       props.resources ? [...new Set(tags.map((tag) => tag.toLowerCase()))] : [];
     const wanted = { user: lowered(props.tags), access: lowered(props.accessTags) };
     const all = (['user', 'access'] as const).flatMap((type) =>
       wanted[type].map((tag) => [`${type} ${tag}`, { type, tag }] as const),
     );
-    const crns = `\${[for one in ${resources} : one.crn]}` as unknown as string[];
+    const crns = hcl`[for one in ${resources} : one.crn]`;
 
-    // These are also the record of which tags are ours.
-    const cleanup = new Step<DetachTagInput>(this, 'cleanup', {
-      run: 'ibm/detach-tag',
-      when: 'destroy',
+    // One instance per tag, so a tag that leaves the file is detached, and no other.
+    const cleanup = new Step(this, 'cleanup', {
+      step: ibmSteps['detach-tag'],
       forEach: Object.fromEntries(all),
-      input: { region, crns, type: '${each.value.type}' as TagType, tag: '${each.value.tag}' },
+      input: { region, crns, type: hcl`each.value.type`, tag: hcl`each.value.tag` },
     });
 
-    const observed = (tags: readonly string[], live: () => string): string => {
+    const observed = (tags: readonly string[], live: () => Expression): string => {
       if (tags.length === 0) return '';
       // IBM Cloud stores tags in lower case, and may drop blanks.
-      const plain = JSON.stringify(tags.map((tag) => tag.replaceAll(' ', '')));
-      const attached = `[for tag in coalesce(${live()}, []) : lower(replace(tag, " ", ""))]`;
-      const isMissing = `anytrue([for one in ${resources} : length(setsubtract(${plain}, ${attached})) > 0])`;
-      return tags.join(', ') + unknownIf(isMissing);
+      const plain = tags.map((tag) => quoted(tag.replaceAll(' ', '')));
+      const attached = hcl`[for tag in coalesce(${live()}, []) : lower(replace(tag, " ", ""))]`;
+      const isMissing = hcl`anytrue([for one in ${resources} : length(setsubtract(${plain}, ${attached})) > 0])`;
+      return repairedWhen(isMissing, tags.join(', '));
     };
-    this.done = new Step<AttachTagsInput>(this, 'attached', {
-      run: 'ibm/attach-tags',
+    this.done = new Step(this, 'attached', {
+      step: ibmSteps['attach-tags'],
       count: Number(all.length > 0),
       input: { region, crns, tags: wanted, areVpcParts: !props.lookUpAccessTagsOf },
       triggers: {
         crns,
-        tags: observed(wanted.user, () => 'one.tags'),
+        tags: observed(wanted.user, () => hcl`one.tags`),
         accessTags: observed(wanted.access, () => this.accessTagsOf(props.lookUpAccessTagsOf)),
       },
       dependsOn: [cleanup],
     });
   }
 
-  private accessTagsOf(crn: string | undefined): string {
-    if (!crn) return 'one.access_tags';
+  private accessTagsOf(crn: string | undefined): Expression {
+    if (!crn) return hcl`one.access_tags`;
     const live = new TerraformDataSource(this, 'access', {
       terraformResourceType: 'ibm_resource_tag',
     });
     // Terraform puts off a look-up that refers directly to a resource with pending changes.
-    live.addOverride('resource_id', new TerraformLocal(this, 'crn', crn).asString);
+    live.addOverride('resource_id', String(localValue(this, 'crn', crn)));
     live.addOverride('tag_type', 'access');
-    return `${addressOf(live)}.tags`;
+    return hcl`${live}.tags`;
   }
 }

@@ -7,10 +7,11 @@ import {
   VERSION_REMEDIES,
   type MinorVersion,
 } from '../../config/ibm-roks/version';
+import { condition, hcl, localValue, type Condition, type Expression } from '../core/expression';
+import { RecordedValue } from '../core/pin';
 import { Step } from '../core/step';
-import { TerraformData } from '../core/terraform-data';
-import { addressOf, condition, named, type Condition } from '../core/expressions';
-import type { AccountTarget, CheckUpgradeInput } from './step-inputs';
+import type { AccountTarget } from './step-inputs';
+import { ibmSteps } from './steps';
 
 export interface OpenShiftVersionProps extends AccountTarget {
   /** `default`, `latest` or a minor version such as `4.20`. Not a reference. */
@@ -20,12 +21,12 @@ export interface OpenShiftVersionProps extends AccountTarget {
 
 /** Versions are compared as one number each, since as text or decimals 4.9 is above 4.15. */
 const rank = ({ major, minor }: MinorVersion): number => major * 1000 + minor;
-const rankOf = (text: string): string =>
-  `sum([for i, part in regex("^([0-9]+)[.]([0-9]+)", ${text}) : part * (i == 0 ? 1000 : 1)])`;
+const rankOf = (text: Expression): Expression =>
+  hcl`sum([for i, part in regex("^([0-9]+)[.]([0-9]+)", ${text}) : part * (i == 0 ? 1000 : 1)])`;
 
 /** A cluster's version without the patch level, which IBM raises by itself. */
-export function minorVersionOf(cluster: TerraformResource): string {
-  return `\${regex("^[0-9]+[.][0-9]+", ${addressOf(cluster)}.kube_version)}`;
+export function minorVersionOf(cluster: TerraformResource): Expression {
+  return hcl`regex("^[0-9]+[.][0-9]+", ${cluster}.kube_version)`;
 }
 
 /** The version to ask IBM Cloud for, and the checks on a change of it. */
@@ -49,8 +50,8 @@ export class OpenShiftVersion extends Construct {
     if (this.isExplicit) {
       this.kubeVersion = `${version}_openshift`;
       this.checks = [
-        new Step<CheckUpgradeInput>(this, 'workers_check', {
-          run: 'ibm/check-upgrade',
+        new Step(this, 'workers_check', {
+          step: ibmSteps['check-upgrade'],
           input: props,
           triggers: version,
         }),
@@ -58,42 +59,33 @@ export class OpenShiftVersion extends Construct {
       return;
     }
 
-    const offered = addressOf(new DataIbmContainerClusterVersions(this, 'offered'));
+    const offered = new DataIbmContainerClusterVersions(this, 'offered');
     const candidates =
       version === 'latest'
-        ? `${offered}.valid_openshift_versions`
-        : `[${offered}.default_openshift_version]`;
-    const highest = `\${try(max([for v in ${candidates} : ${rankOf('v')}]...), 0)}`;
-    const chosen = named(this, 'chosen', highest);
-    this.kubeVersion = `\${floor(${chosen} / 1000)}.\${${chosen} % 1000}_openshift`;
+        ? hcl`${offered}.valid_openshift_versions`
+        : hcl`[${offered}.default_openshift_version]`;
+    const highest = hcl`try(max([for v in ${candidates} : ${rankOf(hcl`v`)}]...), 0)`;
+    const chosen = localValue(this, 'chosen', highest);
+    this.kubeVersion = `${hcl`floor(${chosen} / 1000)`}.${hcl`${chosen} % 1000`}_openshift`;
     // The provider hides a failed look-up behind empty values.
     const message = 'IBM Cloud listed no OpenShift versions. Check the API key and try again.';
-    this.preconditions = [condition(`${chosen} > 0`, message)];
+    this.preconditions = [condition(hcl`${chosen} > 0`, message)];
   }
 
   /** Fails the plan on a change that IBM Cloud cannot make, which the provider would force. */
-  refuseBadChanges(running: string, clusterId: string): void {
+  refuseBadChanges(running: Expression, clusterId: string): void {
     const { version } = this.props;
-    const refuse = (remedy: string): string =>
-      `openshiftVersion cannot change from \${${running}} to ${version}. ${remedy}`;
+    const first = new RecordedValue(this, 'check', { value: version, lifetime: clusterId });
+    const complaint = (): string => `openshiftVersion cannot change from ${running} to ${version}.`;
+    const demand = (remedy: string, accepts: (firstVersion: Expression) => Expression): void =>
+      first.refuseChange({ accepts, complaint, remedy });
     const wanted = parseVersion(version);
-    const conditions: Condition[] = [];
     if (wanted) {
       const oldest = rank(oldestUpgradableTo(wanted));
-      conditions.push(
-        condition(`${rankOf(running)} <= ${rank(wanted)}`, refuse(VERSION_REMEDIES.downgrade)),
-        condition(`${rankOf(running)} >= ${oldest}`, refuse(VERSION_REMEDIES.skip)),
-      );
+      demand(VERSION_REMEDIES.downgrade, () => hcl`${rankOf(running)} <= ${rank(wanted)}`);
+      demand(VERSION_REMEDIES.skip, () => hcl`${rankOf(running)} >= ${oldest}`);
     } else if (version === 'latest') {
-      conditions.push(condition('self.input == "latest"', refuse(VERSION_REMEDIES.latest)));
+      demand(VERSION_REMEDIES.latest, (firstVersion) => hcl`${firstVersion} == "latest"`);
     }
-    new TerraformData(this, 'check', {
-      input: version,
-      triggers: clusterId,
-      lifecycle: {
-        ignoreChanges: ['input'],
-        postcondition: conditions.length > 0 ? conditions : undefined,
-      },
-    });
   }
 }

@@ -4,9 +4,10 @@ import { IsPublicGateway } from '../../.gen/providers/ibm/is-public-gateway';
 import { IsSubnet } from '../../.gen/providers/ibm/is-subnet';
 import { IsVpc } from '../../.gen/providers/ibm/is-vpc';
 import { IsVpcAddressPrefix } from '../../.gen/providers/ibm/is-vpc-address-prefix';
-import { addressOf } from '../core/expressions';
+import { Expression, hcl } from '../core/expression';
 import { Step } from '../core/step';
-import type { VpcTarget } from './step-inputs';
+import { referenceTo } from './references';
+import { ibmSteps } from './steps';
 import { Tags, type TagSettings } from './tags';
 
 export interface NewSubnet {
@@ -31,7 +32,7 @@ export interface VpcProps extends TagSettings {
 /** A VPC with exactly the given subnets, and a public gateway in each of their zones. */
 export class Vpc extends Construct {
   readonly id: string;
-  /** A cluster in the VPC must depend on this, so that it is destroyed first. */
+  /** Deletes the gateways that clusters leave behind. A `RoksCluster` in the VPC is destroyed first. */
   readonly cleanup: ITerraformDependable;
   readonly tagged: ITerraformDependable;
   private readonly subnets: IsSubnet;
@@ -53,12 +54,16 @@ export class Vpc extends Construct {
       addressPrefixManagement: 'manual',
       dependsOn: props.after && [...props.after],
     });
-    this.id = `\${${addressOf(vpc)}[0].id}`;
+    this.id = referenceTo(this, hcl`${vpc}[0].id`);
 
-    const placed = { vpc: this.id, name: '${each.value.name}', zone: '${each.value.zone}' };
+    const placed = {
+      vpc: this.id,
+      name: String(hcl`each.value.name`),
+      zone: String(hcl`each.value.zone`),
+    };
     const prefixes = new IsVpcAddressPrefix(this, 'prefixes', {
       ...placed,
-      cidr: '${each.value.cidr}',
+      cidr: String(hcl`each.value.cidr`),
     });
     prefixes.addOverride('for_each', subnets);
 
@@ -74,22 +79,21 @@ export class Vpc extends Construct {
     this.subnets = new IsSubnet(this, 'subnets', {
       ...shared,
       ...placed,
-      ipv4CidrBlock: `\${${addressOf(prefixes)}[each.key].cidr}`,
+      ipv4CidrBlock: String(hcl`${prefixes}[each.key].cidr`),
       publicGateway: props.publicGateways
-        ? `\${${addressOf(gateways)}[each.value.zone].id}`
+        ? String(hcl`${gateways}[each.value.zone].id`)
         : undefined,
     });
     this.subnets.addOverride('for_each', subnets);
 
-    const parts = `concat(${addressOf(vpc)}, values(${addressOf(gateways)}), values(${addressOf(this.subnets)}))`;
+    const parts = hcl`concat(${vpc}, values(${gateways}), values(${this.subnets}))`;
     this.tagged = new Tags(this, 'tags', {
       ...props,
       resources: props.create ? parts : undefined,
     }).done;
 
-    this.cleanup = new Step<VpcTarget>(this, 'cleanup', {
-      run: 'ibm/remove-gateways',
-      when: 'destroy',
+    this.cleanup = new Step(this, 'cleanup', {
+      step: ibmSteps['remove-gateways'],
       count: Number(props.create),
       input: { region: props.region, vpcId: this.id },
       triggers: this.id,
@@ -98,6 +102,6 @@ export class Vpc extends Construct {
   }
 
   subnetId(key: string): string {
-    return `\${${addressOf(this.subnets)}["${key}"].id}`;
+    return referenceTo(this, hcl`${this.subnets}[${new Expression(JSON.stringify(key))}].id`);
   }
 }

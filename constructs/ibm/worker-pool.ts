@@ -3,8 +3,8 @@ import type { Construct } from 'constructs';
 import { ContainerVpcWorkerPool } from '../../.gen/providers/ibm/container-vpc-worker-pool';
 import { fields } from '../../config/ibm-roks/fields';
 import { DEFAULT_POOL } from '../../config/ibm-roks/pools';
-import { condition } from '../core/expressions';
-import { holds } from './held';
+import { condition, hcl, quoted } from '../core/expression';
+import { pinField } from './pin-field';
 import {
   FIXED_POOL_ATTRIBUTES,
   poolArguments,
@@ -22,7 +22,7 @@ export interface WorkerPoolProps {
 
 /**
  * One pool. Terraform only ever forgets it: it would delete a pool before its successor is ready,
- * and fail on the last one during a destroy. `PoolCleanup`, or the cluster's deletion, removes it.
+ * and fail on the last one during a destroy. `addPoolCleanup`, or the cluster's deletion, removes it.
  */
 export class WorkerPool extends ContainerVpcWorkerPool {
   readonly spec: PoolSpec;
@@ -30,15 +30,9 @@ export class WorkerPool extends ContainerVpcWorkerPool {
   constructor(scope: Construct, id: string, { cluster, spec, after }: WorkerPoolProps) {
     const isDefault = spec.name === DEFAULT_POOL;
     const stillExists = condition(
-      `contains(${cluster.poolNamesExpression}, "${DEFAULT_POOL}")`,
+      hcl`contains(${cluster.livePoolNames}, ${quoted(DEFAULT_POOL)})`,
       `workerPools[${DEFAULT_POOL}] was retired, and comes only with a new cluster. Give this pool another name.`,
     );
-    const flavor = holds(scope, id, {
-      attribute: 'flavor',
-      field: `workerPools[${spec.name}].flavor`,
-      value: spec.flavor,
-      remedy: fields['workerPools[].flavor'].remedy,
-    });
     super(scope, id, {
       ...poolArguments(spec),
       cluster: cluster.resource.id,
@@ -59,9 +53,14 @@ export class WorkerPool extends ContainerVpcWorkerPool {
       lifecycle: {
         ignoreChanges: [...FIXED_POOL_ATTRIBUTES],
         precondition: isDefault ? [stillExists] : undefined,
-        postcondition: [flavor],
       },
     });
     this.spec = spec;
+    pinField(this, {
+      attribute: 'flavor',
+      field: `workerPools[${spec.name}].flavor`,
+      value: spec.flavor,
+      remedy: fields['workerPools[].flavor'].remedy,
+    });
   }
 }

@@ -1,12 +1,13 @@
 import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { poolKey } from '../../config/ibm-roks/pools';
-import { addressOf } from '../core/expressions';
+import { hcl, quoted } from '../core/expression';
+import { repairedWhen } from '../core/observation';
 import { Step } from '../core/step';
-import { unknownIf } from './observed';
+import type { TerraformData } from '../core/terraform-data';
 import { poolLabels, type PoolSpec } from './pool-spec';
 import type { RunningCluster } from './running-cluster';
-import type { PoolsInput, SetLabelsInput, SetTaintsInput, SettlePoolsInput } from './step-inputs';
+import { ibmSteps } from './steps';
 import { minorVersionOf } from './version';
 import { WorkerPool } from './worker-pool';
 
@@ -40,8 +41,8 @@ export class WorkerPools extends Construct {
 
     // The provider cannot remove a pool's last taint.
     const taints = this.pools.map(({ spec }) => ({ name: spec.name, taints: spec.taints }));
-    const tainted = new Step<SetTaintsInput>(this, 'taints', {
-      run: 'ibm/set-taints',
+    const tainted = new Step(this, 'taints', {
+      step: ibmSteps['set-taints'],
       input: { ...target, pools: taints },
       triggers: [target.clusterId, taints.filter((pool) => pool.taints.length > 0)],
       dependsOn: this.pools,
@@ -52,17 +53,17 @@ export class WorkerPools extends Construct {
     if (props.verifyNetwork) {
       const shapes = this.pools.map(({ id, spec }) => [id, spec.workersPerZone, spec.zones]);
       ready.push(
-        new Step<PoolsInput>(this, 'network_check', {
-          run: 'ibm/check-network',
+        new Step(this, 'network_check', {
+          step: ibmSteps['check-network'],
           input: { ...target, pools: this.pools.map(({ spec }) => spec.name) },
           triggers: [shapes, updates.map((update) => update.id)],
           dependsOn: [...ready],
         }),
       );
     }
-    // Once per cluster, so that no add-on puts its data on a first pool that the file lacks.
-    const firstPool = new Step<SettlePoolsInput>(this, 'first_pool', {
-      run: 'ibm/settle-pools',
+    // Deletes IBM's first pool if the file lacks it, before an add-on can put its data there.
+    const firstPool = new Step(this, 'first_pool', {
+      step: ibmSteps['settle-pools'],
       input: { ...target, pools: this.pools.map(({ spec }) => ({ name: spec.name })) },
       triggers: target.clusterId,
       dependsOn: ready,
@@ -71,31 +72,36 @@ export class WorkerPools extends Construct {
   }
 
   /** The provider keeps a label's old value when the new one is empty. */
-  private addEmptyLabels({ target }: RunningCluster): Step<SetLabelsInput>[] {
+  private addEmptyLabels({ target }: RunningCluster): TerraformData[] {
     return this.pools.flatMap((pool) => {
       const labels = poolLabels(pool.spec);
       const empty = Object.keys(labels)
         .filter((key) => labels[key] === '')
         .sort();
       if (empty.length === 0) return [];
-      const hasValue = `anytrue([for key in ${JSON.stringify(empty)} : try(${addressOf(pool)}.labels[key], "") != ""])`;
-      return new Step<SetLabelsInput>(this, `labels_${pool.node.id}`, {
-        run: 'ibm/set-labels',
+      const hasValue = hcl`anytrue([for key in ${empty.map(quoted)} : try(${pool}.labels[key], "") != ""])`;
+      return new Step(this, `labels_${pool.node.id}`, {
+        step: ibmSteps['set-labels'],
         input: { ...target, pool: pool.spec.name, labels },
-        triggers: { labels: empty.join(', ') + unknownIf(hasValue) },
+        triggers: { labels: repairedWhen(hasValue, empty.join(', ')) },
       });
     });
   }
 
   /** The provider's own switches act before a pool's new operating system is set, and so miss it. */
-  private addUpdates(props: WorkerPoolsProps, after: ITerraformDependable): Step<PoolsInput>[] {
+  private addUpdates(props: WorkerPoolsProps, after: ITerraformDependable): TerraformData[] {
     const { target, resource } = props.cluster;
-    const steps: Step<PoolsInput>[] = [];
-    const update = (id: string, pools: readonly WorkerPool[], triggers: unknown): void => {
+    const steps: TerraformData[] = [];
+    const update = (
+      id: string,
+      pools: readonly WorkerPool[],
+      triggers: unknown,
+      poolId?: string,
+    ): void => {
       steps.push(
-        new Step<PoolsInput>(this, id, {
-          run: 'ibm/replace-workers',
-          input: { ...target, pools: pools.map(({ spec }) => spec.name) },
+        new Step(this, id, {
+          step: ibmSteps['replace-workers'],
+          input: { ...target, pools: pools.map(({ spec }) => spec.name), poolId },
           triggers,
           // In a chain, so that the whole cluster lacks only one worker at a time.
           dependsOn: [steps.at(-1) ?? after],
@@ -104,7 +110,7 @@ export class WorkerPools extends Construct {
     };
     const minor = minorVersionOf(resource);
     for (const pool of props.updateWorkers ? this.pools : []) {
-      update(`update_${pool.node.id}`, [pool], [minor, pool.spec.operatingSystem]);
+      update(`update_${pool.node.id}`, [pool], [minor, pool.spec.operatingSystem], pool.id);
     }
     if (props.patchVersion) update('patch', this.pools, props.patchVersion);
     return steps;
@@ -119,17 +125,20 @@ export interface PoolCleanupProps {
 }
 
 /** Sizes pools that are no longer autoscaled, then deletes the pools that are no longer wanted. */
-export class PoolCleanup extends Step<SettlePoolsInput> {
-  constructor(scope: Construct, id: string, { cluster, pools, after }: PoolCleanupProps) {
-    const sizes = pools.pools.map(({ spec }) => ({
-      name: spec.name,
-      size: spec.autoscaling ? undefined : spec.workersPerZone,
-    }));
-    super(scope, id, {
-      run: 'ibm/settle-pools',
-      input: { ...cluster.target, pools: sizes },
-      triggers: [cluster.target.clusterId, sizes],
-      dependsOn: [...pools.ready, ...after],
-    });
-  }
+export function addPoolCleanup(
+  scope: Construct,
+  id: string,
+  { cluster, pools, after }: PoolCleanupProps,
+): ITerraformDependable {
+  const wanted = pools.pools.map(({ spec }) => ({
+    name: spec.name,
+    size: spec.autoscaling ? undefined : spec.workersPerZone,
+    zones: spec.zones.map(({ name }) => name),
+  }));
+  return new Step(scope, id, {
+    step: ibmSteps['settle-pools'],
+    input: { ...cluster.target, pools: wanted },
+    triggers: [cluster.target.clusterId, wanted.map(({ name, size }) => ({ name, size }))],
+    dependsOn: [...pools.ready, ...after],
+  });
 }

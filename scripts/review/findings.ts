@@ -24,7 +24,10 @@ type Harm = Pick<Finding, 'verdict' | 'effect' | 'remedy'>;
 const BOOKKEEPING_TYPES = ['terraform_data', 'null_resource', 'time_sleep'];
 
 /** What a step's descriptor says of the run that a change causes. */
-function harmOfStep({ action, instance, previous }: InstanceChange): Harm | undefined {
+function harmOfStep(
+  { action, instance, previous }: InstanceChange,
+  forecast: Forecast,
+): Harm | undefined {
   const step = instance.step && stepNamed(instance.step.command);
   if (!step) return undefined;
   const [input, before] = [instance.attributes.input, previous?.attributes.input];
@@ -33,22 +36,28 @@ function harmOfStep({ action, instance, previous }: InstanceChange): Harm | unde
     const effect = step.destroys?.(before);
     return effect ? { verdict: action, effect } : undefined;
   }
-  if (action !== 'create' && action !== 'replace') return undefined;
-  const [lost, disrupted] = [step.destroys?.(input, before), step.disrupts?.(input, before)];
+  const isJudged = action === 'update' ? step.judgesEdits : ['create', 'replace'].includes(action);
+  if (!isJudged) return undefined;
+  const isNew = (reference: string): boolean =>
+    forecast
+      .changes()
+      .some((one) => one.action === 'create' && reference.includes(`{${one.instance.address}.`));
+  const lost = step.destroys?.(input, before, isNew);
+  const disrupted = step.disrupts?.(input, before, isNew);
   if (lost) return { verdict: 'destroy', effect: lost };
   return disrupted ? { verdict: 'disrupt', effect: disrupted } : undefined;
 }
 
 function harmOf(change: InstanceChange, base: StackOutput, forecast: Forecast): Harm | undefined {
   const { action, instance } = change;
-  if (action !== 'destroy' && action !== 'replace') return harmOfStep(change);
+  if (action !== 'destroy' && action !== 'replace') return harmOfStep(change, forecast);
   if (forecast.isProtected(instance)) {
     const remedy = `Deletion protection stops the plan, which would ${action} it.`;
     return { verdict: 'refused', remedy };
   }
   const isUsers = base.usersBlocks?.includes(instance.block) ?? true;
   const isOfValue = isUsers || !BOOKKEEPING_TYPES.includes(instance.type);
-  return isOfValue ? { verdict: action } : harmOfStep(change);
+  return isOfValue ? { verdict: action } : harmOfStep(change, forecast);
 }
 
 /** A new backend, or a renamed file with the default one, starts from an empty state. */

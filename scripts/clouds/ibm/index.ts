@@ -9,7 +9,8 @@ export const cloud: CloudTools = {
 };
 
 export const ibmRoks: KindTools<'ibm-roks'> = {
-  checks: ({ config }) => (require('./doctor') as typeof import('./doctor')).checks(config),
+  checks: ({ config, samples }) =>
+    (require('./doctor') as typeof import('./doctor')).checks(config, samples),
   recovery: (cluster) =>
     (require('./recovery') as typeof import('./recovery')).ibmRecovery(cluster),
   credentials: {

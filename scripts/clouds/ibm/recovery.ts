@@ -1,6 +1,6 @@
 import { UserError } from '../../../config/problems';
 import type { StackCluster } from '../../project/named-stack';
-import { FIRST_DEPLOY } from '../../../constructs/ibm/step-inputs';
+import { FIRST_DEPLOY } from '../../../constructs/ibm/names';
 import type { Recovery } from '../../support/recovery';
 import type { TerraformInstance } from '../../support/terraform';
 import { ClusterApi, isOurs, type PoolInfo } from './cluster-api';
@@ -34,7 +34,7 @@ const VPC_COLLECTIONS: Partial<Record<string, string>> = {
 };
 
 /** Finds what an interrupted deploy created, and tells what is worth keeping. */
-export function ibmRecovery({ config }: StackCluster<'ibm-roks'>): Recovery {
+export function ibmRecovery({ config, blocks }: StackCluster<'ibm-roks'>): Recovery {
   const session = new IbmSession(config.region);
   return {
     async isHealthy({ type, values }) {
@@ -73,7 +73,10 @@ export function ibmRecovery({ config }: StackCluster<'ibm-roks'>): Recovery {
       if (type === 'ibm_iam_authorization_policy')
         return (await findAuthorization(session, given))?.id;
       const found = await find(session, type, given);
-      if (!found || Date.parse(found.createdAt) >= beganAt(state) - CLOCK_SLACK_MS) {
+      if (
+        !found ||
+        Date.parse(found.createdAt) >= beganAt(state, blocks[FIRST_DEPLOY]) - CLOCK_SLACK_MS
+      ) {
         return found?.importId;
       }
       // Another COS instance may share the name, so the deploy can still create its own.
@@ -85,8 +88,8 @@ export function ibmRecovery({ config }: StackCluster<'ibm-roks'>): Recovery {
   };
 }
 
-function beganAt(state: readonly TerraformInstance[]): number {
-  const record = state.find(({ address }) => address === `terraform_data.${FIRST_DEPLOY}`);
+function beganAt(state: readonly TerraformInstance[], recordAddress?: string): number {
+  const record = state.find(({ address }) => address === recordAddress);
   // The state wraps a value of no fixed type.
   const input = record?.values.input as { value: string } | undefined;
   return input ? Date.parse(input.value) : Infinity;

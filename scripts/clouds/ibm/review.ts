@@ -3,7 +3,6 @@ import { fields as rules, REBUILD_WITH_ADDONS } from '../../../config/ibm-roks/f
 import { DEFAULT_POOL } from '../../../config/ibm-roks/pools';
 import { refusedVersionChange } from '../../../config/ibm-roks/version';
 import type { CloudReview, Refusals } from '../../review/cloud-review';
-import { ibmTopology } from './old-topology';
 
 const providerRules: CloudReview['providerRules'] = {
   ibm_cbr_rule: { replacing: [] },
@@ -40,7 +39,7 @@ const providerRules: CloudReview['providerRules'] = {
   ibm_resource_tag: { replacing: [] },
 };
 
-export const review: CloudReview = { providerRules, oldTopology: ibmTopology };
+export const review: CloudReview = { providerRules };
 
 export const refusals: Refusals = (before, after) => {
   const [was, is] = [String(before.openshiftVersion), String(after.openshiftVersion)];

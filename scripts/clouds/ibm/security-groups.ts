@@ -1,4 +1,5 @@
-import { gatewayNames, type SecurityGroupInput } from '../../../constructs/ibm/step-inputs';
+import { gatewayNames } from '../../../constructs/ibm/names';
+import type { SecurityGroupInput } from '../../../constructs/ibm/step-inputs';
 import { unlessStatus } from './request';
 import { IbmSession } from './session';
 import { waitFor } from './wait';

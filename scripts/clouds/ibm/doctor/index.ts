@@ -7,7 +7,12 @@ import { credentialsCheck, resourceGroups, unlessKnown, zonesCheck } from './acc
 import { networkCheck } from './network';
 import { addonFindings, flavorFindings, versionFindings } from './offers';
 
-async function groupFindings(session: IbmSession, config: IbmRoksConfig): Promise<Finding[]> {
+async function groupFindings(
+  session: IbmSession,
+  config: IbmRoksConfig,
+  samples: readonly string[],
+): Promise<Finding[]> {
+  if (samples.includes(config.resourceGroupId ?? '')) return [];
   const groups = await resourceGroups(session);
   const { resourceGroup: name, resourceGroupId: id } = config;
   const names = groups.map((group) => group.name);
@@ -17,14 +22,18 @@ async function groupFindings(session: IbmSession, config: IbmRoksConfig): Promis
   return [problem(message, 'Choose one from: ibmcloud resource groups')];
 }
 
-function instanceFindings(session: IbmSession, config: IbmRoksConfig): Promise<Finding[]> {
+function instanceFindings(
+  session: IbmSession,
+  config: IbmRoksConfig,
+  samples: readonly string[],
+): Promise<Finding[]> {
   // A key of another account cannot be read with this API key.
   const keys = [config.kms, ...config.workerPools.map(({ bootVolumeKms }) => bootVolumeKms)];
   const ids = [
     config.registryStorage.crn,
     config.secretsManager?.crn,
     ...keys.map((key) => (key?.accountId ? undefined : key?.instanceId)),
-  ].filter((id) => id !== undefined);
+  ].filter((id): id is string => id !== undefined && !samples.includes(id));
   return forEach(new Set(ids), async (id) => {
     const path = `/v2/resource_instances/${encodeURIComponent(id)}`;
     const found = await unlessStatus(404, json<{ state: string }>(session.call('resources', path)));
@@ -34,7 +43,8 @@ function instanceFindings(session: IbmSession, config: IbmRoksConfig): Promise<F
   });
 }
 
-export function checks(config: IbmRoksConfig): Check[] {
+/** `samples` stand in the config for references, and so cannot be looked up. */
+export function checks(config: IbmRoksConfig, samples: readonly string[]): Check[] {
   const { name, region, workerPools } = config;
   const session = new IbmSession(region);
   const existing = once(() => findCluster(session, name));
@@ -46,7 +56,7 @@ export function checks(config: IbmRoksConfig): Check[] {
   return [
     credentialsCheck(session, [
       { title: 'Cluster name', run: async () => ((await existing()) ? [nameIsTaken] : []) },
-      { title: 'Resource group', run: () => groupFindings(session, config) },
+      { title: 'Resource group', run: () => groupFindings(session, config, samples) },
       {
         title: 'OpenShift version',
         run: async () => versionFindings(session, config, await existing()),
@@ -55,9 +65,9 @@ export function checks(config: IbmRoksConfig): Check[] {
         ...zonesCheck(session, zones),
         dependents: [{ title: 'Flavors', run: () => flavorFindings(session, config) }],
       },
-      networkCheck(session, config, existing),
+      networkCheck(session, config, samples, existing),
       { title: 'Add-ons', run: () => addonFindings(session, config) },
-      { title: 'Service instances', run: () => instanceFindings(session, config) },
+      { title: 'Service instances', run: () => instanceFindings(session, config, samples) },
     ]),
   ];
 }

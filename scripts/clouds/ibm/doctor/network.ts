@@ -7,6 +7,12 @@ import type { IbmSession } from '../session';
 import { forEach, problem, warning, type Check, type Finding } from '../../../doctor/check';
 import type { SubnetInfo } from './account';
 
+/** The config, with the samples that stand in it for references. These cannot be looked up. */
+type Declared = IbmRoksConfig & { readonly samples: readonly string[] };
+
+const mayLieInVpc = ({ vpcId, samples }: Declared, actual?: string): boolean =>
+  actual === vpcId || samples.includes(vpcId ?? '');
+
 const read = <Item>(session: IbmSession, path: string): Promise<Item | undefined> =>
   unlessStatus(404, json<Item>(session.call('vpc', path)));
 
@@ -23,16 +29,12 @@ function addressFindings({ workerPools }: IbmRoksConfig, found: SubnetInfo): Fin
   return [(free < atStart ? problem : warning)(message, 'Use a larger subnet, or fewer workers.')];
 }
 
-function placeFindings(
-  config: IbmRoksConfig,
-  { id, zone, cidr }: Subnet,
-  found: SubnetInfo,
-): Finding[] {
+function placeFindings(config: Declared, { id, zone, cidr }: Subnet, found: SubnetInfo): Finding[] {
   const range = found.ipv4_cidr_block;
   const findings: Finding[] = [];
   const report = (text: string, remedy: string): number =>
     findings.push(problem(`The subnet ${id} ${text}.`, remedy));
-  if (found.vpc.id !== config.vpcId)
+  if (!mayLieInVpc(config, found.vpc.id))
     report(`belongs to the VPC ${found.vpc.id}`, 'Use a subnet of vpcId.');
   if (found.zone.name !== zone)
     report(`lies in ${found.zone.name}, not in ${zone}`, 'Correct its zone.');
@@ -44,12 +46,10 @@ function placeFindings(
   return findings;
 }
 
-function subnetFindings(
-  session: IbmSession,
-  config: IbmRoksConfig,
-  isNew: boolean,
-): Promise<Finding[]> {
-  const subnets = config.workerPools.flatMap((pool) => pool.subnets).filter(({ id }) => id);
+function subnetFindings(session: IbmSession, config: Declared, isNew: boolean): Promise<Finding[]> {
+  const subnets = config.workerPools
+    .flatMap((pool) => pool.subnets)
+    .filter(({ id }) => id && !config.samples.includes(id));
   const distinct = new Map(subnets.map((subnet) => [`${subnet.id} ${subnet.zone}`, subnet]));
   return forEach(distinct.values(), async (subnet) => {
     const found = await read<SubnetInfo>(session, `/subnets/${subnet.id}`);
@@ -69,12 +69,12 @@ function subnetFindings(
   });
 }
 
-function securityGroupFindings(session: IbmSession, config: IbmRoksConfig): Promise<Finding[]> {
+function securityGroupFindings(session: IbmSession, config: Declared): Promise<Finding[]> {
   const lists = config.securityGroups;
   const ids = [...Object.values(lists), ...config.workerPools.map((pool) => pool.securityGroups)];
-  return forEach(new Set(ids.flat()), async (id) => {
+  return forEach(new Set(ids.flat().filter((id) => !config.samples.includes(id))), async (id) => {
     const found = await read<VpcResource>(session, `/security_groups/${id}`);
-    if (found && found.vpc?.id === config.vpcId) return [];
+    if (found && mayLieInVpc(config, found.vpc?.id)) return [];
     const message = `The security group ${id} ${found ? 'belongs to another VPC' : 'does not exist'}.`;
     return [problem(message, "Choose one of the cluster's VPC from: ibmcloud is security-groups")];
   });
@@ -82,10 +82,10 @@ function securityGroupFindings(session: IbmSession, config: IbmRoksConfig): Prom
 
 async function vpcFindings(
   session: IbmSession,
-  { vpcId, vpcName, region }: IbmRoksConfig,
+  { vpcId, vpcName, region, samples }: Declared,
 ): Promise<Finding[]> {
   if (vpcId) {
-    if (await read(session, `/vpcs/${vpcId}`)) return [];
+    if (samples.includes(vpcId) || (await read(session, `/vpcs/${vpcId}`))) return [];
     return [problem(`${region} has no VPC ${vpcId}.`, 'Choose one from: ibmcloud is vpcs')];
   }
   const all = await session.list<VpcResource>('vpc', '/vpcs', 'vpcs');
@@ -101,14 +101,16 @@ async function vpcFindings(
 export function networkCheck(
   session: IbmSession,
   config: IbmRoksConfig,
+  samples: readonly string[],
   existing: () => Promise<ClusterInfo | undefined>,
 ): Check {
+  const declared = { ...config, samples };
   return {
     title: 'VPC',
-    run: () => vpcFindings(session, config),
+    run: () => vpcFindings(session, declared),
     dependents: [
-      { title: 'Subnets', run: async () => subnetFindings(session, config, !(await existing())) },
-      { title: 'Security groups', run: () => securityGroupFindings(session, config) },
+      { title: 'Subnets', run: async () => subnetFindings(session, declared, !(await existing())) },
+      { title: 'Security groups', run: () => securityGroupFindings(session, declared) },
     ],
   };
 }

@@ -29,10 +29,10 @@ export const roksImporter: Importer = {
   },
 
   convert(inputs, { state, from }) {
-    const named = ENTRY_POINTS.find(({ name }) => name === from);
+    const chosen = ENTRY_POINTS.find(({ name }) => name === from);
     return state
-      ? adopting(inputs, OldState.read(state), named)
-      : creating(inputs, named ?? entryPointOf(inputs));
+      ? adopting(inputs, OldState.read(state), chosen)
+      : creating(inputs, chosen ?? entryPointOf(inputs));
   },
 };
 
@@ -56,9 +56,9 @@ function possibleNames(inputs: SourceNode): string[] {
   return [String(name), prefixed(String(prefix ?? ''), String(name))];
 }
 
-function adopting(inputs: SourceNode, state: OldState, named?: EntryPoint): Imported {
+function adopting(inputs: SourceNode, state: OldState, chosen?: EntryPoint): Imported {
   const deployment = findDeployment(state, possibleNames(inputs));
-  const entry = named ?? entryPointOfRunning(inputs, deployment.module, state);
+  const entry = chosen ?? entryPointOfRunning(inputs, deployment.module, state);
   const { variables: given, notes: ofEntry } = entry.read(inputs, deployment);
   const { variables, adopt, notes } = describeRunning(deployment, given);
   const fields = toFields(variables);

@@ -29,14 +29,14 @@ function autoscalerEntries({ autoscalerConfig }: Deployment): z.output<typeof au
   }
 }
 
-const named = (pools: readonly StatePool[]): StatePool | undefined =>
+const defaultPoolIn = (pools: readonly StatePool[]): StatePool | undefined =>
   pools.find(({ worker_pool_name }) => worker_pool_name === DEFAULT_POOL);
 
 /** The cluster resource knows this pool only as it was created; a resource or look-up knows more. */
 function defaultPool({ cluster, pools, lookedUpPools }: Deployment): StatePool {
-  const own = named(pools);
+  const own = defaultPoolIn(pools);
   if (own && !own.import_on_create) return own;
-  const later = own ?? named(lookedUpPools);
+  const later = own ?? defaultPoolIn(lookedUpPools);
   return {
     ...cluster,
     id: '',

@@ -1,13 +1,21 @@
-import { TerraformStack, type TerraformResource } from 'cdktf';
+import type { TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
 import { DataIbmContainerVpcWorkerPool } from '../../.gen/providers/ibm/data-ibm-container-vpc-worker-pool';
 import type { IbmRoksConfig } from '../../config/ibm-roks';
 import { DEFAULT_POOL } from '../../config/ibm-roks/pools';
-import { TerraformData } from '../../constructs/core/terraform-data';
-import { addressOf, condition, type Condition } from '../../constructs/core/expressions';
-import type { PoolSpec } from '../../constructs/ibm/pool-spec';
-import type { IngressSecrets } from '../../constructs/ibm/secrets-manager';
-import type { WorkerPool } from '../../constructs/ibm/worker-pool';
+import { addImports } from '../core/moves';
+import { TerraformData } from '../core/terraform-data';
+import {
+  addressOf,
+  condition,
+  hcl,
+  quoted,
+  type Condition,
+  type Expression,
+} from '../core/expression';
+import type { PoolSpec } from './pool-spec';
+import type { IngressSecrets } from './secrets-manager';
+import type { WorkerPool } from './worker-pool';
 
 export interface AdoptionProps {
   readonly ids: NonNullable<IbmRoksConfig['adopt']>;
@@ -44,25 +52,25 @@ export class Adoption extends Construct {
         workerPoolName: name,
       });
       add(pool, `${ids.clusterId}/${poolIds.get(name) ?? live.id}`);
-      precondition.push(...runsAsWritten(pool.spec, addressOf(live)));
+      precondition.push(...runsAsWritten(pool.spec, hcl`${live}`));
     }
     if (precondition.length > 0) new TerraformData(this, 'check', { lifecycle: { precondition } });
-    TerraformStack.of(this).addOverride('import', imports);
+    addImports(this, imports);
   }
 }
 
-function runsAsWritten(pool: PoolSpec, live: string): Condition[] {
+function runsAsWritten(pool: PoolSpec, live: Expression): Condition[] {
   const path = `workerPools[${pool.name}]`;
   const remedy = 'Write it as it runs, deploy, remove adopt, and only then edit it.';
-  const zones = `join(", ", sort(distinct(${live}.zones[*].name)))`;
+  const zones = hcl`join(", ", sort(distinct(${live}.zones[*].name)))`;
   const written = pool.zones.map(({ name }) => name).sort();
   const sameZones = condition(
-    `${zones} == "${written.join(', ')}"`,
-    `${path}.subnets differs from the running pool, which is in \${${zones}}. ${remedy}`,
+    hcl`${zones} == ${quoted(written.join(', '))}`,
+    `${path}.subnets differs from the running pool, which is in ${zones}. ${remedy}`,
   );
   const sameSize = condition(
-    `${live}.worker_count == ${pool.workersPerZone}`,
-    `${path}.workersPerZone differs from the running pool, which has \${${live}.worker_count}. ${remedy}`,
+    hcl`${live}.worker_count == ${pool.workersPerZone}`,
+    `${path}.workersPerZone differs from the running pool, which has ${hcl`${live}.worker_count`}. ${remedy}`,
   );
   return pool.autoscaling ? [sameZones] : [sameZones, sameSize];
 }

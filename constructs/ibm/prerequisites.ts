@@ -1,27 +1,32 @@
-import type { ITerraformDependable } from 'cdktf';
+import { TerraformStack, type ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
 import { DataIbmResourceGroup } from '../../.gen/providers/ibm/data-ibm-resource-group';
-import type { IbmRoksConfig } from '../../config/ibm-roks';
+import type { IbmRoksConfig, Subnet } from '../../config/ibm-roks';
 import { subnetName } from '../../config/ibm-roks/check-network';
 import { ownKeyInstances } from '../../config/ibm-roks/check-services';
-import { TerraformData } from '../../constructs/core/terraform-data';
-import { KmsAuthorization } from '../../constructs/ibm/authorizations';
-import type { PoolSpec } from '../../constructs/ibm/pool-spec';
-import { RegistryStorage } from '../../constructs/ibm/registry-storage';
-import { FIRST_DEPLOY } from '../../constructs/ibm/step-inputs';
-import { Vpc, type NewSubnet } from '../../constructs/ibm/vpc';
+import { mapValues } from '../../config/mapping';
+import { hcl } from '../core/expression';
+import { RecordedValue } from '../core/pin';
+import { KmsAuthorization } from './authorizations';
+import type { RoksSubnet } from './cluster-members';
+import { FIRST_DEPLOY } from './names';
+import type { PoolSpec } from './pool-spec';
+import { RegistryStorage } from './registry-storage';
+import { Vpc, type NewSubnet } from './vpc';
 
 /** What a cluster needs before it is created. Created and existing parts look alike. */
-export interface Surroundings {
+export interface Prerequisites {
   readonly resourceGroupId: string;
   readonly vpcId: string;
   readonly storage: RegistryStorage;
   readonly cosCrn?: string;
   readonly pools: readonly PoolSpec[];
-  readonly prepared: readonly ITerraformDependable[];
+  readonly subnets: Readonly<Record<string, readonly RoksSubnet[]>>;
+  /** What the cluster's creation waits for. */
+  readonly done: readonly ITerraformDependable[];
 }
 
-export function addSurroundings(scope: Construct, config: IbmRoksConfig): Surroundings {
+export function addPrerequisites(scope: Construct, config: IbmRoksConfig): Prerequisites {
   const { region, resourceGroup, registryStorage, kmsAuthorization } = config;
   const resourceGroupId =
     config.resourceGroupId ??
@@ -32,10 +37,7 @@ export function addSurroundings(scope: Construct, config: IbmRoksConfig): Surrou
     ).id;
 
   // It must be in the state before anything that `recover` may have to adopt is created.
-  const began = new TerraformData(scope, FIRST_DEPLOY, {
-    input: '${plantimestamp()}',
-    lifecycle: { ignoreChanges: ['input'] },
-  });
+  const began = new RecordedValue(scope, FIRST_DEPLOY, { value: hcl`plantimestamp()` });
   const { vpcName = 'unused', tags, accessTags, deletionProtection } = config;
   const shared = { region, resourceGroupId, tags, accessTags, deletionProtection, after: [began] };
   const subnets: Record<string, NewSubnet> = {};
@@ -67,20 +69,32 @@ export function addSurroundings(scope: Construct, config: IbmRoksConfig): Surrou
     description: `Created by openshift-cdktf, state ${began.id}`,
   });
 
+  const subnetId = ({ zone, id, group }: Subnet): string => id ?? vpc.subnetId(`${group}/${zone}`);
+  // The cleanup of a `Vpc` that the user built can finish only once the cluster is gone.
+  const usersVpcs = TerraformStack.of(scope)
+    .node.findAll()
+    .filter((one) => one instanceof Vpc)
+    .filter(({ id }) => id === config.vpcId);
+
   return {
     resourceGroupId,
     vpcId: config.vpcId ?? vpc.id,
+    subnets: mapValues(config.subnets, (members, group) =>
+      members.map((subnet) => ({ zone: subnet.zone, id: subnetId({ ...subnet, group }) })),
+    ),
     storage,
     cosCrn: storage.crn ?? registryStorage.crn,
     pools: config.workerPools.map(({ subnets: own, ...pool }) => ({
       ...pool,
-      zones: own.map(({ zone, id, group }) => ({
-        name: zone,
-        subnetId: id ?? vpc.subnetId(`${group}/${zone}`),
-      })),
+      zones: own.map((subnet) => ({ name: subnet.zone, subnetId: subnetId(subnet) })),
       taints: [...config.taints, ...pool.taints],
       entitlement: pool.entitlement ?? config.entitlement,
     })),
-    prepared: [began, vpc.cleanup, vpc.tagged, storage.tagged, ...authorization.done],
+    done: [
+      began,
+      ...[vpc, ...usersVpcs].flatMap((one) => [one.cleanup, one.tagged]),
+      storage.tagged,
+      ...authorization.done,
+    ],
   };
 }

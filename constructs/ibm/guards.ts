@@ -7,29 +7,35 @@ import {
   SIZE_WHILE_AUTOSCALED,
   SUBNET_OF_A_ZONE,
 } from '../../config/ibm-roks/fields';
-import { Guard } from '../../constructs/core/guard';
-import type { Addons } from '../../constructs/ibm/addons';
-import type { RoksCluster } from '../../constructs/ibm/cluster';
-import type { WorkerPool } from '../../constructs/ibm/worker-pool';
+import { Guard } from '../core/guard';
+import type { Escape } from '../core/literal';
+import type { Addons } from './addons';
+import type { ClusterResource } from './cluster-resource';
+import type { WorkerPool } from './worker-pool';
 
 export interface GuardsProps {
   /** Not escaped. */
   readonly config: IbmRoksConfig;
-  readonly cluster: RoksCluster;
+  readonly escape: Escape;
+  readonly cluster: ClusterResource;
   readonly pools: readonly WorkerPool[];
   readonly addons: Addons;
 }
 
 /** One guard per part, so that each part is guarded from when it exists, whatever else failed. */
 export class Guards extends Construct {
-  constructor(scope: Construct, id: string, { config, cluster, pools, addons }: GuardsProps) {
+  constructor(
+    scope: Construct,
+    id: string,
+    { config, escape, cluster, pools, addons }: GuardsProps,
+  ) {
     super(scope, id);
     const { deletionProtection } = config;
     const values = fieldValues(fields, config);
     const below = (prefix: string): FieldValue[] =>
       values.filter(({ path }) => path.startsWith(prefix));
 
-    const shared = { deletionProtection, lifetime: cluster.id };
+    const shared = { deletionProtection, escape, lifetime: cluster.id };
     const ofCluster = values.filter(({ path }) => !path.includes('['));
     new Guard(this, 'cluster', {
       ...shared,
@@ -43,7 +49,7 @@ export class Guards extends Construct {
         .filter(({ name }) => name === pool.spec.name)
         .flatMap((written) => conditionalRules(path, written));
       new Guard(this, `pool_${pool.node.id}`, {
-        deletionProtection,
+        ...shared,
         fields: [...below(path), ...extra],
         after: [pool],
         lifetime: pool.id,

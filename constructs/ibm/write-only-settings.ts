@@ -1,11 +1,13 @@
 import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
+import { hcl } from '../core/expression';
+import { RecordedValue } from '../core/pin';
 import { Step } from '../core/step';
-import { TerraformData } from '../core/terraform-data';
 import type { RunningCluster } from './running-cluster';
-import type { ConsoleInput, EnableKmsInput, OutboundProtectionInput } from './step-inputs';
+import type { EnableKmsInput } from './step-inputs';
+import { ibmSteps } from './steps';
 
-export interface SwitchesProps {
+export interface WriteOnlySettingsProps {
   readonly cluster: RunningCluster;
   readonly kms?: EnableKmsInput['kms'];
   readonly outboundTrafficProtection: boolean;
@@ -19,24 +21,25 @@ export interface SwitchesProps {
  * Settings that the provider never reads back. It records them even when its call failed, and the
  * next deploy would then find nothing to do. A failed step, in contrast, runs again.
  */
-export class Switches extends Construct {
+export class WriteOnlySettings extends Construct {
   readonly done: readonly ITerraformDependable[];
 
-  constructor(scope: Construct, id: string, props: SwitchesProps) {
+  constructor(scope: Construct, id: string, props: WriteOnlySettingsProps) {
     super(scope, id);
     const { kms, outboundTrafficProtection, console: enabled } = props;
     const { target } = props.cluster;
+    // `isNew` turns false after the first deploy, which must not show as a change.
     const lifecycle = { ignoreChanges: ['input'] };
-    const born = new TerraformData(this, 'first_deploy', {
-      input: '${plantimestamp()}',
-      triggers: target.clusterId,
-      lifecycle,
+    const now = hcl`plantimestamp()`;
+    const created = new RecordedValue(this, 'first_deploy', {
+      value: now,
+      lifetime: target.clusterId,
     });
-    const isNew = `\${${born.address}.input == plantimestamp()}` as unknown as boolean;
+    const isNew = hcl`${created.recorded} == ${now}`;
 
     const done: ITerraformDependable[] = [
-      new Step<OutboundProtectionInput>(this, 'outbound_protection', {
-        run: 'ibm/set-outbound-protection',
+      new Step(this, 'outbound_protection', {
+        step: ibmSteps['set-outbound-protection'],
         input: { ...target, isNew, enabled: outboundTrafficProtection },
         triggers: [target.clusterId, outboundTrafficProtection],
         lifecycle,
@@ -44,8 +47,8 @@ export class Switches extends Construct {
     ];
     if (kms) {
       done.push(
-        new Step<EnableKmsInput>(this, 'kms', {
-          run: 'ibm/enable-kms',
+        new Step(this, 'kms', {
+          step: ibmSteps['enable-kms'],
           input: { ...target, isNew, kms },
           triggers: [target.clusterId, kms],
           lifecycle,
@@ -54,8 +57,8 @@ export class Switches extends Construct {
     }
     if (enabled !== undefined) {
       done.push(
-        new Step<ConsoleInput>(this, 'console', {
-          run: 'ibm/switch-console',
+        new Step(this, 'console', {
+          step: ibmSteps['switch-console'],
           input: { ...target, enabled },
           triggers: [target.clusterId, enabled],
           dependsOn: props.after,

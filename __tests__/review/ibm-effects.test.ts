@@ -1,0 +1,83 @@
+import { pool, smallest } from '../ibm/deployment';
+import { SUBNETS } from '../support/ibm';
+import { reviewOf, type Change } from './reviewing';
+
+const taint = (effect: string) => ({ key: 'batch', value: 'yes', effect });
+
+const file = (more: object = {}) =>
+  smallest({
+    openshiftVersion: '4.20',
+    subnets: { main: structuredClone(SUBNETS) },
+    workerPools: [pool('default', { workersPerZone: 2 })],
+    ...more,
+  });
+
+const findings = (before: object, change: Change) =>
+  reviewOf(file(before), change)
+    .stacks.flatMap((stack) => stack.findings)
+    .filter(({ verdict }) => verdict !== 'unprotect')
+    .map(({ verdict, effect }) => `${verdict}: ${effect}`);
+
+const REPLACES = 'disrupt: replaces the outdated workers of default, one at a time';
+
+test.each<[string, object, Change, string]>([
+  ['a first patchVersion', {}, (f) => (f.patchVersion = 'a'), REPLACES],
+  ['a new patchVersion', { patchVersion: 'a' }, (f) => (f.patchVersion = 'b'), REPLACES],
+  ['updateWorkers switched on', {}, (f) => (f.updateWorkers = true), REPLACES],
+  [
+    'an upgrade of workers',
+    { updateWorkers: true },
+    (f) => (f.openshiftVersion = '4.21'),
+    REPLACES,
+  ],
+  [
+    'removeUnlistedAddons switched on',
+    {},
+    (f) => (f.removeUnlistedAddons = true),
+    'destroy: uninstalls the add-ons that the file does not list',
+  ],
+  [
+    'removeUnlistedAddons losing its protection',
+    { removeUnlistedAddons: true },
+    (f) => (f.deletionProtection = false),
+    'destroy: uninstalls the storage add-ons that the file does not list',
+  ],
+  [
+    'a NoExecute taint',
+    { taints: [taint('NoSchedule')] },
+    (f) => (f.taints = [taint('NoExecute')]),
+    'disrupt: evicts the pods of default that do not tolerate batch',
+  ],
+  [
+    'a shrunk pool',
+    {},
+    (f) => (f.workerPools[0].workersPerZone = 1),
+    'disrupt: shrinks default from 2 to 1 per zone',
+  ],
+  [
+    'a zone that goes',
+    {},
+    (f) => f.subnets.main.pop(),
+    'disrupt: deletes the workers of default in us-south-3',
+  ],
+])('review warns of %s', (_, before, change, finding) => {
+  expect(findings(before, change)).toEqual([finding]);
+});
+
+test.each<[string, object, Change]>([
+  [
+    'a new pool, even one that evicts or is kept up to date',
+    { updateWorkers: true, patchVersion: 'a', taints: [taint('NoExecute')] },
+    (f) => f.workerPools.push(pool('extra')),
+  ],
+  ['a grown pool', {}, (f) => (f.workerPools[0].workersPerZone = 3)],
+  ['a NoSchedule taint', {}, (f) => (f.taints = [taint('NoSchedule')])],
+  ['an upgrade of the master alone', {}, (f) => (f.openshiftVersion = '4.21')],
+  [
+    'a further add-on',
+    { removeUnlistedAddons: true },
+    (f) => (f.addons = [{ name: 'debug-tool' }]),
+  ],
+])('review does not warn of %s', (_, before, change) => {
+  expect(findings(before, change)).toEqual([]);
+});

@@ -1,0 +1,151 @@
+import type { ITerraformDependable, TerraformResourceLifecycle } from 'cdktf';
+import type { Construct } from 'constructs';
+import { ContainerVpcCluster } from '../../.gen/providers/ibm/container-vpc-cluster';
+import { fields, REBUILD_WITH_ADDONS } from '../../config/ibm-roks/fields';
+import { DEFAULT_POOL, FEWEST_WORKERS } from '../../config/ibm-roks/pools';
+import { DEFAULT_DELETE_TIMEOUT } from '../../config/ibm-roks/values';
+import { condition, hcl, quoted, type Condition } from '../core/expression';
+import { pinField, type PinnedField } from './pin-field';
+import { FIXED_POOL_ATTRIBUTES, poolArguments, poolLabels, type PoolSpec } from './pool-spec';
+import type { EnableKmsInput } from './step-inputs';
+import { Tags, type TagSettings } from './tags';
+import type { OpenShiftVersion } from './version';
+
+export interface ClusterResourceProps extends TagSettings {
+  readonly name: string;
+  readonly resourceGroupId: string;
+  readonly vpcId: string;
+  readonly version: OpenShiftVersion;
+  /** Shapes the pool named `default`, without which IBM Cloud creates no cluster. */
+  readonly firstPool: PoolSpec;
+  /** Left out, the registry has no storage. */
+  readonly cosCrn?: string;
+  readonly kms?: EnableKmsInput['kms'];
+  readonly publicEndpoint: boolean;
+  readonly outboundTrafficProtection: boolean;
+  readonly podSubnet?: string;
+  readonly serviceSubnet?: string;
+  readonly networkPlugin?: string;
+  readonly securityGroups: { readonly workers: readonly string[] };
+  readonly imageSecurityEnforcement: boolean;
+  readonly forceDeleteStorage: boolean;
+  readonly readyWhen: string;
+  readonly timeouts: { readonly create: string; readonly update: string; readonly delete: string };
+  readonly deletionProtection: boolean;
+  /** Refuses a rebuild, in which the provider fails to replace add-ons. */
+  readonly hasAddons: boolean;
+  readonly after: readonly ITerraformDependable[];
+}
+
+/** The provider's resource for the cluster. Its first pool is edited through a `WorkerPool`, like any other. */
+export class ClusterResource extends ContainerVpcCluster {
+  readonly tagged: ITerraformDependable;
+
+  constructor(scope: Construct, id: string, props: ClusterResourceProps) {
+    const { firstPool, kms, securityGroups, timeouts } = props;
+    const { workers } = securityGroups;
+    super(scope, id, {
+      ...poolArguments(firstPool),
+      workerCount: Math.max(
+        firstPool.workersPerZone,
+        Math.ceil(FEWEST_WORKERS / firstPool.zones.length),
+      ),
+      workerLabels: poolLabels({ ...firstPool, name: DEFAULT_POOL }),
+      name: props.name,
+      resourceGroupId: props.resourceGroupId,
+      vpcId: props.vpcId,
+      kubeVersion: props.version.kubeVersion,
+      cosInstanceCrn: props.cosCrn,
+      kmsConfig: kms && {
+        instanceId: kms.instanceId,
+        crkId: kms.keyId,
+        accountId: kms.accountId,
+        privateEndpoint: kms.privateEndpoint,
+        waitForApply: true,
+      },
+      disablePublicServiceEndpoint: !props.publicEndpoint,
+      disableOutboundTrafficProtection: !props.outboundTrafficProtection,
+      podSubnet: props.podSubnet,
+      serviceSubnet: props.serviceSubnet,
+      networkPlugin: props.networkPlugin,
+      securityGroups: workers.length > 0 ? ['cluster', ...workers] : undefined,
+      imageSecurityEnforcement: props.imageSecurityEnforcement,
+      forceDeleteStorage: props.forceDeleteStorage,
+      waitTill: props.readyWhen,
+      timeouts: { create: timeouts.create, update: timeouts.update, delete: timeouts.delete },
+      // The provider stores new timeouts only along with a change. This attribute does nothing
+      // else here, since the provider is never asked to update workers.
+      waitForWorkerUpdate: timeouts.delete === DEFAULT_DELETE_TIMEOUT,
+      dependsOn: [...props.after, ...props.version.checks],
+      lifecycle: lifecycleOf(props),
+    });
+    for (const pinned of pinnedFields(props)) pinField(this, pinned);
+    this.tagged = new Tags(this, 'tags', {
+      ...props,
+      resources: hcl`[${this}]`,
+      lookUpAccessTagsOf: this.crn,
+    }).done;
+  }
+}
+
+function pinnedFields(props: ClusterResourceProps): PinnedField[] {
+  const pinned: PinnedField[] = [
+    { attribute: 'name', field: 'name', value: props.name, remedy: fields.name.remedy },
+    {
+      attribute: 'disable_public_service_endpoint',
+      field: 'publicEndpoint',
+      value: !props.publicEndpoint,
+      remedy: fields.publicEndpoint.remedy,
+    },
+  ];
+  // prevent_destroy alone would stop these edits too, but without naming the field.
+  const replacing = [
+    ['resource_group_id', 'resourceGroupId'],
+    ['vpc_id', 'vpcId'],
+    ['pod_subnet', 'podSubnet'],
+    ['service_subnet', 'serviceSubnet'],
+    ['network_plugin', 'networkPlugin'],
+  ] as const;
+  const toRebuild = props.hasAddons
+    ? REBUILD_WITH_ADDONS
+    : 'deletionProtection: false allows a rebuild.';
+  for (const [attribute, field] of props.deletionProtection || props.hasAddons ? replacing : []) {
+    const value = props[field];
+    const remedy = `${fields[field].remedy} ${toRebuild}`;
+    if (value) pinned.push({ attribute, field, value, remedy });
+  }
+  return pinned;
+}
+
+function lifecycleOf(props: ClusterResourceProps): TerraformResourceLifecycle {
+  const { version, deletionProtection } = props;
+  return {
+    preventDestroy: deletionProtection,
+    ignoreChanges: [
+      ...FIXED_POOL_ATTRIBUTES,
+      ...['zones', 'taints', 'worker_count', 'worker_labels', 'operating_system'],
+      // A step of `WriteOnlySettings` sends a key that is given later.
+      'kms_config',
+      ...(version.isExplicit ? [] : ['kube_version']),
+    ],
+    precondition: version.isExplicit ? undefined : [...version.preconditions],
+    postcondition: editsTookEffect(props),
+  };
+}
+
+/** Edits that the provider can pass over without an error. */
+function editsTookEffect({
+  imageSecurityEnforcement,
+  timeouts,
+}: ClusterResourceProps): Condition[] {
+  const imageSecurity = condition(
+    hcl`self.image_security_enforcement == ${imageSecurityEnforcement}`,
+    `IBM Cloud did not set imageSecurityEnforcement to ${imageSecurityEnforcement}. Deploy again. To see its reason, run: ibmcloud oc cluster image-security ${imageSecurityEnforcement ? 'enable' : 'disable'} --cluster ${hcl`self.id`}`,
+  );
+  if (timeouts.delete === DEFAULT_DELETE_TIMEOUT) return [imageSecurity];
+  const deleteTimeout = condition(
+    hcl`try(self.timeouts.delete == ${quoted(timeouts.delete)}, true)`,
+    `timeouts.delete cannot change to ${timeouts.delete} in one deploy. Remove it, deploy, and then give the new value.`,
+  );
+  return [imageSecurity, deleteTimeout];
+}
