@@ -10,7 +10,7 @@ function step(ibm: Ibm, name: string, input: object = {}, env: object = {}) {
   const project = new Project({}, [ibm]);
   const target = {
     ...ACCOUNT,
-    clusterId: ibm.cloud.clusters[0]?.id,
+    clusterId: ibm.cloud.clusters[0]?.id ?? 'none',
     endpointType: 'default',
     timeouts: { workers: '1s', checks: '1s' },
   };
@@ -140,7 +140,12 @@ describeWithTools('steps on the containers API', () => {
       ibm.cloud.cluster().addons['vpc-block-csi-driver']!.health = 'critical';
       expect(
         await failure(
-          step(ibm, 'settle-addons', { listed: ['vpc-block-csi-driver'], builtIn: [] }),
+          step(ibm, 'settle-addons', {
+            listed: ['vpc-block-csi-driver'],
+            builtIn: [],
+            removeUnlisted: false,
+            keepStorage: false,
+          }),
         ),
       ).toContain('vpc-block-csi-driver is critical');
     }),

@@ -162,8 +162,16 @@ export class Project {
   /** Synthesizes in this process, which saves the CLI's start-up, and initializes if needed. */
   async prepare(stack: string) {
     this.synth();
-    if (existsSync(join(this.stackFolder(stack), '.terraform'))) return;
-    await succeeds(this.terraform(stack, 'init', '-input=false'));
+    if (!this.isInitialized(stack)) await succeeds(this.terraform(stack, 'init', '-input=false'));
+  }
+
+  /** An edit of a cluster file can bring a further provider. */
+  private isInitialized(stack: string) {
+    const path = (name: string) => join(this.stackFolder(stack), name);
+    if (!existsSync(path('.terraform'))) return false;
+    const read = (name: string) => (existsSync(path(name)) ? readFileSync(path(name), 'utf8') : '');
+    const needed = JSON.parse(read('cdk.tf.json') || '{}').terraform?.required_providers ?? {};
+    return Object.keys(needed).every((name) => read('.terraform.lock.hcl').includes(`/${name}"`));
   }
 
   /** Tests that build their stack in TypeScript replace this. */
