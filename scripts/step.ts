@@ -6,10 +6,8 @@ import { takeStepInput } from './support/step-input';
 
 function runStep(name: string): Promise<void> {
   const input = takeStepInput();
-  const step =
-    stepNamed(name) ??
-    // eslint-disable-next-line @typescript-eslint/no-require-imports -- until every step has a descriptor
-    (require(`./clouds/${name.replace('/', '/steps/')}`) as { run(input: unknown): Promise<void> });
+  const step = stepNamed(name);
+  if (!step) throw new Error(`There is no step ${name}. Synthesize again.`);
   return step.run(input);
 }
 

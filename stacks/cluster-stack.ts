@@ -3,6 +3,7 @@ import type { Construct, Node } from 'constructs';
 import { defaultBackend, type Backend } from '../config/backend';
 import { UserError } from '../config/problems';
 import { idsBelow, StackDeclarations } from '../constructs/core/declarations';
+import { forget } from '../constructs/core/moves';
 import { allowProvider } from '../constructs/core/providers';
 import { refuseSharedAddresses } from './shared-addresses';
 import { StateBackend } from './state-backend';
@@ -21,6 +22,8 @@ export class ClusterStack extends TerraformStack {
     super(scope, id);
     new StateBackend(this, backend);
     StackDeclarations.of(this).backend = backend;
+    // Format version 1 kept one receipt for all steps.
+    forget(this, ['terraform_data.steps_done']);
     this.addOverride('terraform.required_version', `>= ${OLDEST_TERRAFORM}`);
   }
 

@@ -6,8 +6,10 @@ import type { z } from 'zod';
 import { hcl, localValue, quoted, type Expression } from './expression';
 import { requireProvider } from './providers';
 import type { Computable } from './step';
+import { PLANNED_AT } from './step-contract';
 import type { StepDescriptor } from './step-descriptor';
 import { runAsStep } from './step-provisioner';
+import { addReceipt, planStamp } from './step-receipt';
 
 export interface CheckStepProps<Schema extends z.ZodObject> {
   readonly step: StepDescriptor<Schema>;
@@ -23,13 +25,12 @@ export class CheckStep<Schema extends z.ZodObject> extends Resource {
     const all = localValue(this, 'input', input);
     const given = Object.entries(input).filter(([, value]) => value !== undefined);
     // Triggers are text, and jsonencode keeps a part that is not known yet from hiding the others.
-    this.triggers = Object.fromEntries(
-      given.map(([key]) => [key, String(hcl`jsonencode(${all}[${quoted(key)}])`)]),
+    const parts = given.map(
+      ([key]) => [key, String(hcl`jsonencode(${all}[${quoted(key)}])`)] as const,
     );
-    runAsStep(this, step, hcl`{ for key, text in self.triggers : key => jsondecode(text) }`);
-  }
-
-  get instanceIds(): Expression {
-    return hcl`[${this}.id]`;
+    this.triggers = { ...Object.fromEntries(parts), ...planStamp };
+    const decoded = hcl`{ for key, text in self.triggers : key => jsondecode(text) if key != ${quoted(PLANNED_AT)} }`;
+    runAsStep(this, step, decoded);
+    addReceipt(this, 'triggers');
   }
 }

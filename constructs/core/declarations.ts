@@ -15,7 +15,6 @@ import {
   type DeclaredPin,
 } from './output-files';
 import { projectFolder, stackFolder } from './project';
-import { addStepReceipt, type CreateStep } from './step-receipt';
 import type { Topology } from './topology';
 
 /** The ID of the cluster that a stack is named after. It is left out of paths and addresses. */
@@ -46,7 +45,7 @@ export class StackDeclarations {
   private readonly ownParts = new Set<IConstruct>();
   private readonly pins: [Construct, DeclaredPin][] = [];
   private readonly topologies: [Construct, Topology][] = [];
-  private readonly createSteps: CreateStep[] = [];
+  private readonly receipts: TerraformResource[] = [];
   private readonly lastAdditions: ((added: readonly UsersResource[]) => void)[] = [];
 
   static of(scope: Construct): StackDeclarations {
@@ -61,7 +60,6 @@ export class StackDeclarations {
       synthesize: (session) => {
         const added = this.usersResources();
         for (const add of this.lastAdditions.splice(0)) add(added);
-        addStepReceipt(stack, this.createSteps.splice(0));
         usual.synthesize(session);
         this.writeFiles(added);
       },
@@ -99,8 +97,8 @@ export class StackDeclarations {
     this.topologies.push([scope, topology]);
   }
 
-  addCreateStep(step: CreateStep): void {
-    this.createSteps.push(step);
+  addReceipt(receipt: TerraformResource): void {
+    this.receipts.push(receipt);
   }
 
   /** Lets a construct add to the stack once the user has added all else. */
@@ -124,6 +122,7 @@ export class StackDeclarations {
       backend: this.backend,
       clusters: [...this.clusters.values()],
       usersBlocks: added.map(addressOf),
+      receipts: this.receipts.map(addressOf),
       pins: this.pins.map(withCluster),
       topologies: this.topologies.map(withCluster),
     };

@@ -11,5 +11,8 @@ export const READ_COMMAND = 'read';
 export const STEP_INPUT_PREFIX = 'OPENSHIFT_CDKTF_STEP_INPUT_';
 export const STEP_INPUT_PIECE = 30_000;
 
-/** The name of the `terraform_data` whose input lists the IDs of the steps that have finished. */
-export const STEP_RECEIPT = 'steps_done';
+/** In a step that gets a receipt, the key for the time of the plan that made it. */
+export const PLANNED_AT = 'plannedAt';
+
+/** In a receipt's triggers, the key for the ID of its step. */
+export const RECEIPT_KEY = 'finishedStep';

@@ -4,7 +4,6 @@ import { hcl, quoted, type Expression } from './expression';
 import { fromStackFolder } from './project';
 import { STEP_INPUT_PIECE, STEP_INPUT_PREFIX, STEP_RUNNER } from './step-contract';
 import type { StepDescriptor } from './step-descriptor';
-import type { CreateStep } from './step-receipt';
 
 /** The variables that carry an input to the runner. */
 function environmentFor(input: Expression): Expression {
@@ -17,8 +16,8 @@ function environmentFor(input: Expression): Expression {
 
 /** Has Terraform start the step runner in the project's folder when it creates or destroys `resource`. */
 export function runAsStep(
-  resource: TerraformResource & CreateStep,
-  { name, when }: Pick<StepDescriptor, 'name' | 'when'>,
+  resource: TerraformResource,
+  { name, when }: StepDescriptor,
   input: Expression,
 ): void {
   const localExec = {
@@ -30,7 +29,5 @@ export function runAsStep(
     when,
   };
   resource.addOverride('provisioner', [{ 'local-exec': localExec }]);
-  const declarations = StackDeclarations.of(resource);
-  declarations.addBookkeeping(resource);
-  if (when !== 'destroy') declarations.addCreateStep(resource);
+  StackDeclarations.of(resource).addBookkeeping(resource);
 }

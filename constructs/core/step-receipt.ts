@@ -1,18 +1,35 @@
-import type { TerraformStack } from 'cdktf';
-import { hcl, type Expression } from './expression';
-import { STEP_RECEIPT } from './step-contract';
-import { TerraformData } from './terraform-data';
+import { TerraformStack, type TerraformResource } from 'cdktf';
+import { StackDeclarations } from './declarations';
+import { Expression, hcl } from './expression';
+import { RecordedValue } from './pin';
+import { PLANNED_AT, RECEIPT_KEY } from './step-contract';
 
-export interface CreateStep {
-  readonly instanceIds: Expression;
-}
+/** Goes among the values of a step that gets a receipt. */
+export const planStamp = { [PLANNED_AT]: String(hcl`plantimestamp()`) };
 
 /**
- * Records the IDs of a stack's steps once all have ended. Terraform saves a step before it runs
- * it, so without this `recover` could not tell a step that was killed from one that finished.
+ * Terraform saves a step before it runs it, so one that is killed or interrupted looks finished.
+ * Its receipt is made right after it ends. A receipt from another plan than the step's shows that
+ * the step was cut short, and fails the plan until `recover` has marked the step to run again.
+ *
+ * @param stamped the attribute that holds `planStamp`
  */
-export function addStepReceipt(stack: TerraformStack, steps: readonly CreateStep[]): void {
-  if (steps.length === 0) return;
-  const input = hcl`concat(${steps.map((step) => step.instanceIds)}...)`;
-  new TerraformData(stack, STEP_RECEIPT, { input }).overrideLogicalId(STEP_RECEIPT);
+export function addReceipt(step: TerraformResource, stamped: string, isCounted = false): void {
+  const stamp = `${stamped}["${PLANNED_AT}"]`;
+  const { ignoreChanges = [] } = step.lifecycle ?? {};
+  step.lifecycle = { ...step.lifecycle, ignoreChanges: [...(ignoreChanges as string[]), stamp] };
+
+  const instance = isCounted ? hcl`${step}[count.index]` : hcl`${step}`;
+  const receipt = new RecordedValue(step, 'receipt', {
+    count: isCounted ? hcl`length(${step})` : undefined,
+    value: hcl`plantimestamp()`,
+    lifetime: { [RECEIPT_KEY]: hcl`${instance}.id` },
+  });
+  receipt.refuseChange({
+    accepts: (recorded) => hcl`${recorded} == ${instance}.${new Expression(stamp)}`,
+    complaint: () =>
+      `A deploy was cut short, and its step ${step.friendlyUniqueId} may not have finished.`,
+    remedy: `Run the command recover ${TerraformStack.of(step).node.id}, and deploy again.`,
+  });
+  StackDeclarations.of(step).addReceipt(receipt);
 }

@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import { Expression, hcl } from './expression';
 import type { StepDescriptor } from './step-descriptor';
 import { runAsStep } from './step-provisioner';
+import { addReceipt, planStamp } from './step-receipt';
 import { TerraformData, type TerraformDataProps } from './terraform-data';
 
 /** A value of which Terraform may work out any part. */
@@ -17,31 +18,25 @@ type Switches<Input> = {
 export interface StepProps<Schema extends z.ZodType> extends TerraformDataProps {
   readonly step: StepDescriptor<Schema>;
   /** An edit updates it without running the step again. `triggers` do that. */
-  readonly input: Computable<z.input<NoInfer<Schema>>>;
+  readonly input: Exclude<Computable<z.input<NoInfer<Schema>>>, Expression>;
+  /** Each plan sees whether its work is done, so a run that was cut short needs no receipt. */
+  readonly isObserved?: boolean;
   /** Overrides the input, so that a destroy step obeys the file as it is now. */
   readonly current?: Switches<z.input<NoInfer<Schema>>>;
 }
 
-/** Superseded by `StepProps`. */
-export interface UntypedStepProps<Input> extends TerraformDataProps {
-  readonly run: string;
-  readonly input: Input;
-  readonly when?: 'create' | 'destroy';
-  readonly current?: Readonly<Record<string, boolean>>;
-}
-
 /** A TypeScript step that Terraform runs during a deploy, in the project's folder. */
-export class Step<Schema> extends TerraformData {
-  constructor(
-    scope: Construct,
-    id: string,
-    props: StepProps<Schema & z.ZodType> | UntypedStepProps<Schema>,
-  ) {
-    super(scope, id, props);
-    const { name, when } = 'step' in props ? props.step : { ...props, name: props.run };
-    const input = props.current
-      ? hcl`merge(self.input, ${new Expression(JSON.stringify(props.current))})`
-      : hcl`self.input`;
-    runAsStep(this, { name, when }, input);
+export class Step<Schema extends z.ZodType> extends TerraformData {
+  constructor(scope: Construct, id: string, props: StepProps<Schema>) {
+    const { step, current, count, forEach } = props;
+    const needsReceipt = step.when !== 'destroy' && !props.isObserved;
+    // Terraform would hold back the receipts of all instances when one of them fails.
+    if (needsReceipt && forEach) throw new Error(`${id} has instances, so it must be observed.`);
+    const input = needsReceipt ? { ...(props.input as object), ...planStamp } : props.input;
+    super(scope, id, { ...props, input });
+
+    const overrides = current && new Expression(JSON.stringify(current));
+    runAsStep(this, step, overrides ? hcl`merge(self.input, ${overrides})` : hcl`self.input`);
+    if (needsReceipt) addReceipt(this, 'input', count !== undefined);
   }
 }

@@ -4,7 +4,7 @@ import {
   type ITerraformDependable,
 } from 'cdktf';
 import type { Construct } from 'constructs';
-import { addressOf, hcl, type Expression } from './expression';
+import { addressOf, type Expression } from './expression';
 
 export interface TerraformDataProps {
   readonly input?: unknown;
@@ -12,7 +12,6 @@ export interface TerraformDataProps {
   readonly triggers?: unknown;
   /** One instance per key, or an expression for such a map. An empty map keeps the block. */
   readonly forEach?: Readonly<Record<string, unknown>> | Expression | string;
-  /** A number, or an expression for one. */
   readonly count?: number | Expression | string;
   readonly dependsOn?: readonly ITerraformDependable[];
   readonly lifecycle?: TerraformResourceLifecycle;
@@ -37,10 +36,6 @@ export class TerraformData extends TerraformResource {
   /** Changes whenever the resource is replaced. */
   get id(): string {
     return this.getStringAttribute('id');
-  }
-
-  get instanceIds(): Expression {
-    return this.props.forEach ? hcl`values(${this})[*].id` : hcl`${this}[*].id`;
   }
 
   /** The address in Terraform's plans and state, without an instance key. */

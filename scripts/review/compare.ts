@@ -1,7 +1,6 @@
 import { canonicalJson } from '../../config/fields';
 import { mapStrings } from '../../config/mapping';
 import { secretIn } from '../../config/secrets';
-import { STEP_RECEIPT } from '../../constructs/core/step-contract';
 import { parseStack, type StackOutput } from '../project/stack-output';
 import { editsBetween, fieldsOf } from './field-edits';
 import { findingsOf, stateLeftBehind, type Finding } from './findings';
@@ -120,10 +119,11 @@ function compareStack(old: StackOutput | undefined, now: StackOutput): StackRevi
     ...(isStateLeft ? [stateLeftBehind(backend)] : []),
     ...findingsOf(base, now, forecast, fields),
   ];
+  const receipts = new Set([base, now].flatMap((side) => side.receipts ?? []));
   const resources = forecast
     .changes()
     .flatMap(({ action, instance, edits }) =>
-      action === 'none' || instance.block === `terraform_data.${STEP_RECEIPT}`
+      action === 'none' || receipts.has(instance.block)
         ? []
         : { address: instance.address, action, step: instance.step?.command, edits },
     );

@@ -1,6 +1,7 @@
 import { kindNamed } from '../../config/kinds';
 import { stepNamed } from '../kinds';
 import type { StackOutput } from '../project/stack-output';
+import { BOOKKEEPING_TYPES } from '../support/terraform';
 import { causesOf, inCluster } from './field-edits';
 import type { Edit, Forecast, InstanceChange } from './forecast';
 import { refusalsOf } from './refusals';
@@ -19,9 +20,6 @@ export interface Finding {
 }
 
 type Harm = Pick<Finding, 'verdict' | 'effect' | 'remedy'>;
-
-/** These exist only in the state. Our constructs keep their records and steps in them. */
-const BOOKKEEPING_TYPES = ['terraform_data', 'null_resource', 'time_sleep'];
 
 /** What a step's descriptor says of the run that a change causes. */
 function harmOfStep(

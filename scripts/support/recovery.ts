@@ -1,8 +1,10 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { messageOf, UserError } from '../../config/problems';
-import { STEP_RECEIPT } from '../../constructs/core/step-contract';
-import { instancesOf, type Terraform, type TerraformInstance } from './terraform';
+import {
+  BOOKKEEPING_TYPES,
+  instancesOf,
+  type Terraform,
+  type TerraformInstance,
+} from './terraform';
 import { unfinishedSteps } from './unfinished-steps';
 import { writeToState } from './write-to-state';
 
@@ -38,12 +40,7 @@ export async function recoverState(terraform: Terraform, recovery: Recovery): Pr
 }
 
 async function repeatSteps(terraform: Terraform): Promise<number> {
-  const text = readFileSync(join(terraform.folder, 'cdk.tf.json'), 'utf8');
-  const { resource } = JSON.parse(text) as {
-    resource: { terraform_data: Record<string, { input: string }> };
-  };
-  const receipt = resource.terraform_data[STEP_RECEIPT]?.input ?? '';
-  const steps = unfinishedSteps(instancesOf(await terraform.state()), receipt);
+  const steps = unfinishedSteps(instancesOf(await terraform.state()));
   for (const { address } of steps) {
     await terraform.run('taint', address);
     console.log(`Will run again: ${address}`);
@@ -55,7 +52,7 @@ async function untaint(terraform: Terraform, recovery: Recovery): Promise<number
   let repairs = 0;
   for (const resource of instancesOf(await terraform.state())) {
     // A failed step stays tainted, which makes the next deploy run it again.
-    if (!resource.tainted || resource.type === 'terraform_data') continue;
+    if (!resource.tainted || BOOKKEEPING_TYPES.includes(resource.type)) continue;
     if (!(await recovery.isHealthy(resource))) continue;
     await terraform.run('untaint', resource.address);
     console.log(`Kept ${resource.address}`);
@@ -87,7 +84,7 @@ async function adopt(terraform: Terraform, recovery: Recovery): Promise<number> 
     const known = new Set([...adopted, ...state.map(({ address }) => address)]);
     const missing = (await terraform.plan()).filter(
       ({ address, type, actions }) =>
-        actions.includes('create') && type !== 'terraform_data' && !known.has(address),
+        actions.includes('create') && !BOOKKEEPING_TYPES.includes(type) && !known.has(address),
     );
     const ids = await Promise.all(missing.map((planned) => recovery.locate(planned, state)));
     for (const [index, planned] of missing.entries()) {

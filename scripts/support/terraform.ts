@@ -6,6 +6,9 @@ import { terraformBinary } from './environment';
 import { runProgram } from './run-program';
 import { inTemporaryFolder } from './temporary-folder';
 
+/** These exist only in the state. Our constructs keep their records and steps in them. */
+export const BOOKKEEPING_TYPES = ['terraform_data', 'null_resource', 'time_sleep', 'random_string'];
+
 /** One resource instance in a state or a plan. */
 export interface TerraformInstance {
   readonly address: string;

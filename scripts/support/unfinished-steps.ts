@@ -1,26 +1,18 @@
-import { STEP_RECEIPT } from '../../constructs/core/step-contract';
+import { isMapping } from '../../config/mapping';
+import { PLANNED_AT, RECEIPT_KEY } from '../../constructs/core/step-contract';
 import type { TerraformInstance } from './terraform';
 
-/**
- * The steps that the state holds although nothing shows that they ended.
- *
- * @param receipt the receipt's expression in the configuration, which names every step
- */
-export function unfinishedSteps(
-  state: readonly TerraformInstance[],
-  receipt: string,
-): TerraformInstance[] {
-  const steps = new Set(receipt.match(/(terraform_data|null_resource)\.[\p{L}\p{N}_-]+/gu));
-  const blockOf = ({ type, name }: TerraformInstance): string => `${type}.${name}`;
-  const recorded = state.find(({ name }) => name === STEP_RECEIPT)?.values.input as
-    { value: unknown[] } | undefined;
-  const recent = state.filter(
-    (one) => steps.has(blockOf(one)) && !recorded?.value.includes(one.values.id),
-  );
+/** The state wraps an attribute of no fixed type in `value`. */
+function keyOf(attribute: unknown, key: string): unknown {
+  if (!isMapping(attribute)) return undefined;
+  return isMapping(attribute.value) ? attribute.value[key] : attribute[key];
+}
 
-  // Terraform starts nothing before its dependencies end, but one from an earlier deploy proves nothing.
-  const ended = new Set(
-    (recorded ? recent : state).flatMap(({ dependencies = [] }) => dependencies),
+/** The steps that should have a receipt and have none. See constructs/core/step-receipt.ts. */
+export function unfinishedSteps(state: readonly TerraformInstance[]): TerraformInstance[] {
+  const finished = new Set(state.map(({ values }) => keyOf(values.triggers_replace, RECEIPT_KEY)));
+  return state.filter(
+    ({ values, tainted }) =>
+      keyOf(values.input ?? values.triggers, PLANNED_AT) && !tainted && !finished.has(values.id),
   );
-  return recent.filter((step) => !step.tainted && !ended.has(blockOf(step)));
 }
