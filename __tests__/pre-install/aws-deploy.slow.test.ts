@@ -80,6 +80,26 @@ describeWithTools('two clusters that share resources on AWS', () => {
     expect(await project.freshClone().plan('demo')).toMatchObject({ code: 0, changes: [] });
   });
 
+  it('puts back a tag that was removed by hand', async () => {
+    await role.untag!(AWS_KEY);
+    const { changes } = await project.plan('demo');
+    expect(changes.map(({ address }) => address)).toEqual([
+      'terraform_data.shared_tags_tag["role existing-role"]',
+    ]);
+    await succeeds(project.terraform('demo', 'apply', '-input=false', 'plan'));
+    expect(await role.tags()).toEqual({ ...OURS, late: 'yes' });
+  });
+
+  it('is not destroyed from another account', async () => {
+    const before = project.stateText('demo');
+    aws.signInTo(DNS_ACCOUNT);
+    expect(await project.destroy('demo')).toMatchObject({
+      code: 1,
+      output: expect.stringContaining(`these credentials reach the AWS account ${DNS_ACCOUNT}`),
+    });
+    expect(project.stateText('demo')).toBe(before);
+  });
+
   it('does not overwrite a value that someone has changed since', async () => {
     await subnet.tag({ [AWS_KEY]: 'owned' });
     expect((await project.apply('demo')).output).toContain(`${subnet.name} now has`);

@@ -33,11 +33,12 @@ describeWithTools('shared tags on Azure', () => {
   beforeEach(() => void (azure.events.length = 0));
   afterAll(() => azure.stop());
 
-  it('makes no request at synth or plan', async () => {
+  it('makes no request at synth, and only reads at plan', async () => {
     write(SHARED);
     await succeeds(project.command('synth'));
-    expect((await project.plan('demo')).code).toBe(2);
     expect(azure.loopback.requests).toEqual([]);
+    expect((await project.plan('demo')).code).toBe(2);
+    expect(azure.writes()).toEqual([]);
   });
 
   it('stays correctable after a failed check, and then removes nothing', async () => {
@@ -78,6 +79,13 @@ describeWithTools('shared tags on Azure', () => {
     await succeeds(clone.apply('other'));
     expect(tagsOf(vnet)).toEqual({ ...before, 'kubernetes.io_cluster.other-b4c5d': 'shared' });
     await succeeds(clone.destroy('other'));
+    expect(tagsOf(vnet)).toEqual(before);
+  });
+
+  it('puts back a tag that was removed by hand', async () => {
+    const before = tagsOf(vnet);
+    azure.addVnet('net', 'vnet', { tags: { ...BEFORE, late: 'y' } });
+    await succeeds(project.apply('demo'));
     expect(tagsOf(vnet)).toEqual(before);
   });
 

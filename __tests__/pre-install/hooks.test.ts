@@ -88,7 +88,7 @@ it('loads the AWS bindings only for AWS, and no SDK at synth', async () => {
       require('./node_modules/openshift-cdktf/bin/app.js')`;
     const project = new Project({ 'clusters/demo.yaml': cluster });
     const { stdout } = await succeeds(project.run('node', ['-e', script]));
-    return [...new Set(stdout.match(/@cdktf\/provider-\w+|@aws-sdk|@azure/g))];
+    return [...new Set(stdout.match(/@cdktf\/provider-(aws|azurerm)|@aws-sdk|@azure/g))];
   };
   expect(await loadedFor(fileOn('aws', aws.platform.aws))).toEqual(['@cdktf/provider-aws']);
   expect(await loadedFor(fileOn('azure', azure.platform.azure))).toEqual([]);

@@ -87,3 +87,22 @@ export async function problemsOfAll<Target>(
   );
   return (await Promise.all(found)).flat();
 }
+
+/** Stops an untag that would take a target in another account for one that is gone. */
+export function refuseOtherAccount(tagged: string | undefined, reached: string): void {
+  if (!tagged || tagged === reached) return;
+  throw new UserError(
+    `The tag to remove is in ${tagged}, but these credentials reach ${reached}. Sign in there again.`,
+  );
+}
+
+/** The keys of the targets for which `isTagged` says no. */
+export async function untaggedAmong<Target>(
+  targets: Readonly<Record<string, Target>>,
+  isTagged: (target: Target) => Promise<boolean>,
+): Promise<string[]> {
+  const looks = Object.entries(targets).map(async ([key, target]) =>
+    (await isTagged(target)) ? [] : [key],
+  );
+  return (await Promise.all(looks)).flat();
+}

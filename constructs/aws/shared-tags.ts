@@ -14,7 +14,7 @@ import { hcl } from '../core/expression';
 import { pinAttribute } from '../core/pin';
 import { allowProvider } from '../core/providers';
 import { anyCase, refuseMistakes, SharedTags, type SharedTagsProps } from '../hooks/shared-tags';
-import { awsSteps } from './steps';
+import { awsReads, awsSteps } from './steps';
 
 export interface AwsSharedTagsProps extends SharedTagsProps {
   readonly installConfig: AwsSharing;
@@ -35,6 +35,7 @@ export class AwsSharedTags extends SharedTags {
     super(scope, id, {
       ...props,
       steps: awsSteps,
+      read: awsReads.tags,
       access,
       targets,
       stepTargets: Object.fromEntries(keyed),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { defineSteps, leftOut } from '../core/step-descriptor';
-import { tagSteps, targetShape } from '../hooks/tag-steps';
+import { defineReads, defineSteps, leftOut } from '../core/step-descriptor';
+import { tagRead, tagSteps, targetShape } from '../hooks/tag-steps';
 
 const access = z.object({
   region: z.string(),
@@ -14,3 +14,5 @@ const target = z.object({
 });
 
 export const awsSteps = defineSteps('aws', { ...tagSteps(access, target) });
+
+export const awsReads = defineReads('aws', { tags: tagRead(access, target) });

@@ -2,7 +2,7 @@ import type { Construct } from 'constructs';
 import { DEFAULT_CLOUD_NAME, type AzureAccount } from '../../config/install-config/azure-cloud';
 import { azureTargets, checkAzureSharing, type AzureSharing } from '../../config/shared-tags/azure';
 import { anyCase, refuseMistakes, SharedTags, type SharedTagsProps } from '../hooks/shared-tags';
-import { azureSteps } from './steps';
+import { azureReads, azureSteps } from './steps';
 
 export interface AzureSharedTagsProps extends SharedTagsProps {
   readonly installConfig: { readonly platform: { readonly azure: AzureSharing } };
@@ -28,6 +28,7 @@ export class AzureSharedTags extends SharedTags {
     super(scope, id, {
       ...props,
       steps: azureSteps,
+      read: azureReads.tags,
       access,
       namespace: [access.cloudName, anyCase(props.subscriptionId ?? '')],
       targets,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { HOSTED_CLOUD_NAMES, STACK_HUB } from '../../config/install-config/azure-cloud';
-import { defineSteps, leftOut } from '../core/step-descriptor';
-import { tagSteps, targetShape } from '../hooks/tag-steps';
+import { defineReads, defineSteps, leftOut } from '../core/step-descriptor';
+import { tagRead, tagSteps, targetShape } from '../hooks/tag-steps';
 import * as inputs from './step-inputs';
 
 const account = z.object({
@@ -42,3 +42,5 @@ export const azureSteps = defineSteps('azure', {
     destroys: () => "the workers, the image registry's storage and all else that the cluster made",
   },
 });
+
+export const azureReads = defineReads('azure', { tags: tagRead(account, tagTarget) });

@@ -34,6 +34,7 @@ export interface StepDescriptor<Schema extends z.ZodType = z.ZodType> extends St
 }
 
 export type InputOf<Step extends { readonly input: z.ZodType }> = z.output<Step['input']>;
+export type OutputOf<Read extends ReadDescriptor> = z.input<Read['output']>;
 
 /** Describes the steps of a cloud. The table in `scripts/clouds/<cloud>/steps` must match it. */
 export function defineSteps<Schemas extends Record<string, z.ZodType>>(

@@ -1,17 +1,19 @@
 import { TerraformModule, Token, type ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
+import type { z } from 'zod';
 import type { CheckContext } from '../../config/kind';
 import { fieldName, UserError } from '../../config/problems';
 import type { TagTarget } from '../../config/shared-tags/target';
 import { StackDeclarations } from '../core/declarations';
-import { hcl } from '../core/expression';
+import { hcl, type Expression } from '../core/expression';
+import { Observation, repairedWhen } from '../core/observation';
 import { RecordedValue } from '../core/pin';
 import { Step } from '../core/step';
-import type { StepDescriptor } from '../core/step-descriptor';
+import type { ReadDescriptor, StepDescriptor } from '../core/step-descriptor';
 import type { TerraformData } from '../core/terraform-data';
 import type { Topology } from '../core/topology';
 import { holdBack, type Holdable } from './hold-back';
-import type { tagSteps } from './tag-steps';
+import type { seenTags, tagSteps } from './tag-steps';
 
 export interface SharedTagsProps {
   /** May refer to another resource. An edit moves the tags to the new ID, or else is refused. */
@@ -24,6 +26,7 @@ export interface SharedTagsProps {
 
 interface TagPlan extends SharedTagsProps {
   readonly steps: Readonly<Record<keyof ReturnType<typeof tagSteps>, StepDescriptor>>;
+  readonly read: ReadDescriptor<z.ZodType, typeof seenTags>;
   /** How the steps reach the targets. It can change without a tag being removed. */
   readonly access: object;
   /** What, beside its key, tells a target from another of the same name. */
@@ -82,6 +85,8 @@ export abstract class SharedTags extends Construct {
       dependsOn: plan.after,
     });
 
+    const seen = targets.length > 0 ? this.observe(plan, check) : undefined;
+
     // After the check, so that a refused target is never untagged. Before the tag, so that a tag
     // whose step failed after writing it is. The block stays when empty, or the last would be skipped.
     const input = { access, target: hcl`each.value` };
@@ -89,18 +94,20 @@ export abstract class SharedTags extends Construct {
     const untag = new Step(this, 'untag', {
       step: steps.untag,
       forEach,
-      input,
+      input: { ...input, account: seen?.account },
       triggers: identity,
       dependsOn: [check],
     });
     this.checked = [check, untag];
 
+    const untagId = hcl`${untag}[each.key].id`;
     this.addWriter(
       new Step(this, 'tag', {
         step: steps.tag,
+        isObserved: true,
         forEach,
         input,
-        triggers: { ...input, untag: hcl`${untag}[each.key].id` },
+        triggers: { ...input, untag: seen ? repairedWhen(seen.isUntagged, untagId) : untagId },
         dependsOn: this.checked,
       }),
     );
@@ -111,6 +118,30 @@ export abstract class SharedTags extends Construct {
       if (waits && mayCreateFirst(element)) this.freeze(identity.join(' ').trim(), check, untag);
       return waits;
     });
+  }
+
+  /** In another account every target reads as gone, so a destroy would forget the tags. */
+  private observe(
+    { read, access, stepTargets, namespace }: TagPlan,
+    check: TerraformData,
+  ): { account: Expression; isUntagged: Expression } {
+    const live = new Observation(this, 'live', { read, input: { access, targets: stepTargets } });
+    const value = live.seen('account');
+    const account = new RecordedValue(this, 'account', {
+      value,
+      after: [check],
+      lifetime: namespace,
+    });
+    account.refuseChange({
+      complaint: (tagged) =>
+        `The shared resources are in ${tagged}, but these credentials reach ${value}.`,
+      remedy: 'Sign in there again.',
+      stopsDestroy: true,
+    });
+    return {
+      account: account.recorded,
+      isUntagged: hcl`contains(${live.seen('untagged')}, each.key)`,
+    };
   }
 
   /**

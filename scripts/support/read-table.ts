@@ -1,6 +1,5 @@
-import type { z } from 'zod';
 import { mapValues } from '../../config/mapping';
-import type { InputOf, ReadDescriptor } from '../../constructs/core/step-descriptor';
+import type { InputOf, OutputOf, ReadDescriptor } from '../../constructs/core/step-descriptor';
 import { parsed } from './step-table';
 
 export interface RunnableRead {
@@ -11,7 +10,7 @@ export interface RunnableRead {
 /** For each descriptor, a loader of the module that reads. */
 type Loaders<Reads extends Record<string, ReadDescriptor>> = {
   readonly [Name in keyof Reads]: () => {
-    read: (input: InputOf<Reads[Name]>) => Promise<z.input<Reads[Name]['output']>>;
+    read: (input: InputOf<Reads[Name]>) => Promise<OutputOf<Reads[Name]>>;
   };
 };
 

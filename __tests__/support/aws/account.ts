@@ -24,6 +24,8 @@ export interface Existing {
   readonly name: string;
   tags(): Promise<Tags>;
   tag(tags: Tags): Promise<unknown>;
+  /** Only for a role or an instance profile. */
+  untag?(key: string): Promise<unknown>;
   remove(): Promise<unknown>;
 }
 
@@ -88,6 +90,7 @@ export class Account {
       name,
       tags: async () => tagsIn(await iam('Get')),
       tag: (more) => iam('Tag', numbered('Tags.member', more)),
+      untag: (key) => iam('Untag', { 'TagKeys.member.1': key }),
       remove: () => iam('Delete'),
     });
   }

@@ -43,6 +43,8 @@ export async function startAws() {
   const events: AwsEvent[] = [];
   const hooks = new Set<{ action: string; fault: Fault; left: number }>();
 
+  let account: string | undefined;
+
   const handler: Handler = async ({ method, url, headers, body }, response) => {
     const [, accessKey = '', signedFor = '', service = ''] =
       /Credential=(\w+)\/\d+\/([\w-]+)\/(\w+)/.exec(headers.authorization ?? '') ?? [];
@@ -58,6 +60,7 @@ export async function startAws() {
       else return refuse(response, service, hook.fault.status, hook.fault.code);
     }
     const { host, ...rest } = headers;
+    if (account) rest['x-moto-account-id'] = account;
     forward(moto.url + url.pathname + url.search, { method, headers: rest }, (answer) => {
       answer.pipe(response.writeHead(answer.statusCode!, answer.headers));
     })
@@ -82,10 +85,13 @@ export async function startAws() {
       hooks.add(hook);
       return { remove: () => void hooks.delete(hook) };
     },
+    /** Makes the credentials those of another account, until `reset`. */
+    signInTo: (id: string) => void (account = id),
     /** Forgets the log and the faults, but no resource. */
     reset() {
       events.length = 0;
       hooks.clear();
+      account = undefined;
     },
     stop: () => Promise.all([loopback.stop(), moto.stop()]),
   };

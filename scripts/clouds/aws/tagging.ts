@@ -43,6 +43,11 @@ export function targetProblems(target: AwsTarget, existing: Tags | undefined): s
   return conflicts.map((conflict) => `The ${target.type} ${target.name} ${conflict}`);
 }
 
+export async function isTagged(access: AwsAccess, target: AwsTarget): Promise<boolean> {
+  const existing = await userTags(tagStore(access, target).read());
+  return hasAll(existing ?? {}, target.tags, rulesFor(target));
+}
+
 export async function tag(access: AwsAccess, target: AwsTarget): Promise<void> {
   const store = tagStore(access, target);
   // The check of all targets may date from an earlier deploy.

@@ -5,6 +5,7 @@ const access = (): typeof import('./access') => require('./access') as never;
 
 export const cloud: CloudTools = {
   steps: () => (require('./steps') as typeof import('./steps')).steps,
+  reads: () => (require('./reads') as typeof import('./reads')).reads,
   review: () => (require('./review') as typeof import('./review')).review,
 };
 

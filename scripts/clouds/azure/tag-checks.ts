@@ -26,6 +26,10 @@ export function targetId(arm: Arm, { type, group, name }: AzureTarget): string {
     : arm.resourceId(group, 'Microsoft.Network/virtualNetworks', name);
 }
 
+export function accountOf(arm: Arm): string {
+  return `the subscription ${arm.subscriptionId.toLowerCase()}`;
+}
+
 export function readTarget(arm: Arm, target: AzureTarget): Promise<ArmResource | undefined> {
   return arm.get(
     targetId(arm, target),

@@ -33,7 +33,7 @@ export class TagWriter {
   private readonly id: string;
 
   private constructor(
-    private readonly arm: Arm,
+    readonly arm: Arm,
     private readonly target: AzureTarget,
     private readonly onStackHub: boolean,
   ) {

@@ -6,7 +6,7 @@ interface Fields {
 const plain = (names: string): Fields =>
   Object.fromEntries(names.split(/\s+/).map((name) => [name, true]));
 
-/** From the installer's types in 4.18, 4.21 and 4.22. What came between is dated by release notes. */
+/** From the installer's types in 4.18, 4.21 and 4.22. What came between is dated by guess. */
 function fieldsOf(minor: number): Fields {
   const since = (first: number, fields: Fields) => (minor >= first ? fields : {});
   const diskEncryptionSet = plain('subscriptionId resourceGroup name');

@@ -1,0 +1,7 @@
+/* eslint-disable @typescript-eslint/no-require-imports -- a read loads only its own code */
+import { azureReads } from '../../../../constructs/azure/steps';
+import { readTable } from '../../../support/read-table';
+
+export const reads = readTable(azureReads, {
+  tags: () => require('./tags') as typeof import('./tags'),
+});
