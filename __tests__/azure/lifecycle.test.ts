@@ -1,7 +1,6 @@
 import { createPrivateKey } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { STEP_RECEIPT } from '../../constructs/core/step-contract';
 import { publicKeyOf } from '../../scripts/clouds/azure/ssh-keys';
 import { ACCOUNT, PULL_SECRET, ROLES, type Azure } from '../support/azure';
 import { succeeds } from '../support/project';
@@ -286,9 +285,7 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
     cluster.edit((file) => (file.deletionProtection = false));
     const snapshot = () => [
       azure.writes().length,
-      cluster.project
-        .resources(STACK)
-        .flatMap(({ name, address }) => (name === STEP_RECEIPT ? [] : address)),
+      cluster.project.resources(STACK).map(({ address }) => address),
     ];
     const intact = snapshot();
     const { code, output } = await cluster.project.destroy(STACK);

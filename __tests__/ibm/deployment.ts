@@ -84,7 +84,9 @@ export async function startDeployment(initial: ClusterFile, { kubeApiserver = fa
           .filter(({ type }) => type !== 'terraform_data')
           .map(({ action, address }) => `${action} ${address.replace(/^ibm_\w+\./, '')}`)
           .sort(),
-        steps: plan.changes.map(({ address }) => address.replace('terraform_data.', '')),
+        steps: plan.changes
+          .map(({ address }) => address.replace('terraform_data.', ''))
+          .filter((name) => !name.includes('_receipt')),
       };
     },
 

@@ -87,6 +87,7 @@ export function addWaits(
   const { attempt, ref: store } = storage;
   const bootstrapped = new Step(scope, 'wait_for_bootstrap', {
     step: azureSteps['wait-for-bootstrap'],
+    isObserved: true,
     input: { store, installer, attempt, masterAddresses: masters.map(({ address }) => address) },
     triggers: attempt,
     dependsOn: [after],

@@ -33,6 +33,7 @@ export class Bootstrap extends Construct {
     });
     this.machine = new Step(this, 'machine', {
       step: azureSteps['create-bootstrap'],
+      isObserved: true,
       input,
       triggers: attempt,
       dependsOn: [cleanup, ignition],

@@ -62,6 +62,7 @@ export function addInstallation(
   const { installer, images } = sources;
   const ignition = new Step(scope, 'ignition', {
     step: azureSteps.ignition,
+    isObserved: true,
     input: { ...sources, store: storage.ref },
     // Each deploy until bootstrap has completed looks at whether the files are still good.
     triggers: storage.attempt,

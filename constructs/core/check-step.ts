@@ -1,6 +1,6 @@
 import { NullProvider } from '@cdktf/provider-null/lib/provider';
 import { Resource } from '@cdktf/provider-null/lib/resource';
-import type { ITerraformDependable } from 'cdktf';
+import type { ITerraformDependable, TerraformResource } from 'cdktf';
 import type { Construct } from 'constructs';
 import type { z } from 'zod';
 import { hcl, localValue, quoted, type Expression } from './expression';
@@ -19,6 +19,8 @@ export interface CheckStepProps<Schema extends z.ZodObject> {
 
 /** A step that changes nothing, and so runs again on any edit. The plan names the part that changed. */
 export class CheckStep<Schema extends z.ZodObject> extends Resource {
+  private readonly receipt: TerraformResource;
+
   constructor(scope: Construct, id: string, { step, input, dependsOn }: CheckStepProps<Schema>) {
     super(scope, id, { dependsOn: dependsOn && [...dependsOn] });
     requireProvider(this, 'null', '~> 3.2', NullProvider);
@@ -31,6 +33,11 @@ export class CheckStep<Schema extends z.ZodObject> extends Resource {
     this.triggers = { ...Object.fromEntries(parts), ...planStamp };
     const decoded = hcl`{ for key, text in self.triggers : key => jsondecode(text) if key != ${quoted(PLANNED_AT)} }`;
     runAsStep(this, step, decoded);
-    addReceipt(this, 'triggers');
+    this.receipt = addReceipt(this, 'triggers');
+  }
+
+  /** As for a `Step`. */
+  override get fqn(): string {
+    return this.receipt.fqn;
   }
 }

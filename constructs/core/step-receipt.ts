@@ -14,7 +14,11 @@ export const planStamp = { [PLANNED_AT]: String(hcl`plantimestamp()`) };
  *
  * @param stamped the attribute that holds `planStamp`
  */
-export function addReceipt(step: TerraformResource, stamped: string, isCounted = false): void {
+export function addReceipt(
+  step: TerraformResource,
+  stamped: string,
+  isCounted = false,
+): RecordedValue {
   const stamp = `${stamped}["${PLANNED_AT}"]`;
   const { ignoreChanges = [] } = step.lifecycle ?? {};
   step.lifecycle = { ...step.lifecycle, ignoreChanges: [...(ignoreChanges as string[]), stamp] };
@@ -32,4 +36,5 @@ export function addReceipt(step: TerraformResource, stamped: string, isCounted =
     remedy: `Run the command recover ${TerraformStack.of(step).node.id}, and deploy again.`,
   });
   StackDeclarations.of(step).addReceipt(receipt);
+  return receipt;
 }

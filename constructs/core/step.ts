@@ -1,6 +1,7 @@
 import type { Construct } from 'constructs';
 import type { z } from 'zod';
 import { Expression, hcl } from './expression';
+import { RECEIPT_KEY } from './step-contract';
 import type { StepDescriptor } from './step-descriptor';
 import { runAsStep } from './step-provisioner';
 import { addReceipt, planStamp } from './step-receipt';
@@ -27,6 +28,8 @@ export interface StepProps<Schema extends z.ZodType> extends TerraformDataProps 
 
 /** A TypeScript step that Terraform runs during a deploy, in the project's folder. */
 export class Step<Schema extends z.ZodType> extends TerraformData {
+  private readonly receipt?: TerraformData;
+
   constructor(scope: Construct, id: string, props: StepProps<Schema>) {
     const { step, current, count, forEach } = props;
     const needsReceipt = step.when !== 'destroy' && !props.isObserved;
@@ -37,6 +40,15 @@ export class Step<Schema extends z.ZodType> extends TerraformData {
 
     const overrides = current && new Expression(JSON.stringify(current));
     runAsStep(this, step, overrides ? hcl`merge(self.input, ${overrides})` : hcl`self.input`);
-    if (needsReceipt) addReceipt(this, 'input', count !== undefined);
+    if (needsReceipt) this.receipt = addReceipt(this, 'input', count !== undefined);
+  }
+
+  /** What depends on a step holds its receipt too, which a failed destroy would otherwise lose. */
+  override get fqn(): string {
+    return this.receipt?.fqn ?? super.fqn;
+  }
+
+  override get id(): string {
+    return this.receipt?.getStringAttribute(`triggers_replace.${RECEIPT_KEY}`) ?? super.id;
   }
 }

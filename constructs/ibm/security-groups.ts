@@ -48,6 +48,7 @@ export class SecurityGroups extends Construct {
       new Step(this, 'attached', {
         ...shared,
         step: ibmSteps['attach-security-group'],
+        isObserved: true,
         dependsOn: [cleanup, ...after],
       }),
     ];

@@ -55,6 +55,7 @@ export class Tags extends Construct {
     };
     this.done = new Step(this, 'attached', {
       step: ibmSteps['attach-tags'],
+      isObserved: true,
       count: Number(all.length > 0),
       input: { region, crns, tags: wanted, areVpcParts: !props.lookUpAccessTagsOf },
       triggers: {

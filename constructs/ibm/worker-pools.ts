@@ -82,6 +82,7 @@ export class WorkerPools extends Construct {
       const hasValue = hcl`anytrue([for key in ${empty.map(quoted)} : try(${pool}.labels[key], "") != ""])`;
       return new Step(this, `labels_${pool.node.id}`, {
         step: ibmSteps['set-labels'],
+        isObserved: true,
         input: { ...target, pool: pool.spec.name, labels },
         triggers: { labels: repairedWhen(hasValue, empty.join(', ')) },
       });

@@ -40,6 +40,7 @@ export class WriteOnlySettings extends Construct {
     const done: ITerraformDependable[] = [
       new Step(this, 'outbound_protection', {
         step: ibmSteps['set-outbound-protection'],
+        isObserved: true,
         input: { ...target, isNew, enabled: outboundTrafficProtection },
         triggers: [target.clusterId, outboundTrafficProtection],
         lifecycle,
@@ -49,6 +50,7 @@ export class WriteOnlySettings extends Construct {
       done.push(
         new Step(this, 'kms', {
           step: ibmSteps['enable-kms'],
+          isObserved: true,
           input: { ...target, isNew, kms },
           triggers: [target.clusterId, kms],
           lifecycle,
