@@ -29,7 +29,8 @@ async function upgrade(project: Project, stack: string) {
 describeWithTools('a cluster that the released code deployed', () => {
   describeWithRelease('is kept whole, and can be destroyed', () => {
     test.each(['clusters/ibm-roks.yaml', 'examples/ibm-encrypted.yaml'])('%s', (path) =>
-      withDeployment(releasedFile(path), async ({ project, destroy }) => {
+      withDeployment(releasedFile(path), async ({ project, cloud, destroy }) => {
+        cloud.accessTags.push('team:payments');
         await upgrade(project, IBM);
         await destroy();
       }),
