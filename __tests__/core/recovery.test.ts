@@ -16,6 +16,9 @@ const { work } = defineSteps('test', {
   work: { input: z.object({ name: z.string(), version: z.number().optional() }) },
 });
 
+/** Plans are told apart by their times, which count in seconds. */
+const nextSecond = () => sleep(1000);
+
 const WORK = `{
   async run({ name }) {
     fs.appendFileSync('log', name + '\\n');
@@ -76,6 +79,7 @@ describeWithTools('a step', () => {
     running.kill();
     await running;
     delete project.env.HANGS;
+    await nextSecond();
 
     expect(await project.apply('one')).toMatchObject({
       code: 1,
@@ -98,8 +102,7 @@ describeWithTools('a step', () => {
     await succeeds(tofu.apply('one'));
     await succeeds(tofu.plan('one'));
     await succeeds(tofu.terraform('one', 'state', 'rm', 'terraform_data.only_receipt'));
-    // Times count in seconds.
-    await sleep(1000);
+    await nextSecond();
     expect((await tofu.plan('one')).output).toContain('may not have finished');
   });
 });

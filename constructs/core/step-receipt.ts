@@ -1,6 +1,6 @@
 import { TerraformStack, type TerraformResource } from 'cdktf';
 import { StackDeclarations } from './declarations';
-import { Expression, hcl } from './expression';
+import { Expression, hcl, quoted } from './expression';
 import { RecordedValue } from './pin';
 import { PLANNED_AT, RECEIPT_KEY } from './step-contract';
 
@@ -24,13 +24,16 @@ export function addReceipt(
   step.lifecycle = { ...step.lifecycle, ignoreChanges: [...(ignoreChanges as string[]), stamp] };
 
   const instance = isCounted ? hcl`${step}[count.index]` : hcl`${step}`;
+  const [values, key] = [hcl`${instance}.${new Expression(stamped)}`, quoted(PLANNED_AT)];
   const receipt = new RecordedValue(step, 'receipt', {
     count: isCounted ? hcl`length(${step})` : undefined,
     value: hcl`plantimestamp()`,
     lifetime: { [RECEIPT_KEY]: hcl`${instance}.id` },
   });
   receipt.refuseChange({
-    accepts: (recorded) => hcl`${recorded} == ${instance}.${new Expression(stamp)}`,
+    // A step that a state of format version 1 holds has no stamp.
+    accepts: (recorded) =>
+      hcl`contains(keys(${values}), ${key}) ? ${values}[${key}] == ${recorded} : true`,
     complaint: () =>
       `A deploy was cut short, and its step ${step.friendlyUniqueId} may not have finished.`,
     remedy: `Run the command recover ${TerraformStack.of(step).node.id}, and deploy again.`,

@@ -1,4 +1,3 @@
-import type { Topology } from '../../constructs/core/topology';
 import type { Instance } from './instances';
 
 /** What a provider does when an attribute of one resource type is edited. */
@@ -16,7 +15,6 @@ export interface CloudReview {
   readonly providerRules: Readonly<Record<string, AttributeRules>>;
   /** What these resources open to the internet, beyond what constructs declare. */
   openings?(instances: readonly Instance[]): string[];
-  oldTopology?(instances: readonly Instance[]): Topology | undefined;
 }
 
 type Fields = Readonly<Record<string, unknown>>;

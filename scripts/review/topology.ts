@@ -27,8 +27,7 @@ function qualified({ cluster, ...topology }: DeclaredTopology): Required<Topolog
 /** All that a stack's constructs declare, as one. */
 export function topologyOf({ topologies, json }: StackOutput): Required<Topology> {
   const instances = instancesIn(json);
-  const old = allClouds().flatMap((cloud) => cloud.review().oldTopology?.(instances) ?? []);
-  const parts = [...old, ...topologies].map(qualified);
+  const parts = topologies.map(qualified);
   const boxes = parts.flatMap((part) => part.boxes);
   const internet = boxes.find(({ id }) => id === INTERNET.id);
   return {
