@@ -1,10 +1,11 @@
 import js from '@eslint/js';
 import type { Linter } from 'eslint';
 import { defineConfig } from 'eslint/config';
+import { readdirSync } from 'node:fs';
 import tseslint from 'typescript-eslint';
 
 const wholePackages = [
-  { regex: '^@cdktf/provider-(azurerm|aws|random|tls)$', message: 'Import by module path.' },
+  { regex: '^@cdktf/provider-(?!generator)\\w+$', message: 'Import by module path.' },
   { regex: '^cdktf/', message: "Use cdktf's public API only." },
 ];
 
@@ -19,7 +20,8 @@ function forbid(files: string[], folders: string[], packages: string[] = []): Li
 }
 
 const aboveConstructs = ['stacks', 'scripts', '__tests__'];
-const clouds = ['aws', 'azure', 'ibm'];
+const clouds = readdirSync(new URL('scripts/clouds', import.meta.url));
+const othersThan = (cloud: string): string[] => clouds.filter((other) => other !== cloud);
 
 export default defineConfig(
   { ignores: ['.gen/', 'dist/', 'cdktf.out/'] },
@@ -62,13 +64,19 @@ export default defineConfig(
     ['^cdktf$', '^@cdktf/', '^constructs$'],
   ),
   forbid(['constructs/**'], aboveConstructs),
-  forbid(['constructs/core/**'], [...aboveConstructs, ...clouds]),
+  forbid(['constructs/{core,hooks}/**'], [...aboveConstructs, ...clouds]),
   clouds.map((cloud) =>
-    forbid(
-      [`constructs/${cloud}/**`],
-      [...aboveConstructs, ...clouds.filter((other) => other !== cloud)],
-    ),
+    forbid([`constructs/${cloud}/**`], [...aboveConstructs, ...othersThan(cloud)]),
   ),
   forbid(['stacks/**'], ['scripts', '__tests__']),
   forbid(['scripts/**'], ['__tests__']),
+  // These reach a cloud only through the tables in scripts/kinds.ts.
+  forbid(
+    ['scripts/{commands,doctor,import,openshift,project,review,support}/**'],
+    ['__tests__', 'clouds', ...clouds.flatMap((cloud) => [cloud, `${cloud}-\\w+`])],
+    ['^cdktf$', '^@(aws-sdk|azure)/'],
+  ),
+  clouds.map((cloud) =>
+    forbid([`scripts/clouds/${cloud}/**`], ['__tests__', ...othersThan(cloud)], ['^cdktf$']),
+  ),
 );

@@ -21,6 +21,7 @@ export * from './constructs/azure/shared-tags';
 export type { Holdable } from './constructs/hooks/hold-back';
 export { SharedTags, type SharedTagsProps } from './constructs/hooks/shared-tags';
 
+export type { ClusterConstruct, ClusterProps } from './constructs/core/cluster';
 export * from './constructs/core/guard';
 export * from './constructs/core/literal';
 export * from './constructs/core/state-owner';

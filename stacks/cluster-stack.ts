@@ -5,6 +5,7 @@ import { UserError } from '../config/problems';
 import { idsBelow, StackDeclarations } from '../constructs/core/declarations';
 import { forget } from '../constructs/core/moves';
 import { allowProvider } from '../constructs/core/providers';
+import { prepareReferences } from './cross-stack';
 import { refuseSharedAddresses } from './shared-addresses';
 import { StateBackend } from './state-backend';
 import { OLDEST_TERRAFORM } from './terraform-version';
@@ -25,6 +26,10 @@ export class ClusterStack extends TerraformStack {
     // Format version 1 kept one receipt for all steps.
     forget(this, ['terraform_data.steps_done']);
     this.addOverride('terraform.required_version', `>= ${OLDEST_TERRAFORM}`);
+  }
+
+  override prepareStack(): void {
+    prepareReferences(this);
   }
 
   override toTerraform(): unknown {
