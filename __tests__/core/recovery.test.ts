@@ -94,6 +94,18 @@ describeWithTools('a step', () => {
     await succeeds(project.plan('one'));
   });
 
+  test('does not stand in the way of an import, before or after it has run', async () => {
+    const fresh = projectWithSteps(WORK, (stack) => {
+      new Step(stack, 'counted', { step: work, input: { name: 'counted' }, count: 1 });
+      new TerraformData(stack, 'adopted');
+    });
+    await fresh.prepare('one');
+    await succeeds(fresh.terraform('one', 'import', 'terraform_data.adopted', 'id'));
+    await succeeds(fresh.apply('one'));
+    await succeeds(fresh.terraform('one', 'state', 'rm', 'terraform_data.adopted'));
+    await succeeds(fresh.terraform('one', 'import', 'terraform_data.adopted', 'id'));
+  });
+
   test('without its receipt is refused by OpenTofu too', async () => {
     const tofu = projectWithSteps(WORK, (stack) => {
       new Step(stack, 'only', { step: work, input: { name: 'only' } });

@@ -3,6 +3,7 @@ import { StackDeclarations } from './declarations';
 import { Expression, hcl, quoted } from './expression';
 import { RecordedValue } from './pin';
 import { PLANNED_AT, RECEIPT_KEY } from './step-contract';
+import type { TerraformDataProps } from './terraform-data';
 
 /** Goes among the values of a step that gets a receipt. */
 export const planStamp = { [PLANNED_AT]: String(hcl`plantimestamp()`) };
@@ -13,20 +14,21 @@ export const planStamp = { [PLANNED_AT]: String(hcl`plantimestamp()`) };
  * the step was cut short, and fails the plan until `recover` has marked the step to run again.
  *
  * @param stamped the attribute that holds `planStamp`
+ * @param count that of the step
  */
 export function addReceipt(
   step: TerraformResource,
   stamped: string,
-  isCounted = false,
+  count?: TerraformDataProps['count'],
 ): RecordedValue {
   const stamp = `${stamped}["${PLANNED_AT}"]`;
   const { ignoreChanges = [] } = step.lifecycle ?? {};
   step.lifecycle = { ...step.lifecycle, ignoreChanges: [...(ignoreChanges as string[]), stamp] };
 
-  const instance = isCounted ? hcl`${step}[count.index]` : hcl`${step}`;
+  const instance = count === undefined ? hcl`${step}` : hcl`${step}[count.index]`;
   const [values, key] = [hcl`${instance}.${new Expression(stamped)}`, quoted(PLANNED_AT)];
   const receipt = new RecordedValue(step, 'receipt', {
-    count: isCounted ? hcl`length(${step})` : undefined,
+    count,
     value: hcl`plantimestamp()`,
     lifetime: { [RECEIPT_KEY]: hcl`${instance}.id` },
   });

@@ -40,7 +40,7 @@ export class Step<Schema extends z.ZodType> extends TerraformData {
 
     const overrides = current && new Expression(JSON.stringify(current));
     runAsStep(this, step, overrides ? hcl`merge(self.input, ${overrides})` : hcl`self.input`);
-    if (needsReceipt) this.receipt = addReceipt(this, 'input', count !== undefined);
+    if (needsReceipt) this.receipt = addReceipt(this, 'input', count);
   }
 
   /** What depends on a step holds its receipt too, which a failed destroy would otherwise lose. */
