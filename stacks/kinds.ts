@@ -10,17 +10,19 @@ type StackClass<Config> = new (
   props: ClusterStackProps<Config>,
 ) => ClusterStack;
 
-const loaders: { [Name in KindName]: () => StackClass<Configs[Name]> } = {
+const loaders = {
   'ibm-roks': () => (require('./ibm-roks') as typeof import('./ibm-roks')).IbmRoksStack,
   'azure-upi': () => (require('./azure-upi') as typeof import('./azure-upi')).AzureUpiStack,
   'pre-install': () => (require('./pre-install') as typeof import('./pre-install')).PreInstallStack,
-};
+} satisfies { [Name in KindName]: () => StackClass<Configs[Name]> };
+
+export type StackOf<Name extends KindName> = InstanceType<ReturnType<(typeof loaders)[Name]>>;
 
 /** Adds the stack for a cluster file to an app. */
 export function addCluster<Name extends KindName>(
   scope: Construct,
   cluster: ClusterOf<Name>,
-): ClusterStack {
-  const Stack: StackClass<Configs[Name]> = loaders[cluster.kind]();
-  return new Stack(scope, cluster.stack, cluster);
+): StackOf<Name> {
+  const Stack = loaders[cluster.kind]() as StackClass<Configs[Name]>;
+  return new Stack(scope, cluster.stack, cluster) as StackOf<Name>;
 }
