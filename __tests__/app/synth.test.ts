@@ -67,6 +67,15 @@ test('a mistake is printed without a stack trace', async () => {
   ]);
 });
 
+test('a synth that fails leaves the earlier output as it was', async () => {
+  const project = shipped();
+  await succeeds(project.command('synth'));
+  const before = outputOf(project.folder);
+  project.write({ 'clusters/ibm-roks.yaml': '[' });
+  expect((await project.command('synth')).code).toBe(1);
+  expect(outputOf(project.folder)).toEqual(before);
+});
+
 test('a stack loads no provider or SDK that it does not use', async () => {
   const project = shipped();
   project.write({

@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { clusterFiles, stackNameOf } from '../../config/cluster-names';
 import { messageOf, UserError } from '../../config/problems';
 import { selection } from '../support/environment';
 import { runProgram } from '../support/run-program';
-import { stacksIn } from './stack-output';
+import { readIfThere, stacksIn } from './stack-output';
 
 interface Settings {
   readonly app?: string;
@@ -62,6 +62,8 @@ export class ProjectApp {
     if (!app) throw new UserError('cdktf.json names no app. Add "app" with the command to run.');
     const manifest = resolve(this.folder, outdir, 'manifest.json');
     mkdirSync(resolve(this.folder, outdir), { recursive: true });
+    // Only a new manifest shows that the app wrote here. The earlier one comes back if it did not.
+    const earlier = readIfThere(manifest);
     rmSync(manifest, { force: true });
     // Like the cdktf CLI, which keeps variables out of reach so that none is written into a stack.
     const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('TF_VAR_'));
@@ -77,8 +79,10 @@ export class ProjectApp {
       env,
       shell: true,
     });
+    const hasWritten = existsSync(manifest);
+    if (!hasWritten && earlier) writeFileSync(manifest, earlier);
     if (!ok) throw new UserError(stderr.trim() || stdout.trim() || `${app} failed.`);
-    if (!existsSync(manifest)) {
+    if (!hasWritten) {
       throw new UserError(
         `${app} wrote no stack to ${outdir}. It must call synth() on a new App() that is given no outdir.`,
       );
