@@ -25,7 +25,6 @@ export class IbmRoksStack extends ClusterStack {
 /** The names are those of IBM's module. An output without a value is left out. */
 function addOutputs(stack: TerraformStack, cluster: RoksCluster, config: IbmRoksConfig): void {
   const { secretsManager: secrets, gatewayNames: gateways } = cluster;
-  const { kms } = config;
   const identity = { cluster_id: cluster.id, cluster_name: cluster.name, cluster_crn: cluster.crn };
   // Without the size, which the autoscaler would turn into a change in every plan.
   const workerpools = mapValues(cluster.pools, ({ id, workerPoolId, flavor, subnets }) => ({
@@ -52,12 +51,7 @@ function addOutputs(stack: TerraformStack, cluster: RoksCluster, config: IbmRoks
     master_vpe_name: gateways.masterGateway,
     api_vpe_name: gateways.apiGateway,
     registry_vpe_name: gateways.registryGateway,
-    kms_config: kms && {
-      instance_id: kms.instanceId,
-      crk_id: kms.keyId,
-      account_id: kms.accountId,
-      private_endpoint: kms.privateEndpoint,
-    },
+    kms_config: cluster.appliedKms,
     secrets_manager_integration_config: secrets && {
       instance_crn: secrets.instanceCrn,
       instance_name: secrets.instanceName,

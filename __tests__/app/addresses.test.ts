@@ -54,7 +54,10 @@ describeWithRelease('the released examples', () => {
       const today = addressesIn(now!, stack);
       const { removed = [] } = readStack(now!, stack);
       return addressesIn(then!, stack)
-        .filter((address) => !removed.some(({ from }: { from: string }) => from === address))
+        .filter(
+          (address) =>
+            !removed.some(({ from }: { from: string }) => from === address.replace(/\[.*/, '')),
+        )
         .filter((address) => !today.includes(movedAddress(address, readStack(now!, stack))))
         .map((address) => `${stack}: ${address}`);
     });

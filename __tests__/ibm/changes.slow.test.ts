@@ -42,6 +42,7 @@ const both =
     edits.forEach((edit) => edit(file));
 
 const PATCHED = expect.stringMatching(/^kube\.patch .*iks-ca-configmap/);
+const CORDONED = expect.stringMatching('^kube.patch /api/v1/nodes/');
 const replaced = (name: string, count: number) =>
   Array(count).fill(expect.stringMatching(`^worker.replace ${name} `));
 const TAINT = { key: 'dedicated', value: 'web', effect: 'NoSchedule' };
@@ -126,7 +127,7 @@ const poolEdits: Row[] = [
     then: ({ cloud }) => {
       for (const { name, labels, taints } of cloud.cluster().pools) {
         expect({ labels, taints }).toEqual({
-          labels: { 'openshift-cdktf/pool': name },
+          labels: { 'openshift-cdktf/pool': name, 'openshift-cdktf/mark': expect.any(String) },
           taints: {},
         });
       }
@@ -162,7 +163,7 @@ const poolEdits: Row[] = [
       cloud.cluster().pools.push({ ...cloud.pool('batch'), id: 'hand', name: 'hand', workers: [] }),
     file: (file) => dropPool(file, 'batch'),
     planned: ['delete pool_batch'],
-    calls: ['pool.delete batch'],
+    calls: [CORDONED, CORDONED, 'pool.delete batch'],
   },
 ];
 

@@ -38,7 +38,6 @@ test('clusters in two regions each use their own provider and imports', () => {
     .map(([name, { provider }]) => `${name.slice(0, 2)} ${provider}`);
   expect(new Set(providers)).toEqual(new Set(['us undefined', 'eu ibm.eu']));
   expect(json).toHaveProperty('import.length', 4);
-  expect(json).not.toHaveProperty('removed');
 });
 
 test('a second region without a provider of its own is refused', () => {

@@ -99,8 +99,10 @@ describeWithTools('a cluster, through the cdktf CLI and on a real kube-apiserver
     expect(d.ibm.masters.adminKeys).toHaveLength(logins);
   });
 
-  it('fetches a private, self-contained kubeconfig without a state', async () => {
-    const other = new Project({ [`clusters/${STACK}.yaml`]: example('existing-vpc') }, [d.ibm]);
+  it('fetches a private, self-contained kubeconfig, and not for a copy of the file', async () => {
+    const other = d.project.freshClone();
+    const copy = new Project({ 'clusters/copy.yaml': example('existing-vpc') }, [d.ibm]);
+    expect((await copy.command('kubeconfig', 'copy')).output).toContain('holds no cluster');
     await succeeds(other.command('kubeconfig', STACK));
     const file = join(other.folder, `state/${STACK}.kubeconfig`);
     const { clusters, users } = parse(readFileSync(file, 'utf8'));

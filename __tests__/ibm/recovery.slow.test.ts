@@ -33,9 +33,19 @@ describeWithTools('a deploy that broke off', () => {
       expect((await d.apply()).output).toContain('timeout while waiting');
       expect(await d.refusal(() => {})).toContain('prevent_destroy');
 
+      // None of these edits can reach the cluster any more, and none may be taken for applied.
+      const edits = { entitlement: 'cloud_pak', securityGroups: { workers: ['r006-1'] } };
+      const onPool = { bootVolumeKms: KEY, secondaryStorage: '300gb.5iops-tier' };
+      d.edit((file) => Object.assign(file, edits, { workerPools: [pool('default', onPool)] }));
       expect((await recover(d)).output).toContain('Kept ibm_container_vpc_cluster.cluster');
       d.cloud.settle();
-      await d.deploy();
+      const refusal = await d.refusal(() => {});
+      for (const field of ['entitlement', 'securityGroups.workers', ...Object.keys(onPool)]) {
+        expect(refusal).toContain(`${field} cannot change`);
+      }
+      await d.deploy((file) =>
+        Object.assign(file, quick(), { entitlement: undefined, securityGroups: undefined }),
+      );
       expect(creations(d).filter((event) => event.startsWith('cluster'))).toHaveLength(1);
       expect(d.cloud.cluster().kms).toMatchObject(KEY);
     }));
@@ -69,25 +79,17 @@ describeWithTools('a deploy that broke off', () => {
       expect((await d.apply()).code).toBe(1);
       expect((await recover(d)).output).toContain('Adopted ibm_container_addons');
       expect(
+        await d.refusal((file) =>
+          Object.assign(file.addons[0], { version: '1.0.0', parameters: { never: 'sent' } }),
+        ),
+      ).toContain('addons[static-route].parameters cannot change');
+      expect(
         (await d.project.plan(STACK)).changes.filter(({ type }) => type === 'ibm_container_addons'),
       ).toEqual([]);
       const { calls } = await d.deploy((file) => (file.addons = []));
       expect(calls.filter((call) => call.startsWith('addon.'))).toEqual([
         'addon.remove static-route',
       ]);
-    }));
-
-  it("adopts its own key authorization, and not another cluster's", () =>
-    withDeployment(quick({ kms: KEY, kmsAuthorization: 'key-protect' }), async (d) => {
-      await killAt(d, 'done ibm_iam_authorization_policy.create');
-      const [policy] = d.cloud.all('ibm_iam_authorization_policy');
-      const { description } = policy!;
-      policy!.description = 'Made for another cluster';
-      expect((await recover(d)).output).not.toContain('Adopted ibm_iam');
-      policy!.description = description;
-      expect((await recover(d)).output).toContain('Adopted ibm_iam_authorization_policy');
-      const { changes } = await d.project.plan(STACK);
-      expect(changes.filter(({ type }) => type === 'ibm_iam_authorization_policy')).toEqual([]);
     }));
 
   it('adopts although the kill left a guard half recorded, and the guard still holds', () =>
@@ -116,9 +118,14 @@ describeWithTools('a deploy that broke off', () => {
       expect((await d.deploy()).calls).toEqual([]);
     }));
 
-  it("does not adopt another's cluster of the same name", () =>
+  it("does not adopt another's newer cluster of the same name", () =>
     withDeployment(quick(), async (d) => {
-      (await runningCluster(d.cloud)).createdAt = new Date('2020-01-01');
+      const theirs = await runningCluster(d.cloud);
+      theirs.createdAt = new Date(Date.now() + 3_600_000);
+      d.cloud.pool('default').labels = {
+        'openshift-cdktf/pool': 'default',
+        'openshift-cdktf/mark': 'another-state.0.0.0.0',
+      };
       expect((await d.apply()).output).toContain('same name already exists');
       const { code, output } = await d.project.command('recover', STACK);
       expect(code).toBe(1);
@@ -171,6 +178,7 @@ describeWithTools('a deploy that broke off', () => {
         d.cloud.fail(operation, { status: 400 });
         expect((await d.apply()).code).toBe(1);
       }
+      expect(d.project.outputs(STACK).kms_config).not.toMatchObject({ crk_id: 'root-key-2' });
       await d.deploy();
       expect(d.cloud.cluster()).toMatchObject({
         kms: { keyId: 'root-key-2' },

@@ -1,4 +1,4 @@
-import { ACCOUNT_ID, CONFIG_MAP, type Cloud } from '../support/ibm';
+import { ACCOUNT_ID, CONFIG_MAP, runningCluster, type Cloud } from '../support/ibm';
 import { succeeds } from '../support/project';
 import { clusterFile } from '../support/synth';
 import { describeWithTools } from '../support/tools';
@@ -57,7 +57,14 @@ describeWithTools('whole scenarios', () => {
         expect(await d.refusal((next) => delete next.kmsAuthorization)).toContain(
           'prevent_destroy',
         );
-        await d.destroy();
+
+        // Another cluster with encrypted secrets may need the key's authorizations.
+        const other = await runningCluster(d.cloud, { name: 'other' });
+        other.kms = kms;
+        d.edit((next) => (next.deletionProtection = false));
+        expect((await succeeds(d.project.destroy(STACK))).output).toContain('other may use it');
+        expect(d.cloud.all('ibm_iam_authorization_policy')).toMatchObject([onKey, onKey]);
+        expect(d.project.resources(STACK)).toEqual([]);
       });
     },
   );
@@ -171,10 +178,7 @@ describeWithTools('whole scenarios', () => {
           'addon.install openshift-data-foundation',
         ]);
         const { id, cosCrn, pools, addons } = d.cloud.cluster();
-        const foundation = addons['openshift-data-foundation']!;
-        delete addons['openshift-data-foundation'];
-        expect(await d.refusal(() => {})).toContain('would return without its parameters');
-        addons['openshift-data-foundation'] = foundation;
+        expect(addons['openshift-data-foundation']!.options.osdSize).toBe('512Gi');
         expect(cosCrn).toBe(file.registryStorage.crn);
         expect(pools).toMatchObject([{ name: 'main', entitlement: 'cloud_pak' }]);
 
@@ -183,7 +187,6 @@ describeWithTools('whole scenarios', () => {
             deletionProtection: false,
             podSubnet: '172.22.0.0/18',
             forceDeleteStorage: true,
-            // The provider cannot replace an add-on.
             addons: [],
           }),
         );

@@ -1,4 +1,14 @@
-import { API_KEY, CONFIG_MAP, GROUP_ID, runningCluster, startIbm, type Ibm } from '../support/ibm';
+import { addPool } from '../support/ibm/cloud/pools';
+import {
+  API_KEY,
+  CONFIG_MAP,
+  GROUP_ID,
+  POOL,
+  runningCluster,
+  startIbm,
+  VPC_ID,
+  type Ibm,
+} from '../support/ibm';
 import { Project, succeeds } from '../support/project';
 import { runStep } from '../support/steps';
 import { describeWithTools } from '../support/tools';
@@ -142,7 +152,7 @@ describeWithTools('steps on the containers API', () => {
         await failure(
           step(ibm, 'settle-addons', {
             listed: ['vpc-block-csi-driver'],
-            builtIn: [],
+            direct: [],
             removeUnlisted: false,
             keepStorage: false,
           }),
@@ -179,9 +189,48 @@ describeWithTools('steps on the containers API', () => {
         'could lose its data',
       );
       expect(await failure(step(ibm, 'settle-pools', { pools: [{ name: 'default' }] }))).toContain(
-        '--worker-pool old',
+        'The pool old holds Data Foundation storage',
       );
       expect(ibm.cloud.events.slice(seen)).toEqual([]);
+    }),
+  );
+
+  it.concurrent(
+    'a key authorization is shared, and goes only if a deploy made it and no cluster uses it',
+    onCluster(async (ibm) => {
+      const policies = () => ibm.cloud.all('ibm_iam_authorization_policy');
+      const input = {
+        source: 'server-protect',
+        service: 'kms',
+        instanceId: 'keys',
+        roles: ['Reader'],
+      };
+      const revoke = () => succeeds(step(ibm, 'revoke-authorization', input));
+      await Promise.all([1, 2].map(() => succeeds(step(ibm, 'grant-authorization', input))));
+      ibm.cloud.pool('default').bootKey = { instanceId: 'keys', keyId: 'one' };
+      await revoke();
+      delete ibm.cloud.pool('default').bootKey;
+      const { description } = policies()[0]!;
+      policies()[0]!.description = 'Made by hand';
+      await revoke();
+      expect(policies()).toMatchObject([{ roles: ['Reader'] }]);
+      policies()[0]!.description = description;
+      await revoke();
+      expect(policies()).toEqual([]);
+    }),
+  );
+
+  it.concurrent(
+    'a destroy leaves a group on a gateway that another cluster shares, and an edit does not',
+    onCluster(async (ibm) => {
+      const attachments = () => ibm.cloud.all('ibm_is_security_group_target');
+      const input = { vpcId: VPC_ID, target: 'apiGateway', securityGroup: 'own' };
+      await runningCluster(ibm.cloud, { name: 'other' });
+      await succeeds(step(ibm, 'attach-security-group', input));
+      await succeeds(step(ibm, 'detach-security-group', { ...input, listed: ['apiGateway own'] }));
+      expect(attachments()).toHaveLength(1);
+      await succeeds(step(ibm, 'detach-security-group', { ...input, listed: [] }));
+      expect(attachments()).toEqual([]);
     }),
   );
 
@@ -236,6 +285,52 @@ describeWithTools('inside an OVN cluster, on a real kube-apiserver', () => {
     const timeouts = { workers: '1m', checks: '1m' };
     const { output } = await succeeds(step(ibm, 'check-network', { pools: ['default'], timeouts }));
     expect(output).toContain('The master reaches every worker');
+  });
+
+  it('a retired pool is drained within its disruption budgets before it goes', async () => {
+    const { cloud, masters } = ibm;
+    const labels = { 'openshift-cdktf/pool': 'old' };
+    const old = addPool(cloud, cloud.cluster(), { ...POOL, name: 'old', labels });
+    cloud.settlePool(old);
+    const nodeName = `node-${old.workers[0]!.id.slice(-8)}`;
+    const pods = '/api/v1/namespaces/default/pods';
+    const budgets = '/apis/policy/v1/namespaces/default/poddisruptionbudgets';
+    const metadata = { name: 'shop', labels: { app: 'shop' } };
+    const containers = [{ name: 'shop', image: 'shop' }];
+    await masters.send('POST', pods, {
+      metadata,
+      spec: { nodeName, containers, terminationGracePeriodSeconds: 0 },
+    });
+    await masters.send('PATCH', `${pods}/shop/status`, {
+      status: { phase: 'Running', conditions: [{ type: 'Ready', status: 'True' }] },
+    });
+    await masters.send('POST', budgets, {
+      metadata,
+      spec: { minAvailable: 1, selector: { matchLabels: metadata.labels } },
+    });
+    const allow = (disruptionsAllowed: number) =>
+      masters.send('PATCH', `${budgets}/shop/status`, {
+        status: { observedGeneration: 1, disruptionsAllowed },
+      });
+    const settle = (workers: string) =>
+      step(ibm, 'settle-pools', {
+        pools: [{ name: 'default' }],
+        timeouts: { workers, checks: '1s' },
+      });
+
+    await allow(0);
+    expect(await failure(settle('1s'))).toContain('budget of default/shop allows no eviction');
+    expect(cloud.cluster().pools).toContain(old);
+    expect((await masters.get(`/api/v1/nodes/${nodeName}`)).spec.unschedulable).toBeUndefined();
+
+    await allow(1);
+    const start = cloud.events.length;
+    await succeeds(settle('1m'));
+    expect(cloud.events.slice(start)).toEqual([
+      ...old.workers.map(({ id }) => `kube.patch /api/v1/nodes/node-${id.slice(-8)}`).sort(),
+      `kube.post ${pods}/shop/eviction`,
+      'pool.delete old',
+    ]);
   });
 
   it("the autoscaler loses a removed tuning key, and keeps a hand-made pool's entry", async () => {

@@ -40,7 +40,7 @@ const LAYOUTS: Record<string, Layout> = {
 };
 
 /** Creating these attaches or installs only what is missing. */
-const REPEATABLE = ['terraform_data', 'ibm_resource_tag', 'ibm_container_addons'];
+const REPEATABLE = ['terraform_data', 'time_sleep', 'ibm_container_addons'];
 
 describeWithTools('adopting a running cluster', () => {
   let ibm: Ibm;

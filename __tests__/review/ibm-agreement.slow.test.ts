@@ -50,6 +50,7 @@ describeWithTools('a protected cluster in an existing VPC', () => {
       ['a downgrade', 'refused', (f) => (f.openshiftVersion = '4.19')],
       ['a skipped version', 'refused', (f) => (f.openshiftVersion = '4.22')],
       ['following the latest version', 'refused', (f) => (f.openshiftVersion = 'latest')],
+      ['a time for deleting', 'in place', (f) => (f.timeouts = { delete: '5h' })],
       ['the name', 'refused', (f) => (f.name = 'other')],
       ['the public endpoint', 'refused', (f) => (f.publicEndpoint = false)],
       ['removing KMS', 'refused', (f) => delete f.kms],
@@ -72,7 +73,7 @@ describeWithTools('an unprotected cluster in a VPC of its own', () => {
       ['enabling KMS', 'in place', (f) => (f.kms = KEY)],
       ['the service range', 'replace', (f) => (f.serviceSubnet = '172.22.0.0/16')],
       ["a subnet's range", 'refused', (f) => (f.subnets.main[0].cidr = '10.99.0.0/24')],
-      ['dropping a zone', 'destroy', (f) => f.subnets.main.pop()],
+      ['dropping a zone that a pool is in', 'refused', (f) => f.subnets.main.pop()],
       [
         'dropping a zone under protection',
         'refused',

@@ -1,7 +1,14 @@
 import { prefixLength } from '../cidr';
 import type { CheckContext } from '../kind';
 import type { Path } from '../problems';
-import { DEFAULT_POOL, FEWEST_WORKERS, flavorSize, OWNER_LABEL, poolKey } from './pools';
+import {
+  DEFAULT_POOL,
+  FEWEST_WORKERS,
+  flavorSize,
+  MARK_LABEL,
+  OWNER_LABEL,
+  poolKey,
+} from './pools';
 import { repeats } from './repeats';
 import type { IbmRoksConfig, Pool } from './resolved';
 import { LABEL_KEY, LABEL_KEY_REMEDY } from './values';
@@ -64,7 +71,7 @@ function checkPool(config: IbmRoksConfig, pool: Pool, report: CheckContext['repo
 
   for (const key of Object.keys(pool.labels)) {
     if (!LABEL_KEY.test(key)) report(['labels', key], 'This is no label key.', LABEL_KEY_REMEDY);
-    else if (SYSTEM_LABEL.test(key) || key === OWNER_LABEL) {
+    else if (SYSTEM_LABEL.test(key) || [OWNER_LABEL, MARK_LABEL].includes(key)) {
       report(['labels', key], 'This label is reserved.', 'Use a prefix of your own, or none.');
     }
   }

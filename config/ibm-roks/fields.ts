@@ -28,7 +28,7 @@ export const fields = {
     remedy: 'The provider cannot detach them. Block the traffic with outboundTrafficProtection.',
   },
   subnets: inPlace(
-    'Zones can be added and removed. A pool keeps its subnet within a zone, and a created subnet its range.',
+    'Zones can be added and removed. A pool keeps its subnet within a zone. A created subnet keeps its range, and goes only once no pool is in it.',
   ),
   publicEndpoint: frozen(`To limit who can reach it, use contextRestriction. ${NEW_CLUSTER}`),
   endpointType: IN_PLACE,
@@ -41,7 +41,7 @@ export const fields = {
 
   workerPools: IN_PLACE,
   'workerPools[].workersPerZone': inPlace(
-    'While the pool is autoscaled, edit min and max instead.',
+    'While the pool is autoscaled, edit min and max instead. A pool that holds storage cannot shrink.',
   ),
   'workerPools[].flavor': frozen(NEW_POOL),
   'workerPools[].operatingSystem': inPlace('Running workers follow updateWorkers or patchVersion.'),
@@ -56,10 +56,10 @@ export const fields = {
   registryStorage: IN_PLACE,
   'registryStorage.cos': frozen(NEW_CLUSTER),
   'registryStorage.crn': frozen(NEW_CLUSTER),
-  forceDeleteStorage: inPlace('Deploy the edit before a destroy, which reads it from the state.'),
+  forceDeleteStorage: inPlace('A destroy stops until the edit is deployed.'),
   kms: {
     change: 'one-way',
-    remedy: 'Encryption cannot be switched off. Restore kms; it may name another key.',
+    remedy: 'Encryption cannot be switched off. Give kms; it may name another key.',
   },
   kmsAuthorization: inPlace('Removing an authorization needs deletionProtection: false.'),
   tags: IN_PLACE,
@@ -88,6 +88,12 @@ export const fields = {
 export const SUBNET_OF_A_ZONE = frozen(`Restore the subnet of this zone. ${NEW_POOL}`);
 export const REBUILD_WITH_ADDONS =
   'To rebuild a cluster with add-ons or autoscaling, destroy it with deletionProtection: false, and then deploy.';
+export const LEAVE_A_SUBNET =
+  'Keep the subnet in a group of the same name, move the pools out of it and deploy. Then remove it.';
+export const STORAGE_PROCEDURE =
+  'https://cloud.ibm.com/docs/openshift?topic=openshift-openshift-storage-update-vpc';
+export const MOVE_STORAGE = `Restore it. Or move the data and remove the workers by IBM's procedure, and then write the pools as they run: ${STORAGE_PROCEDURE}`;
+export const DELETE_TIMEOUT_IN_TWO_STEPS = 'Remove it, deploy, and then give the new value.';
 export const RANGE_OF_A_SUBNET = frozen(
   'Restore it, add a group of subnets with the new ranges, and move to new pools in that group.',
 );

@@ -7,6 +7,9 @@ export const FEWEST_WORKERS = 2;
 /** Marks the pools that this project made, and so may delete. Its value is the pool's name. */
 export const OWNER_LABEL = 'openshift-cdktf/pool';
 
+/** Tells which state made a pool, and with which settings. The first pool proves whose a cluster is. */
+export const MARK_LABEL = 'openshift-cdktf/mark';
+
 /** A pool's name as part of a Terraform address. */
 export const poolKey = (name: string): string => name.replaceAll('.', '_');
 

@@ -16,6 +16,8 @@ export interface GuardProps {
   readonly deletionProtection: boolean;
   /** Recording starts afresh when this changes, such as the ID of a rebuilt cluster. */
   readonly lifetime?: unknown;
+  /** Fields that the plan compares with the cloud instead. `review` still learns of their rules. */
+  readonly isObserved?: (field: FieldValue) => boolean;
   /** Defaults to `literal`. */
   readonly escape?: Escape;
 }
@@ -27,18 +29,21 @@ interface GuardRecord {
   readonly remedy: string;
   /** The field has left the file, as it may. */
   readonly isWaived: boolean;
+  readonly isObserved: boolean;
 }
 
 const ALLOW_REPLACING = 'To rebuild it instead, set deletionProtection: false.';
 
 const setKey = (path: string): string => `${path} (set)`;
 
-function recordsOf({ fields, deletionProtection }: GuardProps): Record<string, GuardRecord> {
+function recordsOf(props: GuardProps): Record<string, GuardRecord> {
+  const { fields, deletionProtection } = props;
   const records: Record<string, GuardRecord> = {};
   for (const { path, rule, value } of fields) {
     const record = (key: string, recorded: string, remedy: string): void => {
       const isWaived = 'isRemovable' in rule && Boolean(rule.isRemovable) && value === null;
-      records[key] = { field: path, value: recorded, remedy, isWaived };
+      const isObserved = props.isObserved?.({ path, rule, value }) ?? false;
+      records[key] = { field: path, value: recorded, remedy, isWaived, isObserved };
     };
     if (rule.change === 'frozen') record(path, canonicalJson(value), rule.remedy);
     else if (rule.change === 'replacing' && deletionProtection) {
@@ -60,7 +65,8 @@ export class Guard extends RecordedValue {
     this.refuseChange({
       field: String(hcl`each.value.field`),
       remedy: String(hcl`each.value.remedy`),
-      accepts: (recorded) => hcl`each.value.isWaived || ${recorded} == ${value}`,
+      accepts: (recorded) =>
+        hcl`each.value.isWaived || each.value.isObserved || ${recorded} == ${value}`,
     });
 
     const instance = (key: string): string => `${this.address}[${JSON.stringify(key)}]`;

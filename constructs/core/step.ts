@@ -12,18 +12,14 @@ export type Computable<Value> =
   | Expression
   | (Value extends object ? { readonly [Key in keyof Value]: Computable<Value[Key]> } : Value);
 
-type Switches<Input> = {
-  readonly [Key in keyof Input as Input[Key] extends boolean | undefined ? Key : never]?: boolean;
-};
-
 export interface StepProps<Schema extends z.ZodType> extends TerraformDataProps {
   readonly step: StepDescriptor<Schema>;
   /** An edit updates it without running the step again. `triggers` do that. */
   readonly input: Exclude<Computable<z.input<NoInfer<Schema>>>, Expression>;
   /** Each plan sees whether its work is done, so a run that was cut short needs no receipt. */
   readonly isObserved?: boolean;
-  /** Overrides the input, so that a destroy step obeys the file as it is now. */
-  readonly current?: Switches<z.input<NoInfer<Schema>>>;
+  /** Overrides the input, so that a destroy step obeys the file as it is now. No users' text. */
+  readonly current?: Partial<z.input<NoInfer<Schema>>>;
 }
 
 /** A TypeScript step that Terraform runs during a deploy, in the project's folder. */

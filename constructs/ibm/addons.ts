@@ -14,8 +14,11 @@ import {
   type Condition,
   type Expression,
 } from '../core/expression';
+import { forget } from '../core/moves';
+import { repairedWhen } from '../core/observation';
 import { RecordedValue } from '../core/pin';
 import { Step } from '../core/step';
+import { recordParameters } from './addon-parameters';
 import type { RunningCluster } from './running-cluster';
 import { ibmSteps } from './steps';
 
@@ -34,61 +37,79 @@ export interface AddonsProps {
   readonly after: readonly ITerraformDependable[];
 }
 
-/** One resource per add-on, since the provider sends parameters only when a resource is created. */
+/**
+ * One resource per add-on, since the provider sends parameters only when a resource is created.
+ * A step installs those for storage: a destroy would uninstall a resource before it deletes the cluster.
+ */
 export class Addons extends Construct {
-  readonly resources: readonly ContainerAddons[];
   /** Done once the add-ons are healthy. */
   readonly ready: readonly ITerraformDependable[];
 
   constructor(scope: Construct, id: string, props: AddonsProps) {
     super(scope, id);
     const { cluster, addons, removeUnlisted, deletionProtection } = props;
-    const isUsed = addons.length > 0 || removeUnlisted;
-    const installed = isUsed ? cluster.lookUpAddons() : hcl`tomap({})`;
-    // A resource would uninstall these once they left the file, so the step sets their versions.
-    const builtIn = addons.filter(({ name }) => BUILT_IN_ADDONS.includes(name));
-    const own = addons.filter((addon) => !builtIn.includes(addon));
-    const storage = own.filter(({ name }) => isStorageAddon(name));
-    const other = own.filter(({ name }) => !isStorageAddon(name));
-    this.resources = [
-      this.install('storage', { ...props, addons: storage }, installed),
-      this.install('other', { ...props, addons: other, deletionProtection: false }, installed),
-    ];
+    const installed = cluster.seen('addons');
+    const isBuiltIn = ({ name }: AddonSpec): boolean => BUILT_IN_ADDONS.includes(name);
+    const direct = addons.filter((addon) => isBuiltIn(addon) || isStorageAddon(addon.name));
+    const other = addons.filter((addon) => !direct.includes(addon));
+    const own = addons.filter((addon) => !isBuiltIn(addon));
+    const after = [...props.after, recordParameters(this, 'parameters', cluster, own)];
+    const resource = this.install({ ...props, addons: other, after }, installed);
+    this.refuseReturnWithoutParameters(props, other, resource);
 
     const listed = addons.map(({ name }) => name);
+    const storage = own.filter(({ name }) => isStorageAddon(name)).map(({ name }) => [name, name]);
+    const cleanup = new Step(this, 'storage', {
+      step: ibmSteps['uninstall-addon'],
+      forEach: Object.fromEntries(storage) as Record<string, string>,
+      input: { ...cluster.target, name: hcl`each.key` },
+      current: { listed },
+      dependsOn: props.after,
+      lifecycle: { preventDestroy: deletionProtection },
+    });
+    // An older state has the provider's resources in its place.
+    forget(this, [`ibm_container_addons.${cleanup.friendlyUniqueId}`]);
+
     const keepStorage = removeUnlisted && deletionProtection;
+    const unlisted = hcl`setsubtract(keys(${installed}), ${[...BUILT_IN_ADDONS, ...listed].map(quoted)})`;
     const precondition = [
-      ...builtIn.map(({ name, version = '' }) =>
+      ...direct.map(({ name, version = '' }) =>
         isReachable(installed, quoted(name), quoted(version), hcl`false`),
       ),
-      ...(keepStorage ? [keepsStorage(this, installed, listed)] : []),
+      ...(keepStorage ? [keepsStorage(this, unlisted)] : []),
     ];
-    this.refuseReturnWithoutParameters(props, installed);
+    const settled = addons.map(({ name, version }) => {
+      const live = hcl`${installed}[${quoted(name)}]`;
+      const hasVersion = version ? hcl`${live}.version == ${quoted(version)}` : true;
+      return hcl`try(${live}.isWorking && ${hasVersion}, false)`;
+    });
+    if (removeUnlisted) settled.push(hcl`length(${unlisted}) == 0`);
     this.ready = [
       new Step(this, 'settled', {
         step: ibmSteps['settle-addons'],
-        count: Number(isUsed),
-        input: { ...cluster.target, listed, builtIn, removeUnlisted, keepStorage },
+        isObserved: true,
+        count: Number(settled.length > 0),
+        input: { ...cluster.target, listed, direct, removeUnlisted, keepStorage },
         triggers: [
-          cluster.target.clusterId,
+          repairedWhen(hcl`!alltrue(${settled})`, cluster.target.clusterId),
           addons.map(({ name, version = '' }) => `${name} ${version}`),
           { removeUnlisted, keepStorage },
         ],
-        dependsOn: [...this.resources, ...props.after],
+        dependsOn: [resource, cleanup, ...after],
         lifecycle: precondition.length > 0 ? { precondition } : undefined,
       }),
     ];
   }
 
-  private install(id: string, props: AddonsProps, installed: Expression): ContainerAddons {
-    const { cluster, deletionProtection } = props;
+  private install(props: AddonsProps, installed: Expression): ContainerAddons {
+    const { cluster } = props;
     const [name, version] = [hcl`each.key`, hcl`each.value.version`];
     const parameters = hcl`each.value.parameters`;
     const isNew = hcl`!contains(keys(${installed}), ${name})`;
     // The provider reaches the target version by reinstalling, which loses data and parameters.
-    const mayReinstall = deletionProtection ? hcl`false` : hcl`length(${parameters}) == 0`;
+    const mayReinstall = hcl`length(${parameters}) == 0`;
     const timeout = cluster.target.timeouts.checks;
-    const resource = new ContainerAddons(this, id, {
+    const resource = new ContainerAddons(this, 'other', {
       cluster: cluster.resource.id,
       resourceGroupId: cluster.resource.resourceGroupId,
       manageAllAddons: false,
@@ -108,7 +129,6 @@ export class Addons extends Construct {
       timeouts: { create: timeout, update: timeout },
       dependsOn: [...props.after],
       lifecycle: {
-        preventDestroy: deletionProtection,
         replaceTriggeredBy: [cluster.replaceTrigger],
         precondition: [isReachable(installed, name, version, mayReinstall)],
       },
@@ -124,19 +144,21 @@ export class Addons extends Construct {
   /** For an add-on that was uninstalled by hand, the provider plans an update, which sends none. */
   private refuseReturnWithoutParameters(
     { addons, cluster }: AddonsProps,
-    installed: Expression,
+    affected: readonly AddonSpec[],
+    resource: ContainerAddons,
   ): void {
     const names = addons.flatMap(({ name, parameters }) =>
       Object.keys(parameters).length > 0 ? name : [],
     );
     const now = hcl`plantimestamp()`;
+    const missing = hcl`setsubtract(${affected.map(({ name }) => quoted(name))}, keys(${cluster.seen('addons')}))`;
     new RecordedValue(this, 'installed_at', {
       forEach: Object.fromEntries(names.map((name) => [name, name])),
       value: now,
       lifetime: cluster.target.clusterId,
-      after: this.resources,
+      after: [resource],
     }).refuseChange({
-      accepts: (since) => hcl`${since} == ${now} || contains(keys(${installed}), each.key)`,
+      accepts: (since) => hcl`${since} == ${now} || !contains(${missing}, each.key)`,
       complaint: () =>
         `addons[${hcl`each.key`}] was uninstalled by hand, and would return without its parameters.`,
       remedy: 'Remove it from the file, deploy, and add it again.',
@@ -153,7 +175,7 @@ function isReachable(
 ): Condition {
   const live = hcl`${installed}[${name}]`;
   const isNew = hcl`!contains(keys(${installed}), ${name})`;
-  const reachable = hcl`distinct(compact(flatten([${live}.version, ${live}.allowed_upgrade_versions[*], ${mayReinstall} ? ${live}.target_version : ""])))`;
+  const reachable = hcl`distinct(compact(flatten([${live}.version, ${live}.upgrades, ${mayReinstall} ? ${live}.targetVersion : ""])))`;
   const choices = hcl`${isNew} ? "" : join(", ", ${reachable})`;
   return condition(
     hcl`${version} == "" || (${isNew} ? true : contains(${reachable}, ${version}))`,
@@ -162,14 +184,9 @@ function isReachable(
 }
 
 /** Refuses to uninstall a storage add-on that the file does not list. */
-function keepsStorage(
-  scope: Construct,
-  installed: Expression,
-  listed: readonly string[],
-): Condition {
-  const kept = [...BUILT_IN_ADDONS, ...listed].map(quoted);
+function keepsStorage(scope: Construct, unlisted: Expression): Condition {
   const pattern = localValue(scope, 'storage_pattern', STORAGE_ADDON_PATTERN);
-  const lost = hcl`[for name in setsubtract(keys(${installed}), ${kept}) : name if can(regex(${pattern}, name))]`;
+  const lost = hcl`[for name in ${unlisted} : name if can(regex(${pattern}, name))]`;
   return condition(
     hcl`length(${lost}) == 0`,
     `removeUnlistedAddons would uninstall ${hcl`join(", ", ${lost})`}. List it under addons, or set deletionProtection: false.`,

@@ -2,11 +2,14 @@ import { TimeProvider } from '@cdktf/provider-time/lib/provider';
 import { Sleep } from '@cdktf/provider-time/lib/sleep';
 import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
-import { IamAuthorizationPolicy } from '../../.gen/providers/ibm/iam-authorization-policy';
-import { hcl, type Expression } from '../core/expression';
+import { hcl, quoted, type Expression } from '../core/expression';
 import { forget } from '../core/moves';
+import { Observation, repairedWhen } from '../core/observation';
 import { requireProvider } from '../core/providers';
+import { Step } from '../core/step';
+import { ibmReads } from './reads';
 import { instanceKey } from './references';
+import { ibmSteps } from './steps';
 
 export const KUBERNETES_SERVICE = 'containers-kubernetes';
 const BLOCK_STORAGE_SERVICE = 'server-protect';
@@ -33,36 +36,55 @@ export interface KmsAuthorizationProps {
   /** Those of them that hold a key for boot volumes. */
   readonly bootVolumeInstanceIds: readonly string[];
   readonly deletionProtection: boolean;
-  /** Set at creation. By it, `recover` tells these authorizations from another cluster's. */
-  readonly description?: string;
+  /** Chooses the private endpoints. Left out: us-south. */
+  readonly region?: string;
+  /** When the state's first deploy began. Format version 1 left no other sign on its authorizations. */
+  readonly since?: string;
 }
 
-/** Lets the Kubernetes service use root keys, and block storage those for boot volumes. */
+/**
+ * Lets the Kubernetes service use root keys, and block storage those for boot volumes. An account
+ * has one such authorization for all its clusters, and the provider would delete it under them.
+ */
 export class KmsAuthorization extends Construct {
   readonly done: readonly ITerraformDependable[];
 
   constructor(scope: Construct, id: string, props: KmsAuthorizationProps) {
     super(scope, id);
+    const { service, since, region = 'us-south' } = props;
+    const isUsed = props.instanceIds.length > 0;
+    const granted = isUsed
+      ? new Observation(this, 'live', { read: ibmReads.authorizations, input: { region } }).seen(
+          'granted',
+        )
+      : hcl`[]`;
     const grant = (
       name: string,
       source: string,
       roles: string[],
       instances: readonly string[],
     ): Expression => {
-      const policies = new IamAuthorizationPolicy(this, name, {
-        sourceServiceName: source,
-        targetServiceName: props.service,
-        targetResourceInstanceId: String(hcl`each.value`),
-        roles,
-        description: props.description,
-        // Without it the cluster loses its secrets and its boot volumes.
-        lifecycle: { preventDestroy: props.deletionProtection, ignoreChanges: ['description'] },
+      const forEach = Object.fromEntries(instances.map((one) => [instanceKey(this, one), one]));
+      const input = { region, source, service, instanceId: hcl`each.value` };
+      const key = hcl`join(" ", [${quoted(source)}, ${quoted(service)}, each.value])`;
+      const cleanup = new Step(this, `${name}_cleanup`, {
+        step: ibmSteps['revoke-authorization'],
+        forEach,
+        input: { ...input, since },
+        triggers: key,
+        lifecycle: { preventDestroy: props.deletionProtection },
       });
-      policies.addOverride(
-        'for_each',
-        Object.fromEntries(instances.map((one) => [instanceKey(this, one), one])),
-      );
-      return hcl`values(${policies})[*].id`;
+      const steps = new Step(this, name, {
+        step: ibmSteps['grant-authorization'],
+        isObserved: true,
+        forEach,
+        input: { ...input, roles },
+        triggers: repairedWhen(hcl`!contains(${granted}, ${key})`, key),
+        dependsOn: [cleanup],
+      });
+      // An older state has the provider's resources in its place.
+      forget(this, [`ibm_iam_authorization_policy.${steps.friendlyUniqueId}`]);
+      return hcl`values(${steps})[*].id`;
     };
     const lists = [
       grant(
@@ -74,6 +96,6 @@ export class KmsAuthorization extends Construct {
       grant('block_storage', BLOCK_STORAGE_SERVICE, ['Reader'], props.bootVolumeInstanceIds),
     ];
     const ids = String(hcl`join(" ", flatten(${lists}))`);
-    this.done = props.instanceIds.length > 0 ? [awaitAuthorization(this, ids)] : [];
+    this.done = isUsed ? [awaitAuthorization(this, ids)] : [];
   }
 }

@@ -1,8 +1,10 @@
 import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
+import { hcl } from '../core/expression';
+import { repairedWhen } from '../core/observation';
 import { Step } from '../core/step';
 import type { PoolSpec } from './pool-spec';
-import type { RunningCluster } from './running-cluster';
+import { isNamed, type RunningCluster } from './running-cluster';
 import { ibmSteps } from './steps';
 
 export interface AutoscalerProps {
@@ -37,11 +39,19 @@ export class Autoscaler extends Construct {
       triggers: target.clusterId,
       dependsOn: after,
     });
+    const isWanted = isNamed(...pools.map(({ name }) => name));
+    const differs = props.cluster.hasPool(hcl`pool.isOurs && pool.isAutoscaled != ${isWanted}`);
+    // It needs its receipt too: only the cluster itself reports the limits and the settings.
     const configured = new Step(this, 'config', {
       step: ibmSteps['configure-autoscaler'],
       count,
       input: { ...target, pools, settings },
-      triggers: [target.clusterId, pools, settings, props.addonVersion ?? ''],
+      triggers: [
+        repairedWhen(differs, target.clusterId),
+        pools,
+        settings,
+        props.addonVersion ?? '',
+      ],
       dependsOn: [cleanup, ...after],
     });
     this.done = [cleanup, configured];

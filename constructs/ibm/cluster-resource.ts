@@ -1,13 +1,16 @@
 import type { ITerraformDependable, TerraformResourceLifecycle } from 'cdktf';
 import type { Construct } from 'constructs';
 import { ContainerVpcCluster } from '../../.gen/providers/ibm/container-vpc-cluster';
-import { fields, REBUILD_WITH_ADDONS } from '../../config/ibm-roks/fields';
+import {
+  DELETE_TIMEOUT_IN_TWO_STEPS,
+  fields,
+  REBUILD_WITH_ADDONS,
+} from '../../config/ibm-roks/fields';
 import { DEFAULT_POOL, FEWEST_WORKERS } from '../../config/ibm-roks/pools';
 import { DEFAULT_DELETE_TIMEOUT } from '../../config/ibm-roks/values';
 import { condition, hcl, quoted, type Condition } from '../core/expression';
 import { pinField, type PinnedField } from './pin-field';
 import { FIXED_POOL_ATTRIBUTES, poolArguments, poolLabels, type PoolSpec } from './pool-spec';
-import type { EnableKmsInput } from './step-inputs';
 import { Tags, type TagSettings } from './tags';
 import type { OpenShiftVersion } from './version';
 
@@ -20,7 +23,6 @@ export interface ClusterResourceProps extends TagSettings {
   readonly firstPool: PoolSpec;
   /** Left out, the registry has no storage. */
   readonly cosCrn?: string;
-  readonly kms?: EnableKmsInput['kms'];
   readonly publicEndpoint: boolean;
   readonly outboundTrafficProtection: boolean;
   readonly podSubnet?: string;
@@ -42,7 +44,7 @@ export class ClusterResource extends ContainerVpcCluster {
   readonly tagged: ITerraformDependable;
 
   constructor(scope: Construct, id: string, props: ClusterResourceProps) {
-    const { firstPool, kms, securityGroups, timeouts } = props;
+    const { firstPool, securityGroups, timeouts } = props;
     const { workers } = securityGroups;
     super(scope, id, {
       ...poolArguments(firstPool),
@@ -56,13 +58,6 @@ export class ClusterResource extends ContainerVpcCluster {
       vpcId: props.vpcId,
       kubeVersion: props.version.kubeVersion,
       cosInstanceCrn: props.cosCrn,
-      kmsConfig: kms && {
-        instanceId: kms.instanceId,
-        crkId: kms.keyId,
-        accountId: kms.accountId,
-        privateEndpoint: kms.privateEndpoint,
-        waitForApply: true,
-      },
       disablePublicServiceEndpoint: !props.publicEndpoint,
       disableOutboundTrafficProtection: !props.outboundTrafficProtection,
       podSubnet: props.podSubnet,
@@ -124,7 +119,7 @@ function lifecycleOf(props: ClusterResourceProps): TerraformResourceLifecycle {
     ignoreChanges: [
       ...FIXED_POOL_ATTRIBUTES,
       ...['zones', 'taints', 'worker_count', 'worker_labels', 'operating_system'],
-      // A step of `WriteOnlySettings` sends a key that is given later.
+      // A step of `Switches` sends the key. An older or adopted state may hold it here.
       'kms_config',
       ...(version.isExplicit ? [] : ['kube_version']),
     ],
@@ -145,7 +140,7 @@ function editsTookEffect({
   if (timeouts.delete === DEFAULT_DELETE_TIMEOUT) return [imageSecurity];
   const deleteTimeout = condition(
     hcl`try(self.timeouts.delete == ${quoted(timeouts.delete)}, true)`,
-    `timeouts.delete cannot change to ${timeouts.delete} in one deploy. Remove it, deploy, and then give the new value.`,
+    `timeouts.delete cannot change to ${timeouts.delete} in one deploy. ${DELETE_TIMEOUT_IN_TWO_STEPS}`,
   );
   return [imageSecurity, deleteTimeout];
 }

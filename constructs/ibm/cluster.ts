@@ -6,26 +6,30 @@ import type { IbmProvider } from '../../.gen/providers/ibm/provider';
 import { AUTOSCALER_ADDON, BUILT_IN_ADDONS } from '../../config/ibm-roks/addons';
 import type { ClusterProps } from '../core/cluster';
 import { OWN_CLUSTER } from '../core/declarations';
+import type { Expression } from '../core/expression';
 import { forget } from '../core/moves';
 import { Addons } from './addons';
 import { Adoption } from './adoption';
 import { Autoscaler } from './autoscaler';
 import { RoksAttributes, type RoksPool, type RoksSubnet } from './cluster-members';
 import { ClusterResource } from './cluster-resource';
+import { Comparison } from './comparison';
 import { ContextRestrictionRule } from './context-restriction';
 import { Guards } from './guards';
 import { firstPoolOf } from './pool-spec';
 import { addPrerequisites } from './prerequisites';
+import { Presence, StorageChoice } from './protection';
 import { useProvider } from './provider';
 import { REFERABLE } from './references';
 import { RunningCluster } from './running-cluster';
 import { IngressSecrets } from './secrets-manager';
 import { SecurityGroups } from './security-groups';
+import { StoragePools } from './storage-pools';
+import { Switches } from './switches';
 import { roksTopology } from './topology';
 import { OpenShiftVersion } from './version';
 import type { WorkerPool } from './worker-pool';
 import { addPoolCleanup, WorkerPools } from './worker-pools';
-import { WriteOnlySettings } from './write-only-settings';
 
 export type RoksClusterProps = ClusterProps<'ibm-roks'> & {
   /** Must be in the cluster's region. Left out: the stack's default, which is added if missing. */
@@ -39,6 +43,7 @@ const RETIRED_BLOCKS = [
   'ibm_resource_tag.access_tags_cluster',
   'ibm_resource_tag.access_tags_cos',
   'terraform_data.api_key',
+  'terraform_data.switches_first_deploy',
 ];
 
 /** Red Hat OpenShift on IBM Cloud, in a VPC: all that an `ibm-roks` file describes. */
@@ -54,6 +59,8 @@ export class RoksCluster extends RoksAttributes {
   /** Undefined with `cos: none`. */
   readonly registryStorage?: { readonly crn: string };
   readonly secretsManager?: ContainerIngressInstance;
+  /** `kms` under the provider's names, once the key is in use. Only for the cluster's own stack. */
+  readonly appliedKms?: Expression;
   /** For `dependsOn`: done once the pools, add-ons and settings are in place. */
   readonly ready: ITerraformDependable[];
 
@@ -90,10 +97,22 @@ export class RoksCluster extends RoksAttributes {
       endpointType: config.endpointType,
       timeouts: { workers: config.timeouts.workers, checks: config.timeouts.checks },
     });
-    version.refuseBadChanges(cluster.liveVersion, resource.id);
+    version.refuseBadChanges(cluster.seen('version'), resource.id, deletionProtection);
+    new Presence(this, 'presence', cluster, deletionProtection);
+    const checks = [
+      new Comparison(this, 'comparison', { config, cluster, pools: specs }).passed,
+      ...new StoragePools(this, 'storage_pools', { cluster, pools: specs }).passed,
+    ];
 
-    const pools = new WorkerPools(this, 'pools', { ...config, cluster, pools: specs });
+    const switches = new Switches(this, 'switches', { ...config, cluster });
+    const pools = new WorkerPools(this, 'pools', {
+      ...config,
+      cluster,
+      pools: specs,
+      after: [...checks, ...switches.done],
+    });
     const after = pools.ready;
+    if (config.console !== undefined) switches.switchConsole(config.console, after);
     const addons = new Addons(this, 'addons', {
       cluster,
       addons: config.addons,
@@ -114,9 +133,10 @@ export class RoksCluster extends RoksAttributes {
     const groups = config.securityGroups;
     const ready = [
       resource.tagged,
+      ...prerequisites.networkTagged,
       addPoolCleanup(this, 'pools_cleanup', { cluster, pools, after: autoscaler.done }),
       ...new SecurityGroups(this, 'security_groups', { cluster, groups, after }).done,
-      ...new WriteOnlySettings(this, 'switches', { ...config, cluster, after }).done,
+      ...switches.done,
       ...(secrets ? [secrets.instance] : []),
     ];
     const rule = config.contextRestriction;
@@ -135,6 +155,7 @@ export class RoksCluster extends RoksAttributes {
         secrets,
       });
     }
+    new StorageChoice(this, 'storage_choice', cluster, config.forceDeleteStorage);
     if (id === OWN_CLUSTER) forget(this, RETIRED_BLOCKS);
     useProvider(this, region, provider);
 
@@ -145,6 +166,7 @@ export class RoksCluster extends RoksAttributes {
     this.pools = Object.fromEntries(pools.pools.map((pool) => [pool.spec.name, describe(pool)]));
     this.registryStorage = cosCrn ? { crn: cosCrn } : undefined;
     this.secretsManager = secrets?.instance;
+    this.appliedKms = switches.appliedKms;
     this.ready = ready;
     this.finish({
       identity: `${this.config.name} in ${this.config.region}`,

@@ -22,6 +22,11 @@ export interface GuardsProps {
   readonly addons: Addons;
 }
 
+/** The plan compares these with the cloud, in `Comparison` or on the cluster's resource. */
+const OBSERVED =
+  /^(kms|publicEndpoint|workerPools\[.+\]\.(flavor|secondaryStorage|bootVolumeKms))$/;
+const OBSERVED_IF_SET = ['podSubnet', 'serviceSubnet', 'networkPlugin'];
+
 /** One guard per part, so that each part is guarded from when it exists, whatever else failed. */
 export class Guards extends Construct {
   constructor(
@@ -35,14 +40,21 @@ export class Guards extends Construct {
     const below = (prefix: string): FieldValue[] =>
       values.filter(({ path }) => path.startsWith(prefix));
 
-    const shared = { deletionProtection, escape, lifetime: cluster.id };
+    const existingSubnets = config.workerPools.flatMap(({ name, subnets }) =>
+      subnets.flatMap(({ id, zone }) => (id ? `workerPools[${name}].subnets[${zone}]` : [])),
+    );
+    const isObserved = ({ path, value }: FieldValue): boolean =>
+      OBSERVED.test(path) ||
+      existingSubnets.includes(path) ||
+      (OBSERVED_IF_SET.includes(path) && !!value);
+    const shared = { deletionProtection, escape, isObserved, lifetime: cluster.id };
     const ofCluster = values.filter(({ path }) => !path.includes('['));
     new Guard(this, 'cluster', {
       ...shared,
       fields: [...ofCluster, ...subnetRanges(config)],
       after: [cluster],
     });
-    new Guard(this, 'addons', { ...shared, fields: below('addons['), after: addons.resources });
+    new Guard(this, 'addons', { ...shared, fields: below('addons['), after: addons.ready });
     for (const pool of pools) {
       const path = `workerPools[${pool.spec.name}]`;
       const extra = config.workerPools

@@ -11,5 +11,5 @@ export function gatewayNames(clusterId: string, vpcId: string): GatewayNames {
   };
 }
 
-/** The ID of the record of when a cluster's first deploy began. `recover` adopts nothing older. */
+/** The ID of the record of when a cluster's first deploy began. Its own ID is that of the state. */
 export const FIRST_DEPLOY = 'first_deploy';

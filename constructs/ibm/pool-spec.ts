@@ -1,5 +1,5 @@
 import type { Taint } from '../../config/ibm-roks/pool-schema';
-import { DEFAULT_POOL, OWNER_LABEL } from '../../config/ibm-roks/pools';
+import { DEFAULT_POOL, MARK_LABEL, OWNER_LABEL } from '../../config/ibm-roks/pools';
 import type { RootKey } from './step-inputs';
 
 export interface PoolSpec {
@@ -17,6 +17,8 @@ export interface PoolSpec {
   readonly bootVolumeKms?: RootKey;
   readonly securityGroups: readonly string[];
   readonly entitlement?: string;
+  /** See `poolMark`. */
+  readonly mark: string;
 }
 
 interface PoolArguments {
@@ -57,9 +59,9 @@ export const FIXED_POOL_ATTRIBUTES = [
   'security_groups',
 ];
 
-/** With our mark. So they are never empty, which would make the provider keep the old ones. */
-export function poolLabels({ name, labels }: PoolSpec): Record<string, string> {
-  return { ...labels, [OWNER_LABEL]: name };
+/** With our own two. So they are never empty, which would make the provider keep the old ones. */
+export function poolLabels({ name, labels, mark }: PoolSpec): Record<string, string> {
+  return { ...labels, [OWNER_LABEL]: name, [MARK_LABEL]: mark };
 }
 
 /**
@@ -73,6 +75,11 @@ export function firstPoolOf<Pool extends Pick<PoolSpec, 'name' | 'workersPerZone
   const model = own ?? pools.find(({ workersPerZone }) => workersPerZone > 0);
   if (!model) throw new Error('A cluster needs a pool with workers.');
   return own ?? { ...model, workersPerZone: 0 };
+}
+
+/** As IBM's API has them. */
+export function taintsByKey(taints: readonly Taint[]): Record<string, string> {
+  return Object.fromEntries(taints.map(({ key, value, effect }) => [key, `${value}:${effect}`]));
 }
 
 export function unlessEmpty<Item>(items: readonly Item[]): Item[] | undefined {

@@ -4,13 +4,16 @@ import { DataIbmResourceGroup } from '../../.gen/providers/ibm/data-ibm-resource
 import type { IbmRoksConfig, Subnet } from '../../config/ibm-roks';
 import { subnetName } from '../../config/ibm-roks/check-network';
 import { ownKeyInstances } from '../../config/ibm-roks/check-services';
+import { poolKey } from '../../config/ibm-roks/pools';
 import { mapValues } from '../../config/mapping';
 import { hcl } from '../core/expression';
 import { RecordedValue } from '../core/pin';
 import { KmsAuthorization } from './authorizations';
 import type { RoksSubnet } from './cluster-members';
 import { FIRST_DEPLOY } from './names';
+import { poolMark } from './pool-mark';
 import type { PoolSpec } from './pool-spec';
+import { AccountRecord } from './protection';
 import { RegistryStorage } from './registry-storage';
 import { Vpc, type NewSubnet } from './vpc';
 
@@ -24,6 +27,8 @@ export interface Prerequisites {
   readonly subnets: Readonly<Record<string, readonly RoksSubnet[]>>;
   /** What the cluster's creation waits for. */
   readonly done: readonly ITerraformDependable[];
+  /** No part of `done`: a refused edit of the network would then hide the cluster's own refusal. */
+  readonly networkTagged: readonly ITerraformDependable[];
 }
 
 export function addPrerequisites(scope: Construct, config: IbmRoksConfig): Prerequisites {
@@ -36,8 +41,12 @@ export function addPrerequisites(scope: Construct, config: IbmRoksConfig): Prere
       resourceGroup ? { name: resourceGroup } : { isDefault: true },
     ).id;
 
+  const account = new AccountRecord(scope, 'account', region).record;
   // It must be in the state before anything that `recover` may have to adopt is created.
-  const began = new RecordedValue(scope, FIRST_DEPLOY, { value: hcl`plantimestamp()` });
+  const began = new RecordedValue(scope, FIRST_DEPLOY, {
+    value: hcl`plantimestamp()`,
+    after: [account],
+  });
   const { vpcName = 'unused', tags, accessTags, deletionProtection } = config;
   const shared = { region, resourceGroupId, tags, accessTags, deletionProtection, after: [began] };
   const subnets: Record<string, NewSubnet> = {};
@@ -66,7 +75,8 @@ export function addPrerequisites(scope: Construct, config: IbmRoksConfig): Prere
     instanceIds: authorized(config),
     bootVolumeInstanceIds: authorized({ workerPools: config.workerPools }),
     deletionProtection,
-    description: `Created by openshift-cdktf, state ${began.id}`,
+    region,
+    since: String(began.recorded),
   });
 
   const subnetId = ({ zone, id, group }: Subnet): string => id ?? vpc.subnetId(`${group}/${zone}`);
@@ -89,12 +99,19 @@ export function addPrerequisites(scope: Construct, config: IbmRoksConfig): Prere
       zones: own.map((subnet) => ({ name: subnet.zone, subnetId: subnetId(subnet) })),
       taints: [...config.taints, ...pool.taints],
       entitlement: pool.entitlement ?? config.entitlement,
+      mark: poolMark(scope, `mark_${poolKey(pool.name)}`, began.id, {
+        entitlement: pool.entitlement ?? config.entitlement ?? '',
+        securityGroups: pool.securityGroups.join(' '),
+        workerGroups: config.securityGroups.workers.join(' '),
+        registryStorage: `${registryStorage.cos} ${registryStorage.crn ?? ''}`,
+      }),
     })),
     done: [
       began,
-      ...[vpc, ...usersVpcs].flatMap((one) => [one.cleanup, one.tagged]),
+      ...[vpc, ...usersVpcs].map(({ cleanup }) => cleanup),
       storage.tagged,
       ...authorization.done,
     ],
+    networkTagged: [vpc, ...usersVpcs].map(({ tagged }) => tagged),
   };
 }

@@ -1,6 +1,7 @@
 import { Token, type ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { hcl } from '../core/expression';
+import { repairedWhen } from '../core/observation';
 import { Step } from '../core/step';
 import { instanceKey } from './references';
 import type { RunningCluster } from './running-cluster';
@@ -43,12 +44,15 @@ export class SecurityGroups extends Construct {
     const cleanup = new Step(this, 'cleanup', {
       ...shared,
       step: ibmSteps['detach-security-group'],
+      current: { listed: pairs.map(([key]) => key) },
     });
+    const attached = hcl`${cluster.seen('attachedGroups')}[each.value.target]`;
     this.done = [
       new Step(this, 'attached', {
         ...shared,
         step: ibmSteps['attach-security-group'],
         isObserved: true,
+        triggers: repairedWhen(hcl`!contains(${attached}, each.value.group)`, shared.triggers),
         dependsOn: [cleanup, ...after],
       }),
     ];

@@ -22,18 +22,13 @@ export type VpcTarget = z.output<typeof vpcTarget>;
 export const checkUpgradeInput = accountTarget.extend({ clusterName: text, version: text });
 export type CheckUpgradeInput = z.output<typeof checkUpgradeInput>;
 
-const settingInput = clusterTarget.extend({
-  /** Whether this deploy created the cluster, and so has sent the setting with it. */
-  isNew: z.boolean(),
-});
-
-export const outboundProtectionInput = settingInput.extend({ enabled: z.boolean() });
+export const outboundProtectionInput = clusterTarget.extend({ enabled: z.boolean() });
 export type OutboundProtectionInput = z.output<typeof outboundProtectionInput>;
 
 const rootKey = z.object({ instanceId: text, keyId: text, accountId: leftOut(text) });
 export type RootKey = z.output<typeof rootKey>;
 
-export const enableKmsInput = settingInput.extend({
+export const enableKmsInput = clusterTarget.extend({
   kms: rootKey.extend({ privateEndpoint: z.boolean() }),
 });
 export type EnableKmsInput = z.output<typeof enableKmsInput>;
@@ -67,17 +62,43 @@ const poolSize = z.object({
 });
 export type PoolSize = z.output<typeof poolSize>;
 
-export const settlePoolsInput = clusterTarget.extend({ pools: z.array(poolSize) });
+export const settlePoolsInput = clusterTarget.extend({
+  pools: z.array(poolSize),
+  /** Goes without being drained, which would need a route to the cluster. */
+  unusedPool: leftOut(text),
+});
 export type SettlePoolsInput = z.output<typeof settlePoolsInput>;
 
 export const settleAddonsInput = clusterTarget.extend({
   listed: texts,
   /** Those of the listed that have no resource. */
-  builtIn: z.array(z.object({ name: text, version: leftOut(text) })),
+  direct: z.array(
+    z.object({ name: text, version: leftOut(text), parameters: z.record(text, text) }),
+  ),
   removeUnlisted: z.boolean(),
   keepStorage: z.boolean(),
 });
 export type SettleAddonsInput = z.output<typeof settleAddonsInput>;
+
+export const uninstallAddonInput = clusterTarget.extend({
+  name: text,
+  /** In the file as it is now. */
+  listed: leftOut(texts),
+});
+export type UninstallAddonInput = z.output<typeof uninstallAddonInput>;
+
+/** `forceDeleteStorage` in the cluster's state, and in the file as it is now. */
+export const storageChoiceInput = z.object({ deployed: z.boolean(), wanted: leftOut(z.boolean()) });
+export type StorageChoiceInput = z.output<typeof storageChoiceInput>;
+
+const keyAuthorization = z.object({ region: text, source: text, service: text, instanceId: text });
+export type KeyAuthorization = z.output<typeof keyAuthorization>;
+
+export const grantInput = keyAuthorization.extend({ roles: texts });
+export type GrantInput = z.output<typeof grantInput>;
+
+export const revokeInput = keyAuthorization.extend({ since: leftOut(text) });
+export type RevokeInput = z.output<typeof revokeInput>;
 
 export const autoscalerInput = clusterTarget.extend({
   pools: z.array(z.object({ name: text, minSize: z.number(), maxSize: z.number() })),
@@ -99,6 +120,12 @@ export const securityGroupInput = clusterTarget.extend({
   securityGroup: text,
 });
 export type SecurityGroupInput = z.output<typeof securityGroupInput>;
+
+export const detachGroupInput = securityGroupInput.extend({
+  /** Each `<target> <group>` in the file as it is now. */
+  listed: leftOut(texts),
+});
+export type DetachGroupInput = z.output<typeof detachGroupInput>;
 
 const tagType = z.enum(['user', 'access']);
 export type TagType = z.output<typeof tagType>;

@@ -73,9 +73,11 @@ export class OpenShiftVersion extends Construct {
   }
 
   /** Fails the plan on a change that IBM Cloud cannot make, which the provider would force. */
-  refuseBadChanges(running: Expression, clusterId: string): void {
+  refuseBadChanges(running: Expression, clusterId: string, isProtected: boolean): void {
     const { version } = this.props;
     const first = new RecordedValue(this, 'check', { value: version, lifetime: clusterId });
+    // Even a state of format version 1 has this record, so it keeps that cluster from being made anew.
+    first.lifecycle = { ...first.lifecycle, preventDestroy: isProtected };
     const complaint = (): string => `openshiftVersion cannot change from ${running} to ${version}.`;
     const demand = (remedy: string, accepts: (firstVersion: Expression) => Expression): void =>
       first.refuseChange({ accepts, complaint, remedy });

@@ -1,10 +1,8 @@
 import type { ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
 import { ContainerVpcWorkerPool } from '../../.gen/providers/ibm/container-vpc-worker-pool';
-import { fields } from '../../config/ibm-roks/fields';
 import { DEFAULT_POOL } from '../../config/ibm-roks/pools';
-import { condition, hcl, quoted } from '../core/expression';
-import { pinField } from './pin-field';
+import { condition } from '../core/expression';
 import {
   FIXED_POOL_ATTRIBUTES,
   poolArguments,
@@ -12,7 +10,7 @@ import {
   unlessEmpty,
   type PoolSpec,
 } from './pool-spec';
-import type { RunningCluster } from './running-cluster';
+import { isNamed, type RunningCluster } from './running-cluster';
 
 export interface WorkerPoolProps {
   readonly cluster: RunningCluster;
@@ -30,7 +28,7 @@ export class WorkerPool extends ContainerVpcWorkerPool {
   constructor(scope: Construct, id: string, { cluster, spec, after }: WorkerPoolProps) {
     const isDefault = spec.name === DEFAULT_POOL;
     const stillExists = condition(
-      hcl`contains(${cluster.livePoolNames}, ${quoted(DEFAULT_POOL)})`,
+      cluster.hasPool(isNamed(DEFAULT_POOL)),
       `workerPools[${DEFAULT_POOL}] was retired, and comes only with a new cluster. Give this pool another name.`,
     );
     super(scope, id, {
@@ -56,11 +54,5 @@ export class WorkerPool extends ContainerVpcWorkerPool {
       },
     });
     this.spec = spec;
-    pinField(this, {
-      attribute: 'flavor',
-      field: `workerPools[${spec.name}].flavor`,
-      value: spec.flavor,
-      remedy: fields['workerPools[].flavor'].remedy,
-    });
   }
 }

@@ -1,12 +1,12 @@
 import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
-import { poolKey } from '../../config/ibm-roks/pools';
-import { hcl, quoted } from '../core/expression';
+import { DEFAULT_POOL, poolKey } from '../../config/ibm-roks/pools';
+import { hcl, localValue, quoted } from '../core/expression';
 import { repairedWhen } from '../core/observation';
 import { Step } from '../core/step';
 import type { TerraformData } from '../core/terraform-data';
-import { poolLabels, type PoolSpec } from './pool-spec';
-import type { RunningCluster } from './running-cluster';
+import { poolLabels, taintsByKey, type PoolSpec } from './pool-spec';
+import { isNamed, type RunningCluster } from './running-cluster';
 import { ibmSteps } from './steps';
 import { minorVersionOf } from './version';
 import { WorkerPool } from './worker-pool';
@@ -19,6 +19,7 @@ export interface WorkerPoolsProps {
   /** Each new value replaces the outdated workers. */
   readonly patchVersion?: string;
   readonly verifyNetwork: boolean;
+  readonly after: readonly ITerraformDependable[];
 }
 
 /** All pools of a cluster, with the steps that do what the provider cannot. */
@@ -33,18 +34,34 @@ export class WorkerPools extends Construct {
     const { target } = cluster;
     const group = new Construct(scope, 'pool');
     const add = (spec: PoolSpec, after: WorkerPool[]): WorkerPool =>
-      new WorkerPool(group, poolKey(spec.name), { cluster, spec, after });
+      new WorkerPool(group, poolKey(spec.name), {
+        cluster,
+        spec,
+        after: [...props.after, ...after],
+      });
     // A pool is emptied only once the others have their workers.
     const staffed = props.pools.filter((p) => p.workersPerZone > 0).map((p) => add(p, []));
     const empty = props.pools.filter((p) => p.workersPerZone === 0).map((p) => add(p, staffed));
     this.pools = [...staffed, ...empty].sort((a, b) => (a.spec.name < b.spec.name ? -1 : 1));
 
-    // The provider cannot remove a pool's last taint.
+    // The provider neither removes a pool's last taint, nor notices that it was removed.
     const taints = this.pools.map(({ spec }) => ({ name: spec.name, taints: spec.taints }));
+    const wanted = localValue(
+      this,
+      'wanted_taints',
+      Object.fromEntries(taints.map((pool) => [pool.name, taintsByKey(pool.taints)])),
+    );
+    const differs = cluster.hasPool(
+      hcl`jsonencode(pool.taints) != jsonencode(try(${wanted}[name], pool.taints))`,
+    );
     const tainted = new Step(this, 'taints', {
       step: ibmSteps['set-taints'],
+      isObserved: true,
       input: { ...target, pools: taints },
-      triggers: [target.clusterId, taints.filter((pool) => pool.taints.length > 0)],
+      triggers: [
+        repairedWhen(differs, target.clusterId),
+        taints.filter((pool) => pool.taints.length > 0),
+      ],
       dependsOn: this.pools,
     });
 
@@ -64,7 +81,11 @@ export class WorkerPools extends Construct {
     // Deletes IBM's first pool if the file lacks it, before an add-on can put its data there.
     const firstPool = new Step(this, 'first_pool', {
       step: ibmSteps['settle-pools'],
-      input: { ...target, pools: this.pools.map(({ spec }) => ({ name: spec.name })) },
+      input: {
+        ...target,
+        pools: this.pools.map(({ spec }) => ({ name: spec.name })),
+        unusedPool: DEFAULT_POOL,
+      },
       triggers: target.clusterId,
       dependsOn: ready,
     });
@@ -125,7 +146,7 @@ export interface PoolCleanupProps {
   readonly after: readonly ITerraformDependable[];
 }
 
-/** Sizes pools that are no longer autoscaled, then deletes the pools that are no longer wanted. */
+/** Sizes pools that are no longer autoscaled, then drains and deletes those no longer wanted. */
 export function addPoolCleanup(
   scope: Construct,
   id: string,
@@ -136,10 +157,21 @@ export function addPoolCleanup(
     size: spec.autoscaling ? undefined : spec.workersPerZone,
     zones: spec.zones.map(({ name }) => name),
   }));
+  const isRetired = hcl`pool.isOurs && !${isNamed(...wanted.map(({ name }) => name))}`;
+  const unsettled = wanted.flatMap(({ name, size }) =>
+    size === undefined
+      ? []
+      : hcl`${isNamed(name)} && (pool.size != ${size} || !pool.isComplete || pool.isAutoscaled)`,
+  );
+  const differs = cluster.hasPool(hcl`anytrue(${[isRetired, ...unsettled]})`);
   return new Step(scope, id, {
     step: ibmSteps['settle-pools'],
+    isObserved: true,
     input: { ...cluster.target, pools: wanted },
-    triggers: [cluster.target.clusterId, wanted.map(({ name, size }) => ({ name, size }))],
+    triggers: [
+      repairedWhen(differs, cluster.target.clusterId),
+      wanted.map(({ name, size }) => ({ name, size })),
+    ],
     dependsOn: [...pools.ready, ...after],
   });
 }

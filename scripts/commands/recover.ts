@@ -12,6 +12,7 @@ function recoveryOf(clusters: readonly StackCluster[]): Recovery {
   const ownerOf = (instance: TerraformInstance): (typeof all)[number] | undefined =>
     all.find(({ cluster }) => partsOf(cluster, [instance]).length > 0);
   return {
+    refusingBlocks: all.flatMap(({ recovery }) => recovery?.refusingBlocks ?? []),
     isHealthy: async (tainted) => (await ownerOf(tainted)?.recovery?.isHealthy(tainted)) ?? false,
     async locate(planned, state) {
       const owner = ownerOf(planned);

@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { messageOf, UserError } from '../../config/problems';
 import {
   BOOKKEEPING_TYPES,
@@ -10,6 +12,8 @@ import { writeToState } from './write-to-state';
 
 /** What a kind knows about its cloud. */
 export interface Recovery {
+  /** `terraform_data` blocks whose refusals would stop the plans that look for what to adopt. */
+  readonly refusingBlocks?: readonly string[];
   /** Whether a resource whose creation failed or timed out is there and can be kept. */
   isHealthy(tainted: TerraformInstance): Promise<boolean>;
   /** The import ID of a resource that Terraform plans to create, if this cluster already made it. */
@@ -28,7 +32,9 @@ export async function recoverState(terraform: Terraform, recovery: Recovery): Pr
   try {
     const steps = await repeatSteps(terraform);
     const kept = (await untaint(terraform, recovery)) + (await secure(terraform, recovery));
-    return steps + kept + (await adopt(terraform, recovery));
+    return (
+      steps + kept + (await withoutRefusals(terraform, recovery, () => adopt(terraform, recovery)))
+    );
   } catch (error) {
     const message = messageOf(error);
     if (!message.includes('Error acquiring the state lock')) throw error;
@@ -36,6 +42,28 @@ export async function recoverState(terraform: Terraform, recovery: Recovery): Pr
     throw new UserError(
       `${message}\n\nA deploy is still running, or a killed one left its lock behind. Make sure that the holder named above has stopped, then run this and recover again:\n  terraform -chdir=${terraform.folder} force-unlock ${id}`,
     );
+  }
+}
+
+async function withoutRefusals<Result>(
+  { folder }: Terraform,
+  { refusingBlocks = [] }: Recovery,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  if (refusingBlocks.length === 0) return work();
+  const file = join(folder, 'cdk.tf.json');
+  const original = readFileSync(file, 'utf8');
+  type Block = { lifecycle?: { ignore_changes?: unknown } };
+  const stack = JSON.parse(original) as { resource: { terraform_data: Record<string, Block> } };
+  for (const [name, block] of Object.entries(stack.resource.terraform_data)) {
+    if (!refusingBlocks.includes(`terraform_data.${name}`)) continue;
+    block.lifecycle = { ignore_changes: block.lifecycle?.ignore_changes };
+  }
+  writeFileSync(file, JSON.stringify(stack));
+  try {
+    return await work();
+  } finally {
+    writeFileSync(file, original);
   }
 }
 

@@ -1,26 +1,34 @@
 import { UserError } from '../../../config/problems';
 import { toYaml } from '../../openshift/yaml';
 import type { StackCluster } from '../../project/named-stack';
+import type { TerraformInstance } from '../../support/terraform';
 import { fetchAdminLogin } from './admin-login';
 import { ClusterApi } from './cluster-api';
-import { findCluster } from './find-cluster';
-import { IbmSession } from './session';
 
-/** A self-contained kubeconfig for the administrator. It needs the API key, and no state. */
-export async function fetchKubeconfig({
-  config,
-  stack,
-}: StackCluster<'ibm-roks'>): Promise<string> {
+/** A self-contained kubeconfig for the administrator. The state tells the cluster: a name may be another's. */
+export async function fetchKubeconfig(
+  { config, stack }: StackCluster<'ibm-roks'>,
+  state: readonly TerraformInstance[],
+): Promise<string> {
   const { name, region, endpointType } = config;
-  const session = new IbmSession(region);
-  const found = await findCluster(session, name);
-  if (!found) {
+  const own = state.find(({ type }) => type === 'ibm_container_vpc_cluster');
+  if (!own) {
     throw new UserError(
-      `This API key sees no cluster ${name} in ${region}. To create it: npx cdktf deploy ${stack}`,
+      `The state of ${stack} holds no cluster. If it is deployed, use the backend that has its state. To create it: npx cdktf deploy ${stack}`,
     );
   }
-  const target = { region, resourceGroupId: found.resourceGroup, clusterId: found.id };
-  const login = await fetchAdminLogin(new ClusterApi(target, session), endpointType);
+  const { id: clusterId, resource_group_id: group } = own.values as {
+    id: string;
+    resource_group_id?: string;
+  };
+  const api = new ClusterApi({ region, resourceGroupId: group ?? '', clusterId });
+  const found = await api.cluster();
+  if (found.name !== name || found.region !== region) {
+    throw new UserError(
+      `The state of ${stack} belongs to another cluster, ${found.name} in ${found.region}. If the cluster file is a copy, give it a backend of its own.`,
+    );
+  }
+  const login = await fetchAdminLogin(api, endpointType);
   const user = `admin/${name}`;
   const cluster = {
     server: login.server,

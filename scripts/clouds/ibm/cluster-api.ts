@@ -1,6 +1,6 @@
-import { OWNER_LABEL } from '../../../config/ibm-roks/pools';
+import { MARK_LABEL, OWNER_LABEL } from '../../../config/ibm-roks/pools';
 import type { AccountTarget } from '../../../constructs/ibm/step-inputs';
-import { json } from './request';
+import { json, unlessStatus } from './request';
 import { IbmSession, type CallOptions } from './session';
 
 export interface ClusterInfo {
@@ -22,7 +22,14 @@ export interface PoolInfo {
   readonly poolName: string;
   /** Per zone. */
   readonly workerCount: number;
-  readonly zones: readonly unknown[];
+  readonly flavor: string;
+  readonly zones: readonly { readonly id: string; readonly subnets?: readonly { id: string }[] }[];
+  readonly secondaryStorageOption?: { readonly name?: string };
+  readonly workerVolumeEncryption?: {
+    readonly kmsInstanceID?: string;
+    readonly workerVolumeCRKID?: string;
+    readonly kmsAccountID?: string;
+  };
   readonly operatingSystem?: string;
   readonly autoscaleEnabled?: boolean;
   readonly labels?: Readonly<Record<string, string>>;
@@ -48,7 +55,17 @@ export interface AddonInfo {
   readonly version: string;
   readonly healthState?: string;
   readonly healthStatus?: string;
+  readonly targetVersion?: string;
+  readonly allowed_upgrade_versions?: readonly string[] | null;
+  /** A ConfigMap as text, with its parameters. */
+  readonly options?: unknown;
 }
+
+/** Whether a cluster has failed for good, or is being deleted. */
+export const isLost = ({ state }: ClusterInfo): boolean =>
+  /^(aborted|deploy_failed|delet)/.test(state);
+
+export const markOf = (pool: PoolInfo): string => pool.labels?.[MARK_LABEL] ?? '';
 
 /** A pool made by hand has no such label, and one with copied labels has another name in it. */
 export const isOurs = (pool: PoolInfo): boolean => pool.labels?.[OWNER_LABEL] === pool.poolName;
@@ -81,12 +98,24 @@ export class ClusterApi {
 
   async pools(): Promise<PoolInfo[]> {
     const pools = await this.get<PoolInfo[]>('/v2/vpc/getWorkerPools');
-    return pools.filter(({ lifecycle }) => lifecycle?.actualState !== 'deleted');
+    return pools
+      .filter(({ lifecycle }) => lifecycle?.actualState !== 'deleted')
+      .map((pool) => ({ ...pool, zones: pool.zones ?? [] }));
   }
 
   async workers(): Promise<WorkerInfo[]> {
     const workers = await this.get<WorkerInfo[]>('/v2/vpc/getWorkers', { showDeleted: 'false' });
     return workers.filter(({ lifecycle }) => lifecycle.actualState !== 'deleted');
+  }
+
+  async hasDataVolume(worker: string): Promise<boolean> {
+    type Reply = { volume_attachments?: { type?: string }[] | null };
+    // A worker that is being built or deleted has no machine to ask about.
+    const reply = await unlessStatus(
+      404,
+      this.get<Reply>('/v2/storage/getAttachments', { worker }),
+    );
+    return reply?.volume_attachments?.some(({ type }) => type !== 'boot') ?? false;
   }
 
   async addons(): Promise<AddonInfo[]> {
@@ -95,9 +124,9 @@ export class ClusterApi {
 
   async changeAddons(
     change: 'install' | 'update' | 'uninstall',
-    wanted: readonly { name: string; version?: string }[],
+    wanted: readonly { name: string; version?: string; options?: string }[],
   ): Promise<void> {
-    const addons = wanted.map(({ name, version }) => ({ name, version }));
+    const addons = wanted.map(({ name, version, options }) => ({ name, version, options }));
     const body = { addons, enable: change === 'install', update: change === 'update' };
     await this.call(`/v1/clusters/${this.id}/addons`, { method: 'PATCH', body });
   }

@@ -5,6 +5,7 @@ const review = (): typeof import('./review') => require('./review') as never;
 
 export const cloud: CloudTools = {
   steps: () => (require('./steps') as typeof import('./steps')).steps,
+  reads: () => (require('./reads') as typeof import('./reads')).reads,
   review: () => review().review,
 };
 
@@ -14,8 +15,11 @@ export const ibmRoks: KindTools<'ibm-roks'> = {
   recovery: (cluster) =>
     (require('./recovery') as typeof import('./recovery')).ibmRecovery(cluster),
   credentials: {
-    kubeconfig: async (cluster) => ({
-      '': await (require('./access') as typeof import('./access')).fetchKubeconfig(cluster),
+    kubeconfig: async (cluster, readState) => ({
+      '': await (require('./access') as typeof import('./access')).fetchKubeconfig(
+        cluster,
+        await readState(),
+      ),
     }),
     'ssh-key': 'Only azure-upi generates an SSH key.',
   },

@@ -3,9 +3,9 @@ import type { StackCluster } from '../../project/named-stack';
 import { FIRST_DEPLOY } from '../../../constructs/ibm/names';
 import type { Recovery } from '../../support/recovery';
 import type { TerraformInstance } from '../../support/terraform';
-import { ClusterApi, isOurs, type PoolInfo } from './cluster-api';
-import { findAuthorization } from './find-authorization';
-import { findCluster } from './find-cluster';
+import { findAuthorization, type Party, type Policy } from './authorizations';
+import { ClusterApi, isLost, isOurs, markOf, type ClusterInfo, type PoolInfo } from './cluster-api';
+import { findCluster, vpcClusters } from './find-cluster';
 import { unlessStatus } from './request';
 import type { VpcResource } from './security-groups';
 import { IbmSession } from './session';
@@ -23,7 +23,6 @@ interface ServiceInstance {
   readonly created_at: string;
 }
 
-const LOST_CLUSTER = /^(aborted|deploy_failed|delet)/;
 const CLOCK_SLACK_MS = 60_000;
 
 const VPC_COLLECTIONS: Partial<Record<string, string>> = {
@@ -33,22 +32,52 @@ const VPC_COLLECTIONS: Partial<Record<string, string>> = {
   ibm_is_vpc_address_prefix: 'address_prefixes',
 };
 
+/** These refuse edits, or a cluster that the state has lost. The next deploy still meets them. */
+const REFUSING_PARTS = [
+  'comparison/frozen',
+  'storage_pools/kept',
+  'storage_pools/minimums',
+  'addons/parameters',
+  'presence/required',
+  'version/check',
+];
+
 /** Finds what an interrupted deploy created, and tells what is worth keeping. */
 export function ibmRecovery({ config, blocks }: StackCluster<'ibm-roks'>): Recovery {
   const session = new IbmSession(config.region);
+  const recordOf = (
+    state: readonly TerraformInstance[],
+    part: string,
+  ): TerraformInstance | undefined => state.find(({ address }) => address === blocks[part]);
+
+  async function isMadeBy(
+    state: readonly TerraformInstance[],
+    cluster: ClusterInfo,
+  ): Promise<boolean> {
+    if (recorded(recordOf(state, 'presence/made'), 'triggers_replace') === cluster.id) return true;
+    const stateId = recordOf(state, FIRST_DEPLOY)?.values.id as string | undefined;
+    const pools = await apiFor(
+      session,
+      { resource_group_id: cluster.resourceGroup },
+      cluster.id,
+    ).pools();
+    return stateId !== undefined && pools.some((pool) => markOf(pool).startsWith(`${stateId}.`));
+  }
+
   return {
+    refusingBlocks: REFUSING_PARTS.flatMap((part) => blocks[part] ?? []),
+
     async isHealthy({ type, values }) {
       const given = values as Values;
       if (type === 'ibm_container_vpc_cluster') {
         const cluster = await unlessStatus(404, apiFor(session, given, given.id).cluster());
         // One that is still deploying is kept: the next deploy waits for its workers.
-        return cluster !== undefined && !LOST_CLUSTER.test(cluster.state);
+        return cluster !== undefined && !isLost(cluster);
       }
       if (type === 'ibm_container_vpc_worker_pool') return Boolean(await findPool(session, given));
       // Replacing an add-on would uninstall it, and the next deploy checks its health anyway.
       if (type === 'ibm_container_addons') return true;
-      if (type === 'ibm_iam_authorization_policy')
-        return Boolean(await findAuthorization(session, given));
+      if (type === 'ibm_iam_authorization_policy') return Boolean(await findPolicy(session, given));
       return Boolean(await find(session, type, given));
     },
 
@@ -70,29 +99,50 @@ export function ibmRecovery({ config, blocks }: StackCluster<'ibm-roks'>): Recov
         const installed = given.cluster ? await apiFor(session, given, given.cluster).addons() : [];
         return installed.some(({ name }) => name === index) ? given.cluster : undefined;
       }
-      if (type === 'ibm_iam_authorization_policy')
-        return (await findAuthorization(session, given))?.id;
-      const found = await find(session, type, given);
-      if (
-        !found ||
-        Date.parse(found.createdAt) >= beganAt(state, blocks[FIRST_DEPLOY]) - CLOCK_SLACK_MS
-      ) {
-        return found?.importId;
+      if (type === 'ibm_iam_authorization_policy') return (await findPolicy(session, given))?.id;
+      if (type === 'ibm_container_vpc_cluster') {
+        const cluster = await findCluster(session, config.name);
+        if (!cluster || isLost(cluster)) return undefined;
+        // This also keeps the VPC and the COS instance of another's cluster from being adopted.
+        if (!(await isMadeBy(state, cluster))) throw notOurs(config.name, address, cluster.id);
+        return given.vpc_id ? cluster.id : undefined;
       }
+
+      // The provider can put no mark into the request that creates one of these.
+      const found = await find(session, type, given);
+      if (!found) return undefined;
+      const began = Date.parse(recorded(recordOf(state, FIRST_DEPLOY), 'input') ?? '');
+      const holdsAnother = (await vpcClusters(session)).some(
+        ({ name, vpcs }) => name !== config.name && vpcs?.includes(found.importId),
+      );
+      if (!holdsAnother && Date.parse(found.createdAt) >= began - CLOCK_SLACK_MS)
+        return found.importId;
       // Another COS instance may share the name, so the deploy can still create its own.
       if (type === 'ibm_resource_instance') return undefined;
-      throw new UserError(
-        `${given.name} exists, but the state does not show that this stack created it. If it is another's, choose another name. If it is this stack's, run this in the stack's folder and recover again:\n  terraform import '${address}' '${found.importId}'`,
-      );
+      throw notOurs(given.name, address, found.importId);
     },
   };
 }
 
-function beganAt(state: readonly TerraformInstance[], recordAddress?: string): number {
-  const record = state.find(({ address }) => address === recordAddress);
-  // The state wraps a value of no fixed type.
-  const input = record?.values.input as { value: string } | undefined;
-  return input ? Date.parse(input.value) : Infinity;
+function notOurs(name: string | undefined, address: string, importId: string): UserError {
+  return new UserError(
+    `${name} exists, but the state does not show that this stack created it. If it is another's, choose another name. If it is this stack's, run this in the stack's folder and recover again:\n  terraform import '${address}' '${importId}'`,
+  );
+}
+
+/** The state wraps a value of no fixed type. */
+function recorded(record: TerraformInstance | undefined, attribute: string): string | undefined {
+  return (record?.values[attribute] as { value: string } | null | undefined)?.value;
+}
+
+/** Only a policy that names our cluster is ours. */
+async function findPolicy(session: IbmSession, values: Values): Promise<Policy | undefined> {
+  if (!values.source_resource_instance_id) return undefined;
+  const party = (side: string): Party => ({
+    serviceName: values[`${side}_service_name`],
+    serviceInstance: values[`${side}_resource_instance_id`] || undefined,
+  });
+  return findAuthorization(session, party('source'), party('target'));
 }
 
 function apiFor(session: IbmSession, values: Values, clusterId = ''): ClusterApi {
@@ -108,11 +158,6 @@ async function findPool(session: IbmSession, values: Values): Promise<PoolInfo |
 
 async function find(session: IbmSession, type: string, values: Values): Promise<Found | undefined> {
   const { name = '', vpc } = values;
-  if (type === 'ibm_container_vpc_cluster') {
-    const cluster = values.vpc_id ? await findCluster(session, name) : undefined;
-    if (!cluster || LOST_CLUSTER.test(cluster.state)) return undefined;
-    return { importId: cluster.id, createdAt: cluster.createdDate };
-  }
   if (type === 'ibm_resource_instance') {
     const query = { name, resource_group_id: values.resource_group_id ?? '' };
     const path = '/v2/resource_instances';

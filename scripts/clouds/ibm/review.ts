@@ -1,6 +1,13 @@
+import type { IbmRoksConfig, Pool } from '../../../config/ibm-roks';
 import { BUILT_IN_ADDONS } from '../../../config/ibm-roks/addons';
-import { fields as rules, REBUILD_WITH_ADDONS } from '../../../config/ibm-roks/fields';
+import {
+  DELETE_TIMEOUT_IN_TWO_STEPS,
+  fields as rules,
+  LEAVE_A_SUBNET,
+  REBUILD_WITH_ADDONS,
+} from '../../../config/ibm-roks/fields';
 import { DEFAULT_POOL } from '../../../config/ibm-roks/pools';
+import { DEFAULT_DELETE_TIMEOUT } from '../../../config/ibm-roks/values';
 import { refusedVersionChange } from '../../../config/ibm-roks/version';
 import type { CloudReview, Refusals } from '../../review/cloud-review';
 
@@ -53,7 +60,24 @@ export const refusals: Refusals = (before, after) => {
       ? [{ field: pool, remedy: 'A pool of this name comes only with a new cluster.' }]
       : []),
     ...rebuildsWithAddons(before, after),
+    ...losesUsedSubnet(before, after),
+    ...changesOwnTimeout(before, after),
   ];
+};
+
+const losesUsedSubnet: Refusals = (before, after) => {
+  if (!before.createVpc || !after.createVpc) return [];
+  const groups = after.subnets as IbmRoksConfig['subnets'];
+  const isLost = Object.values(before.workerPools as Record<string, Pool>)
+    .flatMap(({ subnets }) => subnets)
+    .some(({ group = '', zone }) => !groups[group]?.some((kept) => kept.zone === zone));
+  return isLost ? [{ field: 'subnets', remedy: LEAVE_A_SUBNET }] : [];
+};
+
+const changesOwnTimeout: Refusals = (before, after) => {
+  const field = 'timeouts.delete';
+  const values = new Set([before[field], after[field], DEFAULT_DELETE_TIMEOUT]);
+  return before[field] && values.size === 3 ? [{ field, remedy: DELETE_TIMEOUT_IN_TWO_STEPS }] : [];
 };
 
 /** With deletion protection, the guard refuses these already. */

@@ -1,5 +1,9 @@
 import { gatewayNames } from '../../../constructs/ibm/names';
-import type { SecurityGroupInput } from '../../../constructs/ibm/step-inputs';
+import {
+  groupTarget,
+  type GroupTarget,
+  type SecurityGroupInput,
+} from '../../../constructs/ibm/step-inputs';
 import { unlessStatus } from './request';
 import { IbmSession } from './session';
 import { waitFor } from './wait';
@@ -9,24 +13,50 @@ export interface VpcResource {
   readonly name: string;
   readonly created_at: string;
   readonly vpc?: { readonly id: string };
+  readonly security_groups?: readonly { readonly id: string }[];
+  /** Of a subnet. */
+  readonly ipv4_cidr_block?: string;
   /** Of a load balancer. */
   readonly provisioning_status?: string;
   /** Of a load balancer. Network load balancers of older kinds take no groups. */
   readonly security_groups_supported?: boolean;
 }
 
+const kindOf = (target: GroupTarget): string =>
+  target === 'loadBalancers' ? 'load_balancers' : 'endpoint_gateways';
+
+const listTargets = (session: IbmSession, target: GroupTarget): Promise<VpcResource[]> =>
+  session.list<VpcResource>('vpc', `/${kindOf(target)}`, kindOf(target));
+
 /** The load balancers or the endpoint gateway that IBM Cloud created for the cluster. */
-async function findTargets(
-  session: IbmSession,
-  { target, clusterId, vpcId }: SecurityGroupInput,
-): Promise<VpcResource[]> {
-  const kind = target === 'loadBalancers' ? 'load_balancers' : 'endpoint_gateways';
-  const all = await session.list<VpcResource>('vpc', `/${kind}`, kind);
+function ofCluster(
+  all: readonly VpcResource[],
+  { target, clusterId, vpcId }: Pick<SecurityGroupInput, 'target' | 'clusterId' | 'vpcId'>,
+): VpcResource[] {
   return all.filter(({ name, security_groups_supported: takesGroups = true }) =>
     target === 'loadBalancers'
       ? name.includes(clusterId) && takesGroups
       : name === gatewayNames(clusterId, vpcId)[target],
   );
+}
+
+/** For each kind of target, the groups that every one of them has. */
+export async function attachedGroups(
+  session: IbmSession,
+  cluster: Pick<SecurityGroupInput, 'clusterId' | 'vpcId'>,
+): Promise<Record<GroupTarget, string[]>> {
+  const [balancers, gateways] = await Promise.all([
+    listTargets(session, 'loadBalancers'),
+    listTargets(session, 'masterGateway'),
+  ]);
+  const entries = groupTarget.options.map((target) => {
+    const [first = [], ...others] = ofCluster(target === 'loadBalancers' ? balancers : gateways, {
+      ...cluster,
+      target,
+    }).map(({ security_groups: groups = [] }) => groups.map(({ id }) => id));
+    return [target, first.filter((id) => others.every((ids) => ids.includes(id)))];
+  });
+  return Object.fromEntries(entries) as Record<GroupTarget, string[]>;
 }
 
 export async function setMembership(
@@ -37,7 +67,7 @@ export async function setMembership(
   const session = new IbmSession(input.region);
   const done = new Set<string>();
   await waitFor(`${securityGroup} to be ${wanted}`, input.timeouts.checks, async () => {
-    const found = await findTargets(session, input);
+    const found = ofCluster(await listTargets(session, target), input);
     if (found.length === 0 && wanted === 'attached') return `the cluster has no ${target} yet`;
     for (const { id, name, provisioning_status: status = '' } of found) {
       if (done.has(id)) continue;

@@ -1,4 +1,3 @@
-import { UserError } from '../../../config/problems';
 import type { PoolSize } from '../../../constructs/ibm/step-inputs';
 import type { ClusterApi, WorkerInfo } from './cluster-api';
 import { waitFor } from './wait';
@@ -39,16 +38,4 @@ export function waitForWorkers(
     });
     return gaps.join(', ');
   });
-}
-
-/** Ceph's data lies on the workers, whose own health does not tell whether it has been copied. */
-export async function refuseWithDataFoundation(
-  api: ClusterApi,
-  work: string,
-  remedy: string,
-): Promise<void> {
-  if (!(await api.addons()).some(({ name }) => name === 'openshift-data-foundation')) return;
-  throw new UserError(
-    `OpenShift Data Foundation is installed, so ${work} could lose its data. ${remedy}\nThen deploy again. See https://cloud.ibm.com/docs/openshift?topic=openshift-openshift-storage-update-vpc`,
-  );
 }

@@ -81,6 +81,7 @@ export function containersApi(cloud: Cloud, masters: Masters) {
           (c) => (headers['x-auth-resource-group'] ?? c.resourceGroupId) === c.resourceGroupId,
         )
         .map(clusterView),
+    'GET /v2/classic/getClusters': () => [],
     async 'GET /v2/getCluster'(call) {
       const cluster = clusterOf(call.query.cluster);
       if (isFromProvider(call) && cluster.state === 'deploying') {

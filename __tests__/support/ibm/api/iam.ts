@@ -3,7 +3,7 @@ import type { Cloud } from '../cloud/cloud';
 import { ApiError, type Attributes } from '../cloud/model';
 import { createRecord, deleteRecord, recordEvent, recordOf, updateRecord } from '../cloud/records';
 import { POLICY, POLICY_KEYS, policyAttributes } from '../cloud/services';
-import { ACCESS_TOKEN, page, route, type Call } from './router';
+import { page, route, tokenOf, type Call } from './router';
 import { Waits } from './waits';
 
 interface Side {
@@ -58,7 +58,7 @@ export function iamApi(cloud: Cloud) {
         throw new ApiError(400, 'BXNIM0415E', 'Provided API key could not be found.');
       }
       return {
-        access_token: ACCESS_TOKEN,
+        access_token: tokenOf(cloud),
         refresh_token: 'not_supported',
         token_type: 'Bearer',
         expires_in: 3600,

@@ -113,6 +113,14 @@ export function poolRoutes(cloud: Cloud): Routes {
         pollWorkers(cloud, cluster, pool, counts),
       );
     },
+    'GET /v2/storage/getAttachments'({ query }) {
+      const { pools: all, addons } = clusterOf(query.cluster);
+      const pool = all.find(({ workers }) => workers.some(({ id }) => id === query.worker));
+      if (!pool) throw new ApiError(404, 'E0011', 'The worker could not be found.');
+      const foundation = addons['openshift-data-foundation'];
+      const hasVolumes = pool.hasVolumes ?? (foundation && !foundation.options.workerPools);
+      return { volume_attachments: [{ type: 'boot' }, ...(hasVolumes ? [{ type: 'data' }] : [])] };
+    },
     'GET /v2/vpc/getWorker'({ query }) {
       const cluster = clusterOf(query.cluster);
       const workers = cluster.pools.flatMap((pool) => pollWorkers(cloud, cluster, pool, false));

@@ -1,5 +1,4 @@
 import { sendJson, type Handler, type Request } from '../../loopback';
-import { ACCOUNT_ID } from '../cloud/catalogue';
 import type { Cloud } from '../cloud/cloud';
 import { DroppedConnection } from '../cloud/faults';
 import { ApiError } from '../cloud/model';
@@ -22,11 +21,11 @@ const TOKEN_CLAIMS = {
   id: 'IBMid-stand-in',
   iam_id: 'IBMid-stand-in',
   iss: 'https://iam.cloud.ibm.com/identity',
-  account: { bss: ACCOUNT_ID },
   iat: NOW,
   exp: NOW + 24 * 3600,
 };
-export const ACCESS_TOKEN = `${encoded({ alg: 'RS256' })}.${encoded(TOKEN_CLAIMS)}.c2lnbmF0dXJl`;
+export const tokenOf = ({ accountId }: Cloud) =>
+  `${encoded({ alg: 'RS256' })}.${encoded({ ...TOKEN_CLAIMS, account: { bss: accountId } })}.c2lnbmF0dXJl`;
 
 export const errorList = ({ code, description }: ApiError) => ({
   errors: [{ code, message: description }],
@@ -58,7 +57,7 @@ export function route(cloud: Cloud, errorBody: (error: ApiError) => object, rout
     const line = `${request.method} ${pathOf(request)}`;
     if (
       line !== 'POST /identity/token' &&
-      request.headers.authorization !== `Bearer ${ACCESS_TOKEN}`
+      request.headers.authorization !== `Bearer ${tokenOf(cloud)}`
     ) {
       throw new ApiError(401, 'unauthorized', 'The token is missing or not valid.');
     }

@@ -39,8 +39,11 @@ export function taggingApi(cloud: Cloud) {
       return { results: [{ provider: 'ghost', is_error: false }] };
     },
     'POST /v3/resources/search'({ json }) {
+      if (json().query === 'service_name:portworx') {
+        return { limit: 1000, items: cloud.portworx.map((tags) => ({ tags })) };
+      }
       const crn = /^crn:"(.+)"$/.exec(json().query ?? '')?.[1];
-      if (!crn) throw new Error('The stand-in searches by CRN only.');
+      if (!crn) throw new Error('The stand-in searches only by CRN and for Portworx.');
       const { user, access } = cloud.tagsOf(crn);
       const item = { crn, tags: user, access_tags: access, service_tags: [] };
       return { limit: 10, items: exists(crn) ? [item] : [] };

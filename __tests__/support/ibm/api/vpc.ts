@@ -1,5 +1,5 @@
 import type { Cloud } from '../cloud/cloud';
-import { ApiError, type Attributes } from '../cloud/model';
+import { ApiError, type Attributes, type Cluster } from '../cloud/model';
 import {
   attachGroup,
   detachGroup,
@@ -37,6 +37,17 @@ const VPC_DEFAULTS = {
   },
 };
 
+function workerRules({ outboundProtection }: Cluster) {
+  const ranges = ['161.26.0.0/16', ...(outboundProtection ? [] : ['0.0.0.0/0'])];
+  return ranges.map((cidr_block, index) => ({
+    id: `rule-${index}`,
+    direction: 'outbound',
+    ip_version: 'ipv4',
+    protocol: 'all',
+    remote: { cidr_block },
+  }));
+}
+
 const regionOf = ({ request }: Call) => request.url.hostname.split('.')[0];
 
 /** The body, with each reference such as `{ id }` or `{ name }` reduced to that value. */
@@ -50,6 +61,7 @@ export function vpcApi(cloud: Cloud) {
 
   function view({ vpc, zone, public_gateway, resource_group, madeByIbm, ...values }: Attributes) {
     const groups = cloud.all(TARGET).filter(({ target }) => target === values.id);
+    const cluster = cloud.clusters.find(({ id }) => values.name === `kube-${id}`);
     const defaultGroup = values.default_security_group;
     return {
       status: 'available',
@@ -59,6 +71,7 @@ export function vpcApi(cloud: Cloud) {
       ...(!vpc && VPC_DEFAULTS),
       ...(values.address_prefix !== undefined && { is_default: false }),
       ...(values.ipv4_cidr_block !== undefined && { ip_version: 'ipv4' }),
+      ...(cluster && { rules: workerRules(cluster) }),
       ...values,
       id: values.address_prefix ?? values.id,
       vpc: vpc && { id: vpc },

@@ -6,6 +6,10 @@ import { ApiError, type Cluster, type Pool, type Stored } from './model';
 export class Cloud extends Faults {
   /** Every change in order, such as `pool.create batch`, and each wait that ended. */
   readonly events: string[] = [];
+  /** The account that the API key's tokens name. */
+  accountId = catalogue.ACCOUNT_ID;
+  /** The tags of each Portworx service instance. */
+  portworx: string[][] = [];
   clusters: Cluster[] = [];
   stored: Stored[] = [];
   /** By CRN. */

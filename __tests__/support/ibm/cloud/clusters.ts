@@ -87,6 +87,7 @@ function addCompanions(cloud: Cloud, { id, vpcId: vpc }: Cluster) {
   const companions = [
     ['ibm_is_lb', `kube-${id}-3f1c0de`],
     ['ibm_is_security_group', `kube-${id}`],
+    ['ibm_is_security_group', `kube-vpegw-${id}`],
     ['ibm_is_virtual_endpoint_gateway', `iks-${id}`],
     ['ibm_is_virtual_endpoint_gateway', `iks-api-${vpc}`],
     ['ibm_is_virtual_endpoint_gateway', `iks-registry-${vpc}`],

@@ -26,6 +26,8 @@ export interface Pool {
   secondaryStorage?: string;
   securityGroups: string[];
   bootKey?: { instanceId: string; keyId: string; accountId?: string };
+  /** Whether data volumes are attached to its workers. Left out: if Data Foundation uses all pools. */
+  hasVolumes?: boolean;
   workers: Worker[];
 }
 

@@ -52,6 +52,8 @@ export function addPool(cloud: Cloud, cluster: Cluster, request: PoolRequest) {
     operatingSystem: request.operatingSystem || 'RHCOS',
     taints: {},
     autoscaled: false,
+    // Data Foundation stays on the workers that it was installed on.
+    ...(cluster.addons['openshift-data-foundation'] && { hasVolumes: false }),
     workers: [],
   };
   fitWorkers(cloud, cluster, pool);

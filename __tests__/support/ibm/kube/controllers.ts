@@ -68,11 +68,17 @@ export class Controllers {
     });
 
     const ready = [{ type: 'Ready', status: 'True' }];
-    for (const { id, state } of cluster.pools.flatMap(({ workers }) => workers)) {
+    const workers = cluster.pools.flatMap((pool) => pool.workers.map((one) => ({ ...one, pool })));
+    for (const { id, state, pool } of workers) {
       if (state !== 'deployed') continue;
       const nodeName = `node-${id.slice(-8)}`;
       wanted.set(`/api/v1/nodes/${nodeName}`, {
-        metadata: { labels: { 'ibm-cloud.kubernetes.io/worker-id': id.slice(0, 63) } },
+        metadata: {
+          labels: {
+            'ibm-cloud.kubernetes.io/worker-id': id.slice(0, 63),
+            'ibm-cloud.kubernetes.io/worker-pool-id': pool.id,
+          },
+        },
         status: {
           conditions: ready,
           addresses: [{ type: 'InternalIP', address: '127.0.0.1' }],
@@ -81,7 +87,11 @@ export class Controllers {
       });
       if (!cloud.hasNetworkPods) continue;
       wanted.set(`/api/v1/namespaces/${namespace}/pods/${app}-${id.slice(-5)}`, {
-        metadata: { labels: { [label]: app } },
+        metadata: {
+          namespace,
+          labels: { [label]: app },
+          ownerReferences: [{ apiVersion: 'apps/v1', kind: 'DaemonSet', name: app, uid: app }],
+        },
         spec: { nodeName, containers: containers.map((name) => ({ name, image: name })) },
         status: { phase: 'Running', conditions: ready },
       });

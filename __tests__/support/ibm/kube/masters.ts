@@ -31,6 +31,15 @@ export class Masters {
     return status === 200 ? JSON.parse(text) : undefined;
   }
 
+  /** Changes a cluster, as its users would. */
+  async send(method: string, path: string, body: object, cluster = this.cloud.cluster()) {
+    const type = method === 'PATCH' ? 'application/merge-patch+json' : 'application/json';
+    const { status, text } = await (
+      await this.open(cluster)
+    ).api(method, path, JSON.stringify(body), type);
+    if (status >= 300) throw new Error(text);
+  }
+
   async kubeconfigZip(cluster: Cluster, { admin, endpointType }: Record<string, unknown>) {
     if (cluster.masterStatus !== 'Ready') {
       throw new ApiError(409, 'E0030', 'The cluster master is not ready yet.');

@@ -5,6 +5,7 @@ import { failureStatus, type KubeApi } from './kube-api';
 
 interface KubeObject {
   metadata: { name: string; labels?: Record<string, string> };
+  spec?: { nodeName?: string };
 }
 
 function merge(target: unknown, patch: unknown): unknown {
@@ -32,9 +33,11 @@ export function memoryApi(cloud: Cloud): KubeApi {
     }
     if (method === 'GET' && /\/(pods|nodes)$/.test(path)) {
       const wanted = url.searchParams.get('labelSelector')?.split(',') ?? [];
+      const node = url.searchParams.get('fieldSelector')?.replace('spec.nodeName=', '');
       const items = [...objects]
-        .filter(([key]) => key.startsWith(`${path}/`))
+        .filter(([key]) => (node ? key.includes('/pods/') : key.startsWith(`${path}/`)))
         .map(([, object]) => object)
+        .filter(({ spec }) => !node || spec?.nodeName === node)
         .filter(({ metadata: { labels = {} } }) =>
           wanted.map((term) => term.split('=')).every(([key, value]) => labels[key!] === value),
         );

@@ -2,14 +2,14 @@ import type { EnableKmsInput } from '../../../../constructs/ibm/step-inputs';
 import { ClusterApi } from '../cluster-api';
 import { waitFor } from '../wait';
 
-/** A new cluster has its key already, unless its creation timed out before the key was sent. */
-export async function run({ kms, isNew, ...target }: EnableKmsInput): Promise<void> {
+/** Sends the key even to an encrypted cluster, since IBM Cloud does not tell which one it uses. */
+export async function run({ kms, ...target }: EnableKmsInput): Promise<void> {
   const api = new ClusterApi(target);
   let isSent = false;
   await waitFor('the encryption of secrets', target.timeouts.workers, async () => {
     const { features, lifecycle } = await api.cluster();
     if (lifecycle.masterStatus !== 'Ready') return `the master says "${lifecycle.masterStatus}"`;
-    if (features?.keyProtectEnabled && (isNew || isSent)) return undefined;
+    if (features?.keyProtectEnabled && isSent) return undefined;
     if (!isSent) {
       // After a lost reply this comes round again, but only once the master is idle.
       await api.post('/v2/enableKMS', {

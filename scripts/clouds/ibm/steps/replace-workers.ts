@@ -1,15 +1,9 @@
 import type { PoolsInput } from '../../../../constructs/ibm/step-inputs';
 import { ClusterApi, type WorkerInfo } from '../cluster-api';
 import { sendOnce } from '../request';
+import { refuseWithStorage } from '../storage';
 import { waitFor } from '../wait';
-import {
-  isDeployed,
-  isHealthy,
-  isLeaving,
-  membersOf,
-  refuseWithDataFoundation,
-  waitForWorkers,
-} from '../workers';
+import { isDeployed, isHealthy, isLeaving, membersOf, waitForWorkers } from '../workers';
 
 /** Replaces the outdated workers of some pools in turn. Run again, it carries on. */
 export async function run({ pools, ...target }: PoolsInput): Promise<void> {
@@ -29,10 +23,10 @@ export async function run({ pools, ...target }: PoolsInput): Promise<void> {
   const isReady = (worker: WorkerInfo): boolean =>
     isHealthy(worker) || (due.has(worker.id) && isDeployed(worker));
   if (due.size === 0) return;
-  await refuseWithDataFoundation(
+  await refuseWithStorage(
     api,
-    'replacing workers',
-    "Replace the outdated ones by IBM's procedure.",
+    outdated.map(({ poolName }) => poolName),
+    'replacing its outdated workers',
   );
   await waitForWorkers(api, pools, isReady, timeout);
 

@@ -1,4 +1,5 @@
 import { canonicalJson } from '../../../../config/fields';
+import { taintsByKey } from '../../../../constructs/ibm/pool-spec';
 import type { SetTaintsInput } from '../../../../constructs/ibm/step-inputs';
 import { ClusterApi } from '../cluster-api';
 
@@ -7,7 +8,7 @@ export async function run(input: SetTaintsInput): Promise<void> {
   const api = new ClusterApi(input);
   const live = await api.pools();
   for (const pool of input.pools) {
-    const taints = Object.fromEntries(pool.taints.map((t) => [t.key, `${t.value}:${t.effect}`]));
+    const taints = taintsByKey(pool.taints);
     const current = live.find(({ poolName }) => poolName === pool.name)?.taints ?? {};
     if (canonicalJson(current) === canonicalJson(taints)) continue;
     await api.post(

@@ -1,14 +1,16 @@
 import type { SettlePoolsInput } from '../../../../constructs/ibm/step-inputs';
 import { ClusterApi, isOurs, type PoolInfo } from '../cluster-api';
+import { drain } from '../drain';
 import { unlessStatus } from '../request';
+import { refuseWithStorage } from '../storage';
 import { waitFor } from '../wait';
-import { isHealthy, membersOf, refuseWithDataFoundation, waitForWorkers } from '../workers';
+import { isHealthy, membersOf, waitForWorkers } from '../workers';
 
 /**
  * Sets the sizes that the provider passed over, as it does for a pool that was autoscaled when the
- * plan was made. Then deletes our pools that left the file, once the others can take their pods.
+ * plan was made. Then drains and deletes our pools that left the file, once the others can take their pods.
  */
-export async function run({ pools, ...target }: SettlePoolsInput): Promise<void> {
+export async function run({ pools, unusedPool, ...target }: SettlePoolsInput): Promise<void> {
   const api = new ClusterApi(target);
   const { workers: timeout, checks } = target.timeouts;
   const [live, workers] = await Promise.all([api.pools(), api.workers()]);
@@ -18,7 +20,8 @@ export async function run({ pools, ...target }: SettlePoolsInput): Promise<void>
     if (size === undefined || !pool) return [];
     // The autoscaler may have left the zones uneven.
     const surplus = membersOf(name, workers).length - size * pool.zones.length;
-    return pool.workerCount === size && surplus === 0 ? [] : { name, size, surplus };
+    const isSettled = pool.workerCount === size && surplus === 0 && !pool.autoscaleEnabled;
+    return isSettled ? [] : { name, size, surplus };
   });
   const retired = live.filter((pool) => isOurs(pool) && !names.includes(pool.poolName));
 
@@ -33,19 +36,25 @@ export async function run({ pools, ...target }: SettlePoolsInput): Promise<void>
 
   for (const pool of resizes.filter(({ surplus }) => surplus <= 0)) await resize(pool);
   const shrinking = resizes.filter(({ surplus }) => surplus > 0);
-  if (shrinking.length + retired.length > 0) await waitForWorkers(api, pools, isHealthy, timeout);
+  if (shrinking.length + retired.length === 0) return;
+  const losing = [...shrinking.map(({ name }) => name), ...retired.map(({ poolName }) => poolName)];
+  await refuseWithStorage(api, losing, 'removing its workers');
+  await waitForWorkers(api, pools, isHealthy, timeout);
   for (const pool of shrinking) await resize(pool);
+  const inUse = retired.filter((pool) => pool.poolName !== unusedPool && !isGoing(pool));
+  await drain(
+    api,
+    inUse.filter(({ poolName }) => membersOf(poolName, workers).length > 0),
+    target,
+  );
   for (const pool of retired) await deletePool(api, pool, timeout);
 }
 
+const isGoing = ({ lifecycle }: PoolInfo): boolean => lifecycle?.desiredState === 'deleted';
+
 async function deletePool(api: ClusterApi, pool: PoolInfo, timeout: string): Promise<void> {
   const name = pool.poolName;
-  if (pool.lifecycle?.desiredState !== 'deleted') {
-    await refuseWithDataFoundation(
-      api,
-      `deleting the pool ${name}`,
-      `Move its storage to other workers, and run: ibmcloud oc worker-pool rm --cluster ${api.id} --worker-pool ${name}`,
-    );
+  if (!isGoing(pool)) {
     console.log(`Deleting the pool ${name}.`);
     const path = `/v1/clusters/${api.id}/workerpools/${pool.id}`;
     await unlessStatus(404, api.call(path, { method: 'DELETE' }));

@@ -1,0 +1,72 @@
+import { TerraformResource, TerraformStack } from 'cdktf';
+import { Construct } from 'constructs';
+import { hcl } from '../core/expression';
+import { Observation } from '../core/observation';
+import { RecordedValue } from '../core/pin';
+import { Step } from '../core/step';
+import { ibmReads } from './reads';
+import type { RunningCluster } from './running-cluster';
+import { ibmSteps } from './steps';
+
+/** In another account everything reads as gone: a deploy would build a twin, a destroy forget it all. */
+export class AccountRecord extends Construct {
+  readonly record: RecordedValue;
+
+  constructor(scope: Construct, id: string, region: string) {
+    super(scope, id);
+    const live = new Observation(this, 'live', { read: ibmReads.account, input: { region } });
+    const value = live.seen('account');
+    this.record = new RecordedValue(this, 'id', { value });
+    this.record.refuseChange({
+      complaint: (recorded) =>
+        `This state belongs to the IBM Cloud account ${recorded}, but the API key is of ${value}.`,
+      remedy: `Use a key of that account. If nothing of this state is in it, run: terraform state rm ${this.record.address}`,
+      stopsDestroy: true,
+    });
+  }
+}
+
+/** Fails a plan that would create a protected cluster again, because it reads as missing. */
+export class Presence extends Construct {
+  constructor(scope: Construct, id: string, { target }: RunningCluster, isProtected: boolean) {
+    super(scope, id);
+    // A condition cannot ask whether the cluster's ID is unknown, but sees a record that starts afresh.
+    const now = hcl`plantimestamp()`;
+    const made = new RecordedValue(this, 'made', { value: now, lifetime: target.clusterId });
+    new RecordedValue(this, 'required', {
+      count: Number(isProtected),
+      value: now,
+      after: [made],
+    }).refuseChange({
+      accepts: (since) => hcl`${since} == ${now} || ${made.recorded} != ${now}`,
+      complaint: () => 'IBM Cloud does not show the cluster that this state made.',
+      remedy: `If it still runs, check what the API key may see and try again; if that fails too, run the command recover ${TerraformStack.of(this).node.id}. If it is gone, deletionProtection: false builds a new one.`,
+    });
+  }
+}
+
+/**
+ * The provider deletes a cluster with the `forceDeleteStorage` that was last deployed. This stops
+ * it if the file says otherwise. Add it after all other parts of the cluster.
+ */
+export class StorageChoice extends Construct {
+  constructor(scope: Construct, id: string, cluster: RunningCluster, wanted: boolean) {
+    super(scope, id);
+    const shared = {
+      step: ibmSteps['check-storage-choice'],
+      input: { deployed: hcl`${cluster.resource}.force_delete_storage == true` },
+    };
+    // Follows the cluster closely, so it keeps the volumes after a failed deploy too, and in a rebuild.
+    new Step(this, 'last', {
+      ...shared,
+      triggers: cluster.target.clusterId,
+      current: wanted ? undefined : { wanted },
+    });
+    // Stops a destroy before it has removed anything.
+    new Step(this, 'first', {
+      ...shared,
+      current: { wanted },
+      dependsOn: scope.node.findAll().filter((part) => part instanceof TerraformResource),
+    });
+  }
+}

@@ -1,0 +1,68 @@
+import type { ITerraformDependable } from 'cdktf';
+import { Construct } from 'constructs';
+import { hcl, localValue, type Expression } from '../core/expression';
+import { repairedWhen } from '../core/observation';
+import { Step } from '../core/step';
+import type { RunningCluster } from './running-cluster';
+import type { EnableKmsInput } from './step-inputs';
+import { ibmSteps } from './steps';
+
+export interface SwitchesProps {
+  readonly cluster: RunningCluster;
+  readonly kms?: EnableKmsInput['kms'];
+  readonly outboundTrafficProtection: boolean;
+}
+
+/** Settings that the provider never reads back, and records even when its call failed. */
+export class Switches extends Construct {
+  readonly done: ITerraformDependable[] = [];
+  /** The key under the provider's names, unknown until it is in use. */
+  readonly appliedKms?: Expression;
+  private readonly cluster: RunningCluster;
+
+  constructor(scope: Construct, id: string, props: SwitchesProps) {
+    super(scope, id);
+    const { cluster, kms, outboundTrafficProtection: enabled } = props;
+    const { target } = cluster;
+    this.cluster = cluster;
+    const outbound = new Step(this, 'outbound_protection', {
+      step: ibmSteps['set-outbound-protection'],
+      isObserved: true,
+      input: { ...target, enabled },
+      triggers: [
+        repairedWhen(hcl`${cluster.seen('isOutboundProtected')} == ${!enabled}`, target.clusterId),
+        enabled,
+      ],
+    });
+    this.done.push(outbound);
+    if (!kms) return;
+
+    // It needs its receipt too: IBM Cloud tells that there is a key, but not which.
+    const encrypted = new Step(this, 'kms', {
+      step: ibmSteps['enable-kms'],
+      input: { ...target, kms },
+      triggers: [repairedWhen(hcl`!${cluster.seen('isEncrypted')}`, target.clusterId), kms],
+    });
+    this.done.push(encrypted);
+    const key = localValue(this, 'kms_key', {
+      instance_id: kms.instanceId,
+      crk_id: kms.keyId,
+      account_id: kms.accountId,
+      private_endpoint: kms.privateEndpoint,
+    });
+    this.appliedKms = hcl`${localValue(this, 'kms_run', encrypted.id)} != "" ? ${key} : null`;
+  }
+
+  /** Only the cluster itself reports this one. */
+  switchConsole(enabled: boolean, after: readonly ITerraformDependable[]): void {
+    const { target } = this.cluster;
+    this.done.push(
+      new Step(this, 'console', {
+        step: ibmSteps['switch-console'],
+        input: { ...target, enabled },
+        triggers: [target.clusterId, enabled],
+        dependsOn: after,
+      }),
+    );
+  }
+}

@@ -1,0 +1,9 @@
+/* eslint-disable @typescript-eslint/no-require-imports -- a read loads only its own code */
+import { ibmReads } from '../../../../constructs/ibm/reads';
+import { readTable } from '../../../support/read-table';
+
+export const reads = readTable(ibmReads, {
+  account: () => require('./account') as typeof import('./account'),
+  authorizations: () => require('./authorizations') as typeof import('./authorizations'),
+  cluster: () => require('./cluster') as typeof import('./cluster'),
+});
