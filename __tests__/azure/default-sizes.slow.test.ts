@@ -40,10 +40,15 @@ describeWithTools('a cluster whose file names no size', () => {
       ).toEqual([]);
       const writes = azure.writes().length;
       await succeeds(project.terraform(STACK, 'apply', '-input=false', 'plan'));
-      expect(azure.writes().slice(writes)).toEqual([]);
+      // It only gains its mark.
+      const others = azure
+        .writes()
+        .slice(writes)
+        .filter(({ path }) => !path.endsWith('/tags/default'));
+      expect(others).toEqual([]);
 
       cluster.edit(withMasterSize('Standard_D16as_v5'));
-      expect((await project.plan(STACK)).output).toMatch(/resize the masters in Azure/);
+      expect((await project.plan(STACK)).output).toMatch(/Resize the masters in Azure/);
 
       await rebuildMaster(cluster);
       expect(sizesOf(cluster)).toEqual(earlier);

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { succeeds } from '../support/project';
 import { describeWithTools } from '../support/tools';
 import { FILE, quick, STACK, subscription } from './cluster';
 import { creating, Rehearsal, running } from './rehearsal';
@@ -61,6 +62,9 @@ describeWithTools('a kill before the state was ever saved', () => {
 
     const infraID = /infraID: ([\w-]+)/.exec(refused.output)![1];
     project.write({ [FILE]: { ...cluster.file, infraID } });
+    const unproven = await project.command('recover', STACK);
+    const [, ...claim] = /terraform import (\S+) (\S+)/.exec(unproven.output)!;
+    await succeeds(project.terraform(STACK, 'import', ...claim));
     expect(await rehearsal.recover()).toContain('azurerm_storage_account.storage_account');
     await rehearsal.finish();
     expect(azure.ids().filter((id) => /market-\w+-rg$/.test(id))).toHaveLength(1);

@@ -45,10 +45,11 @@ export class InstallSteps {
     this.project = new Project(others, [azure]);
   }
 
-  preflight(file: ClusterFile) {
+  preflight(file: ClusterFile, predatesMarks = false) {
     const config = this.configOf(file);
     const input: PreflightInput = {
       ...manifestSources(config, this.infraID),
+      claim: { mark: 'our-mark', address: 'terraform_data.mark', predatesMarks },
       infraID: this.infraID,
       subscriptionId: ACCOUNT.subscriptionId,
       bootstrap: config.bootstrap,

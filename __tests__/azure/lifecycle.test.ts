@@ -2,7 +2,7 @@ import { createPrivateKey } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { publicKeyOf } from '../../scripts/clouds/azure/ssh-keys';
-import { ACCOUNT, PULL_SECRET, ROLES, type Azure } from '../support/azure';
+import { ACCOUNT, EMPTY_SUBSCRIPTION, PULL_SECRET, ROLES, type Azure } from '../support/azure';
 import { succeeds } from '../support/project';
 import { scratchFolder } from '../support/scratch';
 import { clusterFile } from '../support/synth';
@@ -279,6 +279,16 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
     cluster.edit();
     const { code, output } = await cluster.project.destroy(STACK);
     expect([code, output]).toEqual([1, expect.stringContaining('deletion_protection')]);
+  });
+
+  test('in another subscription a destroy stops', async () => {
+    cluster.edit((file) => (file.deletionProtection = false));
+    const clone = cluster.project.freshClone();
+    clone.env.ARM_SUBSCRIPTION_ID = EMPTY_SUBSCRIPTION;
+    const writes = azure.writes().length;
+    const { code, output } = await clone.destroy(STACK);
+    expect([code, output]).toEqual([1, expect.stringContaining('This cluster is in subscription')]);
+    expect(azure.writes()).toHaveLength(writes);
   });
 
   test('volumes stop a destroy before anything is removed or stopped', async () => {

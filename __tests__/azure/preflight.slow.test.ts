@@ -62,7 +62,7 @@ describeOn(OLD)(`the preflight on ${OLD}`, () => {
     const steps = new InstallSteps(azure);
     steps.bootMaster();
     const runs = azure.installer.runs.length;
-    await succeeds(steps.preflight(withSettings(OLD, { colour: 'red' })));
+    await succeeds(steps.preflight(withSettings(OLD, { colour: 'red' }), true));
     expect(azure.installer.runs).toHaveLength(runs);
   });
 });

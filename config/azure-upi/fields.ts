@@ -16,9 +16,16 @@ const MACHINE_SETS = inCluster('oc -n openshift-machine-api edit machineset <nam
 const PULL_SECRET = removable(inCluster('oc -n openshift-config set data secret/pull-secret'));
 const MIRRORS = inCluster('oc edit imagedigestmirrorset');
 const BOOTSTRAP = frozen('Restore it: the bootstrap machine has done its work and is gone.');
-const MASTER_SIZE = frozen(
-  'Restore it, and resize the masters in Azure one at a time: Terraform leaves their sizes alone. See docs/azure-upi-changes.md.',
+const RESIZE = frozen(
+  'Resize the masters in Azure one at a time, and write what they then have into the file: a plan passes once all three agree with it. See docs/azure-upi-changes.md.',
 );
+
+export const MASTER_SIZE = 'installConfig.controlPlane.platform.azure.type';
+export const MASTER_DISK = 'installConfig.controlPlane.platform.azure.osDisk.diskSizeGB';
+export const API_ADDRESS = 'internalApiAddress';
+
+/** Frozen fields that are compared with Azure instead of a record, so the file may follow Azure. */
+export const OBSERVED_FIELDS: readonly string[] = [MASTER_SIZE, MASTER_DISK, API_ADDRESS];
 
 export const fields: FieldTable = {
   openshiftVersion: inCluster('oc adm upgrade --to <version>'),
@@ -34,7 +41,9 @@ export const fields: FieldTable = {
   'bootstrap.sshSourceRanges': removable(BOOTSTRAP),
   bootstrap: BOOTSTRAP,
   subnetSecurityGroup: { change: 'in-place', remedy: 'Open the ports before you detach it.' },
-  internalApiAddress: NEW_CLUSTER,
+  [API_ADDRESS]: frozen(
+    'Write the address that the load balancer has into the file, or give it back its own in Azure. For another, destroy the cluster and deploy again.',
+  ),
   tags: IN_PLACE,
   rebuildMasters: IN_PLACE,
   deletionProtection: IN_PLACE,
@@ -60,8 +69,8 @@ export const fields: FieldTable = {
   'installConfig.networking': NEW_CLUSTER,
   'installConfig.networking.clusterNetwork': inCluster('oc edit network.config cluster'),
   'installConfig.controlPlane': NEW_CLUSTER,
-  'installConfig.controlPlane.platform.azure.type': MASTER_SIZE,
-  'installConfig.controlPlane.platform.azure.osDisk.diskSizeGB': MASTER_SIZE,
+  [MASTER_SIZE]: RESIZE,
+  [MASTER_DISK]: RESIZE,
   'installConfig.compute[]': MACHINE_SETS,
   'installConfig.compute': MACHINE_SETS,
   'installConfig.compute[].replicas': inCluster(

@@ -21,6 +21,9 @@ export function isOwnTag(key: string): boolean {
   return key === TERRAFORM_TAG || key.startsWith(CLUSTER_KEY_PREFIX);
 }
 
+/** How many characters of an infra ID are drawn. */
+export const INFRA_ID_ENDING = 5;
+
 /** The installer's rule for the part of an infra ID before its random ending. */
 export function infraIdPrefix(clusterName: string): string {
   return clusterName.replace(/-+/g, '-').slice(0, 21).replace(/-$/, '');

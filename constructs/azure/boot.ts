@@ -2,6 +2,8 @@ import type { ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
 import { architectureOf, hasDefaultSize, machinesOf } from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
+import { hcl, type Expression } from '../core/expression';
+import { repairedWhen } from '../core/observation';
 import { Step } from '../core/step';
 import { Bootstrap } from './bootstrap';
 import type { ClusterGroup } from './cluster-group';
@@ -20,6 +22,8 @@ export interface MachinesProps {
   readonly infrastructure: Infrastructure;
   readonly installation: Installation;
   readonly sweep: ITerraformDependable;
+  /** The names of the masters that Azure reports as stopped. */
+  readonly stopped: Expression;
 }
 
 /** Adds the bootstrap machine and the masters that boot from it. */
@@ -56,6 +60,14 @@ export function addMachines(scope: Construct, props: MachinesProps): Master[] {
     infrastructure: [sweep, ...image],
     ignition,
   });
+  const running = new Step(scope, 'masters_running', {
+    step: azureSteps['start-masters'],
+    isObserved: true,
+    input: destination.cluster,
+    triggers: { masters: repairedWhen(hcl`length(${props.stopped}) > 0`, 'running') },
+    // That step removes the masters that never started.
+    dependsOn: [ignition],
+  });
   return addMasters(scope, {
     destination,
     storage,
@@ -68,7 +80,7 @@ export function addMachines(scope: Construct, props: MachinesProps): Master[] {
       ? architectureOf(installConfig)
       : undefined,
     sweep: [sweep],
-    bootstrap: [bootstrap.machine],
+    bootstrap: [bootstrap.machine, running],
   });
 }
 
@@ -92,10 +104,20 @@ export function addWaits(
     triggers: attempt,
     dependsOn: [after],
   });
-  const hasOwnDns = config.installConfig.platform.azure.userProvisionedDNS === 'Enabled';
+  const { installConfig, installConfigFile, pullSecretFile, credentialManifests } = config;
+  const hasOwnDns = installConfig.platform.azure.userProvisionedDNS === 'Enabled';
   const installed = new Step(scope, 'wait_for_install', {
     step: azureSteps['wait-for-install'],
-    input: { store, installer, domain, hasOwnDns },
+    isObserved: true,
+    input: {
+      store,
+      installer,
+      domain,
+      hasOwnDns,
+      secretSources: { installConfig, installConfigFile, pullSecretFile, credentialManifests },
+    },
+    // As `repairedWhen`, but null once it is known: running clusters have no trigger here.
+    triggers: hcl`[null][${storage.isInstalled} ? 0 : length(substr(timestamp(), 0, 0))]`,
     dependsOn: [bootstrapped],
   });
   return { bootstrapped, installed };

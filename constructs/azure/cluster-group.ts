@@ -2,6 +2,7 @@ import { ResourceGroup } from '@cdktf/provider-azurerm/lib/resource-group';
 import type { ITerraformDependable, TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
 import { clusterGroupName, ownerTag, TERRAFORM_TAG } from '../../config/azure-upi/names';
+import { GROUP_TAG, listOfKeys, STATE_TAG } from '../../config/azure-upi/own-tags';
 import { RecordedValue } from '../core/pin';
 import { TerraformData } from '../core/terraform-data';
 import type { ClusterRef } from './step-inputs';
@@ -11,6 +12,10 @@ import type { Destination } from './destination';
 export interface ClusterGroupProps extends Omit<ClusterRef, 'group'> {
   readonly location: string;
   readonly tags: Readonly<Record<string, string>>;
+  /** The keys of `tags`, not escaped. */
+  readonly tagKeys: readonly string[];
+  /** What this state marks its resources with. */
+  readonly mark: string;
   /** Otherwise `<infra ID>-rg` is created. */
   readonly existingName?: string;
   /** Nothing is created in Azure before these exist. */
@@ -21,6 +26,8 @@ export interface ClusterGroupProps extends Omit<ClusterRef, 'group'> {
 export class ClusterGroup extends Construct implements Destination {
   readonly cluster: ClusterRef;
   readonly groupId: string;
+  /** Unknown in a plan that creates the group. */
+  readonly createdId: string;
   readonly placement: Destination['placement'];
   /** The user's tags and the cluster's, for resources that Terraform does not manage. */
   readonly clusterTags: Record<string, string>;
@@ -29,7 +36,9 @@ export class ClusterGroup extends Construct implements Destination {
     super(scope, id);
     const { cloudName, subscriptionId, infraID, location, existingName, after } = props;
     this.clusterTags = { ...props.tags, [ownerTag(infraID)]: 'owned' };
-    const tags = { ...this.clusterTags, [TERRAFORM_TAG]: 'terraform' };
+    const marked = { ...this.clusterTags, [STATE_TAG]: props.mark };
+    const keys = listOfKeys(props.tagKeys);
+    const tags = { ...marked, [TERRAFORM_TAG]: keys };
 
     let group: string;
     let exists: TerraformResource;
@@ -39,11 +48,16 @@ export class ClusterGroup extends Construct implements Destination {
       group = exists.getStringAttribute('triggers_replace');
     } else {
       const name = clusterGroupName(infraID);
-      // A policy may copy a group's tags to the cluster's resources, so it lacks Terraform's mark.
-      const settings = { name, location, tags: this.clusterTags, dependsOn: [...after] };
+      const settings = {
+        name,
+        location,
+        tags: { ...marked, [GROUP_TAG]: keys },
+        dependsOn: [...after],
+      };
       exists = new ResourceGroup(this, 'main', settings);
       group = exists.getStringAttribute('name');
     }
+    this.createdId = exists.getStringAttribute('id');
     this.cluster = { cloudName, subscriptionId, infraID, group };
     this.groupId = groupId(subscriptionId, group);
     this.placement = { resourceGroupName: group, location, tags };
@@ -55,7 +69,8 @@ export class ClusterGroup extends Construct implements Destination {
     });
     record.refuseChange({
       complaint: (recorded) => `This cluster is in subscription ${recorded}.`,
-      remedy: 'Set ARM_SUBSCRIPTION_ID or subscriptionId to it, or destroy the cluster first.',
+      remedy: 'Set ARM_SUBSCRIPTION_ID or subscriptionId to it.',
+      stopsDestroy: true,
     });
   }
 }

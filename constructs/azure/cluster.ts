@@ -3,7 +3,8 @@ import { DataAzurermClientConfig } from '@cdktf/provider-azurerm/lib/data-azurer
 import type { AzurermProvider } from '@cdktf/provider-azurerm/lib/provider';
 import { dependable, type ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
-import { fields } from '../../config/azure-upi/fields';
+import { fields, OBSERVED_FIELDS } from '../../config/azure-upi/fields';
+import { clusterGroupName } from '../../config/azure-upi/names';
 import { existingNetwork, portsToOpen, type OpenPort } from '../../config/azure-upi/network';
 import { workerPoolsOf, type WorkerPool } from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
@@ -13,12 +14,16 @@ import { UserError } from '../../config/problems';
 import { ClusterConstruct, type ClusterProps } from '../core/cluster';
 import { OWN_CLUSTER } from '../core/declarations';
 import { Guard } from '../core/guard';
+import type { Expression } from '../core/expression';
+import { Observation } from '../core/observation';
 import type { ReferenceTable } from '../core/references';
+import { TerraformData } from '../core/terraform-data';
 import { addMachines, addWaits } from './boot';
 import { ClusterGroup } from './cluster-group';
 import { drawInfraId } from './infra-id';
 import { addInfrastructure, resourcesIn } from './infrastructure';
 import { addInstallation } from './installation';
+import { compareLiveFields } from './live-fields';
 import type {
   ClusterAddresses,
   DnsRecord,
@@ -29,9 +34,13 @@ import type {
   SubnetRef,
   ZoneRef,
 } from './members';
+import { keepOwnTags } from './own-tags';
+import { refuseForeignMark, refuseRebuild } from './ownership';
 import { addPreflight } from './preflight';
 import { isAzurerm, useProvider } from './provider';
 import { AzureSharedTags } from './shared-tags';
+import { SshWarning } from './ssh-warning';
+import { azureReads } from './steps';
 import { Teardown, USERS_TAGS } from './teardown';
 import { topologyOf } from './topology';
 
@@ -91,14 +100,31 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     const { azure } = installConfig.platform;
     const domain = `${installConfig.metadata.name}.${installConfig.baseDomain}`;
 
-    const destination = this.addGroup(config, dependsOn);
+    const { destination, stopped, sshOpenings } = this.addGroup(config, dependsOn);
     const teardown = new Teardown(this, config, destination.cluster);
     const infrastructure = addInfrastructure(this, destination, config);
     const installation = addInstallation(this, destination, config);
     const sweep = teardown.addStep('sweep', 'sweep', infrastructure.resources);
-    const masters = addMachines(this, { config, destination, infrastructure, installation, sweep });
+    const masters = addMachines(this, {
+      config,
+      destination,
+      infrastructure,
+      installation,
+      sweep,
+      stopped,
+    });
     const vms = masters.map(({ vm }) => vm);
     this.addGuard('guard', vms, (path) => path !== SSH_ACCESS);
+    const { storage } = installation;
+    const apiAddress = infrastructure.addresses.internal.v4 as string;
+    compareLiveFields(this, { config, masters, storage, apiAddress });
+    const isNew = refuseRebuild(this, {
+      parts: [storage.account, storage.container, ...infrastructure.resources],
+      groupId: destination.createdId,
+      masters: vms,
+      deletionProtection: config.deletionProtection,
+    });
+    new SshWarning(this, 'ssh', { rules: sshOpenings, isNew });
 
     // One check guards an unfinished install, and the other all that comes after it.
     const early = teardown.addStep('deletion_protection', 'stop-masters', resourcesIn(this));
@@ -112,6 +138,7 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     const last = teardown.addStep('deletion_protection_installed', 'stop-masters', [
       waits.installed,
       guard,
+      keepOwnTags(this, destination.cluster),
     ]);
     this.warnOfExpiry(config);
     useProvider(
@@ -139,7 +166,7 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     this.masters = masters.map(({ vm, address }) => ({ id: vm.id, name: vm.name, address }));
     this.pools = workerPoolsOf(config);
     this.addresses = {
-      internalApi: addresses.internal.v4 as string,
+      internalApi: apiAddress,
       publicApi: addresses.public.v4?.ipAddress,
     };
     this.apiUrl = `https://api.${domain}:6443`;
@@ -165,16 +192,29 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     );
   }
 
-  /** Adds the group, and all that must pass before anything is created in it. */
+  /** Adds the group, the look at the cluster, and all that must pass before anything is created in it. */
   private addGroup(
     config: AzureUpiConfig,
     dependsOn: readonly ITerraformDependable[],
-  ): ClusterGroup {
+  ): { destination: ClusterGroup; stopped: Expression; sshOpenings: Expression } {
     const { installConfig } = config;
     const { azure } = installConfig.platform;
     const { subscriptionId } = new DataAzurermClientConfig(this, 'current');
     const infraID = config.infraID ?? drawInfraId(this, installConfig.metadata.name);
-    const preflight = addPreflight(this, { config, infraID, subscriptionId, after: dependsOn });
+    const mark = new TerraformData(this, 'mark');
+    const preflight = addPreflight(this, {
+      config,
+      infraID,
+      subscriptionId,
+      mark,
+      after: dependsOn,
+    });
+    const named = { cloudName: azure.cloudName, subscriptionId, infraID };
+    const live = new Observation(this, 'live', {
+      read: azureReads.cluster,
+      input: { ...named, group: clusterGroupName(infraID, azure.resourceGroupName) },
+    });
+    refuseForeignMark(this, { infraID, mark, seen: live.seen('marks'), passed: preflight[1] });
     const { tagged } = new AzureSharedTags(this, 'shared_tags', {
       infraID,
       installConfig,
@@ -184,16 +224,22 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
       holds: (block) =>
         isAzurerm(block) && (this.node.id === OWN_CLUSTER || block.node.scopes.includes(this)),
     });
-    return new ClusterGroup(this, 'group', {
-      cloudName: azure.cloudName,
-      subscriptionId,
-      infraID,
+    const { userTags } = this.config.installConfig.platform.azure;
+    const destination = new ClusterGroup(this, 'group', {
+      ...named,
+      mark: mark.id,
+      tagKeys: Object.keys({ ...userTags, ...this.config.tags }),
       location: azure.region,
       tags: { ...azure.userTags, ...config.tags },
       existingName: azure.resourceGroupName,
       // An existing group is tagged only while it is empty.
       after: azure.resourceGroupName ? [...preflight, ...tagged] : preflight,
     });
+    return {
+      destination,
+      stopped: live.seen('stoppedMasters'),
+      sshOpenings: live.seen('sshOpenings'),
+    };
   }
 
   private addGuard(
@@ -204,6 +250,7 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     const guarded = fieldValues(fields, this.config).filter(({ path }) => covers(path));
     return new Guard(this, id, {
       fields: guarded,
+      isObserved: ({ path }) => OBSERVED_FIELDS.includes(path),
       after,
       deletionProtection: true,
       escape: this.escape,

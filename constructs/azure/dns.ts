@@ -6,6 +6,7 @@ import { PrivateDnsZoneVirtualNetworkLink } from '@cdktf/provider-azurerm/lib/pr
 import type { PublicIp } from '@cdktf/provider-azurerm/lib/public-ip';
 import { Construct } from 'constructs';
 import { isOwnTag, type Family } from '../../config/azure-upi/names';
+import { STATE_TAG } from '../../config/azure-upi/own-tags';
 import { addressOf, Expression, hcl, localValue } from '../core/expression';
 import type { DnsRecord } from './step-inputs';
 import type { Destination } from './destination';
@@ -15,7 +16,7 @@ const MOST_TAGS = 15;
 
 /** Azure DNS takes fewer tags than other services, and drops keys with other signs unasked. */
 function dnsTags({ placement }: Destination): Record<string, string> {
-  const all = Object.entries(placement.tags);
+  const all = Object.entries(placement.tags).filter(([key]) => key !== STATE_TAG);
   const own = all.filter(([key]) => isOwnTag(key));
   const others = all.filter(([key]) => !isOwnTag(key) && /^[A-Za-z][\w.-]*$/.test(key));
   return Object.fromEntries([...own, ...others].slice(0, MOST_TAGS));

@@ -3,6 +3,12 @@ import type { MarketplaceImage } from '../../config/azure-upi/pools';
 /** The key of the install container's metadata that holds an `InstallRecord`, as base64 JSON. */
 export const RECORD_KEY = 'record';
 
+/** Digests of the secrets that a cluster keeps. */
+export interface BuiltInSecrets {
+  readonly pullSecret?: string;
+  readonly credentials?: string;
+}
+
 /** How far the install has come. Terraform reads it, so it holds no secret. */
 export interface InstallRecord {
   /** When the ignition files were made, which also tells one set from another. */
@@ -10,6 +16,8 @@ export interface InstallRecord {
   /** Digests of what they were made from: what shapes the cluster, and the rest. */
   readonly settings: string;
   readonly secrets: string;
+  /** May be missing. */
+  readonly builtIn?: BuiltInSecrets;
   /** A digest of the masters' settings that cannot change after their first boot. May be missing. */
   readonly controlPlane?: string;
   /** A CA certificate, an address and, from 4.19 on, the disk's layout. Empty if it was lost. */

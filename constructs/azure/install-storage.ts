@@ -3,6 +3,7 @@ import { StorageContainer } from '@cdktf/provider-azurerm/lib/storage-container'
 
 import { Construct } from 'constructs';
 import { INSTALL_CONTAINER } from '../../config/azure-upi/names';
+import { DOMAIN_TAG } from '../../config/azure-upi/own-tags';
 import type { Platform } from '../../config/azure-upi/platform-schema';
 import type { HostedCloudName } from '../../config/install-config/azure-cloud';
 import { RECORD_KEY } from './install-record';
@@ -34,6 +35,8 @@ const SCAN_EXCEPTIONS = [
 
 export interface InstallStorageProps {
   readonly destination: Destination;
+  /** The cluster's name with its base domain. */
+  readonly domain: string;
   /** Otherwise Microsoft's key encrypts the account. */
   readonly customerManagedKey?: Platform['customerManagedKey'];
 }
@@ -45,13 +48,14 @@ export class InstallStorage extends Construct {
   readonly ref: StoreRef;
   /** Known when planning. */
   readonly isBootstrapped: Expression;
+  readonly isInstalled: Expression;
   /** Differs in each deploy until bootstrap has completed, and never after. */
   readonly attempt: Expression;
 
   constructor(
     scope: Construct,
     id: string,
-    { destination, customerManagedKey: key }: InstallStorageProps,
+    { destination, domain, customerManagedKey: key }: InstallStorageProps,
   ) {
     super(scope, id);
     const { infraID, subscriptionId, cloudName } = destination.cluster;
@@ -65,6 +69,7 @@ export class InstallStorage extends Construct {
     this.account = new StorageAccount(this, 'account', {
       ...destination.placement,
       name,
+      tags: { ...destination.placement.tags, [DOMAIN_TAG]: domain },
       accountTier: 'Standard',
       accountReplicationType: 'LRS',
       minTlsVersion: 'TLS1_2',
@@ -96,6 +101,7 @@ export class InstallStorage extends Construct {
     const record = recordIn(this.container);
     const bootstrapped = localValue(this, 'bootstrapped', hcl`try(${record}.bootstrapped, "")`);
     this.isBootstrapped = hcl`${bootstrapped} != ""`;
+    this.isInstalled = hcl`try(${record}.installed, false)`;
     this.attempt = hcl`coalesce(${bootstrapped}, plantimestamp())`;
   }
 }

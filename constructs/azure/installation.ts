@@ -56,7 +56,8 @@ export function addInstallation(
 ): Installation {
   const { installConfig, vhdUrl } = config;
   const { customerManagedKey } = installConfig.platform.azure;
-  const storage = new InstallStorage(scope, 'storage', { destination, customerManagedKey });
+  const domain = `${installConfig.metadata.name}.${installConfig.baseDomain}`;
+  const storage = new InstallStorage(scope, 'storage', { destination, domain, customerManagedKey });
 
   const sources = manifestSources(config, destination.cluster.infraID);
   const { installer, images } = sources;

@@ -17,12 +17,14 @@ import type { Destination } from './destination';
 const REFUSED = quoted(Buffer.from('refused').toString('base64'));
 
 // An edit of these would replace or restart all three masters at once, so Terraform ignores it.
+// The plan compares the hardware with the file all the same: see live-fields.ts.
 const IGNORED = [
   'admin_ssh_key',
   'source_image_id',
   'source_image_reference',
   'size',
   'os_disk[0].disk_size_gb',
+  'os_disk[0].storage_account_type',
 ];
 
 export interface MasterProps {
@@ -40,6 +42,7 @@ export interface MasterProps {
   readonly refuseCreation: Expression;
   /** The sweep must not run while a master exists, so the network interface depends on it. */
   readonly sweep: readonly ITerraformDependable[];
+  /** What serves a new master its configuration. */
   readonly bootstrap: readonly ITerraformDependable[];
 }
 

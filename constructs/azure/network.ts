@@ -7,6 +7,7 @@ import { VirtualNetwork } from '@cdktf/provider-azurerm/lib/virtual-network';
 import { Token, type ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import type { ExistingNetwork, PlannedSubnet } from '../../config/azure-upi/network';
+import { secureBorrowedSubnet } from './borrowed-subnet';
 import { groupId } from './resource-ids';
 import type { Destination } from './destination';
 
@@ -90,11 +91,15 @@ export class ClusterNetwork extends Construct {
       controlPlane: subnet(controlPlaneSubnet),
       compute: computeSubnets.map(subnet),
     };
-    if (!network.attachSecurityGroup) return;
     [...new Set([controlPlaneSubnet, ...computeSubnets])].forEach((name, position) => {
       // A name that only Terraform knows cannot be part of an address.
       const key = Token.isUnresolved(name) ? position : name.replaceAll('.', '_');
-      this.secure(`subnet_${key}`, subnet(name).id);
+      secureBorrowedSubnet(this, `subnet_${key}`, {
+        cluster: destination.cluster,
+        subnetId: subnet(name).id,
+        securityGroup: this.securityGroup,
+        isAttached: network.attachSecurityGroup,
+      });
     });
   }
 
@@ -116,7 +121,10 @@ export class ClusterNetwork extends Construct {
       },
     });
     this.createdSubnets.push(subnet);
-    this.secure(id, subnet.id);
+    new SubnetNetworkSecurityGroupAssociation(this, `${id}_nsg`, {
+      subnetId: subnet.id,
+      networkSecurityGroupId: this.securityGroup.id,
+    });
     if (planned.natGateway) {
       const { SubnetNat } = require('./subnet-nat') as typeof import('./subnet-nat');
       const name = `${destination.cluster.infraID}-${planned.suffix.replace('worker-subnet', 'natgw')}`;
@@ -128,12 +136,5 @@ export class ClusterNetwork extends Construct {
       });
     }
     return { id: subnet.id, name: subnet.name };
-  }
-
-  private secure(id: string, subnetId: string): void {
-    new SubnetNetworkSecurityGroupAssociation(this, `${id}_nsg`, {
-      subnetId,
-      networkSecurityGroupId: this.securityGroup.id,
-    });
   }
 }

@@ -3,7 +3,9 @@ import type { Construct } from 'constructs';
 import { existingNetwork } from '../../config/azure-upi/network';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
 import { CheckStep } from '../core/check-step';
+import { hcl, quoted } from '../core/expression';
 import { Step } from '../core/step';
+import { PLANNED_AT } from '../core/step-contract';
 import { TerraformData } from '../core/terraform-data';
 import { manifestSources } from './installation';
 import type { ClusterRef } from './step-inputs';
@@ -11,21 +13,29 @@ import { azureSteps } from './steps';
 
 export interface PreflightProps extends Pick<ClusterRef, 'infraID' | 'subscriptionId'> {
   readonly config: AzureUpiConfig;
+  /** Its ID is what this state marks its resources with. */
+  readonly mark: TerraformData;
   readonly after: readonly ITerraformDependable[];
 }
 
-/** Fetches the installer and judges the config. Returns what the cluster's resources must wait for. */
-export function addPreflight(scope: Construct, props: PreflightProps): ITerraformDependable[] {
-  const { config, infraID, subscriptionId, after } = props;
+/** Fetches the installer and judges the config. The cluster's resources must wait for both results. */
+export function addPreflight(
+  scope: Construct,
+  props: PreflightProps,
+): [check: ITerraformDependable, passed: TerraformData] {
+  const { config, infraID, subscriptionId, mark, after } = props;
   const sources = manifestSources(config, infraID);
   const download = new Step(scope, 'installer', {
     step: azureSteps['fetch-installer'],
     input: sources.installer,
   });
+  // Format version 1 did not stamp its steps, and this one is never replaced.
+  const predatesMarks = hcl`!contains(keys(${download}.input), ${quoted(PLANNED_AT)})`;
   const check = new CheckStep(scope, 'preflight_check', {
     step: azureSteps.preflight,
     input: {
       ...sources,
+      claim: { mark: mark.id, address: mark.address, predatesMarks },
       bootstrap: { type: config.bootstrap.type },
       infraID,
       subscriptionId,

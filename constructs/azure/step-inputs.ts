@@ -91,7 +91,18 @@ const manifestSources = secretSources.extend({
 });
 export type ManifestSources = z.output<typeof manifestSources>;
 
+/** How a state tells its own cluster from another's of the same name. */
+const claim = z.object({
+  mark: text,
+  /** Of the resource whose ID the mark is. */
+  address: text,
+  /** A state of format version 1 began the cluster, which may therefore have no mark. */
+  predatesMarks: z.boolean(),
+});
+export type Claim = z.output<typeof claim>;
+
 export const preflightInput = manifestSources.extend({
+  claim,
   bootstrap: z.object({ type: optionalText }),
   infraID: text,
   subscriptionId: text,
@@ -137,8 +148,29 @@ export type WaitInput = z.output<typeof waitInput>;
 export const waitForBootstrapInput = waitInput.extend({ attempt: text, masterAddresses: texts });
 export type WaitForBootstrapInput = z.output<typeof waitForBootstrapInput>;
 
-export const waitForInstallInput = waitInput.extend({ domain: text, hasOwnDns: z.boolean() });
+export const waitForInstallInput = waitInput.extend({
+  domain: text,
+  hasOwnDns: z.boolean(),
+  secretSources,
+});
 export type WaitForInstallInput = z.output<typeof waitForInstallInput>;
+
+export const ownTagsInput = z.object({
+  cluster: clusterRef,
+  /** The resources that are to have the same tags. */
+  sets: z.array(z.object({ ids: texts, tags: z.record(text, text) })),
+});
+
+/** `blocks` are the addresses that must leave the state for the subnet to be left alone. */
+export const detachInput = z.object({ cluster: clusterRef, subnetId: text, blocks: texts });
+
+/** What a plan learns of a cluster beyond what the provider reads. */
+export const seenCluster = z.object({
+  marks: z.array(text),
+  stoppedMasters: z.array(text),
+  /** The IDs of the security rules that open a master's SSH to everyone. */
+  sshOpenings: z.array(text),
+});
 
 /** Running clusters keep this in their states, so a new key must be optional. */
 export const destroyInput = z.object({

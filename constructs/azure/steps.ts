@@ -25,6 +25,9 @@ export const azureSteps = defineSteps('azure', {
   'create-bootstrap': { input: inputs.createBootstrapInput },
   'wait-for-bootstrap': { input: inputs.waitForBootstrapInput },
   'wait-for-install': { input: inputs.waitForInstallInput },
+  'start-masters': { input: inputs.clusterRef },
+  'write-own-tags': { input: inputs.ownTagsInput },
+  'check-detach': { input: inputs.detachInput, when: 'destroy' },
   'check-destroy': { input: inputs.destroyInput, when: 'destroy' },
   'stop-masters': {
     input: inputs.destroyInput,
@@ -43,4 +46,7 @@ export const azureSteps = defineSteps('azure', {
   },
 });
 
-export const azureReads = defineReads('azure', { tags: tagRead(account, tagTarget) });
+export const azureReads = defineReads('azure', {
+  tags: tagRead(account, tagTarget),
+  cluster: { input: inputs.clusterRef, output: inputs.seenCluster },
+});

@@ -1,7 +1,7 @@
 import type { Request } from '../loopback';
 import { availability } from './addresses';
 import { API_VERSIONS, type Catalog, type ImageReference } from './catalog';
-import { CLOUDS, STACK_HUB, SUBSCRIPTION } from './clouds';
+import { CLOUDS, EMPTY_SUBSCRIPTION, STACK_HUB, SUBSCRIPTION } from './clouds';
 import { checkToken } from './entra';
 import { Refusal, type Reply } from './exchange';
 import { filterValue, page, summaries } from './lists';
@@ -57,6 +57,10 @@ export class Arm {
     checkToken(world, request, url.hostname === arm ? audiences : []);
     checkApiVersion(path, url.searchParams.get('api-version'));
     if (path === '/subscriptions') return ok({ value: [this.catalog.subscription()] });
+    if (isWithin(path, `/subscriptions/${EMPTY_SUBSCRIPTION}`)) {
+      if (path.endsWith('/providers')) return ok({ value: this.catalog.providers() });
+      throw new Refusal(404, 'ResourceGroupNotFound');
+    }
     if (path.startsWith('/subscriptions') && !isWithin(path, SUBSCRIPTION))
       throw new Refusal(
         404,

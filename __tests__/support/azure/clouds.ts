@@ -7,6 +7,9 @@ export const ACCOUNT = {
   clientSecret: 'dummy-client-secret',
 };
 
+/** The ID of a second subscription, which the credentials reach and which holds nothing. */
+export const EMPTY_SUBSCRIPTION = '33333333-3333-4333-8333-333333333333';
+
 export const SUBSCRIPTION = `/subscriptions/${ACCOUNT.subscriptionId}`;
 
 export const PULL_SECRET = '{"auths":{"registry.example.com":{"auth":"ZHVtbXk6cHVsbC1zZWNyZXQ="}}}';

@@ -13,7 +13,14 @@ import { addRunningCluster, type RunningCluster } from './running-cluster';
 import { fullId, inlineKey, type Body } from './store';
 
 export { ROLES } from './catalog';
-export { ACCOUNT, CLOUDS, PULL_SECRET, STACK_HUB, SUBSCRIPTION } from './clouds';
+export {
+  ACCOUNT,
+  CLOUDS,
+  EMPTY_SUBSCRIPTION,
+  PULL_SECRET,
+  STACK_HUB,
+  SUBSCRIPTION,
+} from './clouds';
 export type { AzureEvent, Fault, Match } from './exchange';
 export { filesIn, unpacked, type Ignition } from './ignition';
 export { REAL_INSTALLER } from './installer/release';

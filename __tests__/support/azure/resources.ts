@@ -107,9 +107,10 @@ export class Resources {
     return this.get(id);
   }
 
-  /** Tags are replaced as a whole; everything else is merged. */
+  /** Tags and metadata are replaced as a whole; everything else is merged. */
   patch(id: string, body: Body) {
     const before = this.get(id);
+    if (body.properties?.metadata) before.properties = { ...before.properties, metadata: {} };
     return this.put(id, { ...(merged(before, body) as Body), tags: body.tags ?? before.tags });
   }
 

@@ -8,6 +8,7 @@ import type { AzureUpiConfig } from '../../../config/azure-upi/schema';
 import { contains, isIpv6 } from '../../../config/cidr';
 import { API } from './api-versions';
 import type { Arm } from './arm';
+import { coversPort, rulesOf } from './security-rules';
 
 type NetworkSettings = Pick<
   AzureUpiConfig,
@@ -24,13 +25,6 @@ export interface Subnet {
     readonly routeTable?: object;
     readonly natGateway?: object;
   };
-}
-
-interface Rule {
-  readonly direction: string;
-  readonly access: string;
-  readonly destinationPortRange?: string;
-  readonly destinationPortRanges?: readonly string[];
 }
 
 export function rangesOf({
@@ -62,20 +56,12 @@ function rangeProblems(
   return problems;
 }
 
-function admits(rule: Rule, port: number): boolean {
-  const ranges = [rule.destinationPortRange ?? [], rule.destinationPortRanges ?? []].flat();
-  const covers = (range: string): boolean => {
-    const [first = NaN, last = first] = range.split('-').map(Number);
-    return range === '*' || (first <= port && port <= last);
-  };
-  return rule.direction === 'Inbound' && rule.access === 'Allow' && ranges.some(covers);
-}
-
 async function closedPorts(arm: Arm, ports: number[], groupId?: string): Promise<number[]> {
   if (!groupId || ports.length === 0) return ports;
-  type Group = { properties: { securityRules?: { properties: Rule }[] } };
-  const rules = (await arm.get<Group>(groupId, API.network))?.properties.securityRules ?? [];
-  return ports.filter((port) => !rules.some(({ properties }) => admits(properties, port)));
+  const allowing = (await rulesOf(arm, groupId)).filter(
+    (rule) => rule.properties.access === 'Allow',
+  );
+  return ports.filter((port) => !allowing.some((rule) => coversPort(rule, port)));
 }
 
 /** What would stop the install, or let it finish with an API or console that nobody can reach. */

@@ -14,19 +14,20 @@ export interface Vm extends ArmResource {
   readonly zones?: readonly string[];
   readonly properties: {
     readonly provisioningState?: string;
+    readonly instanceView?: { readonly statuses?: readonly { readonly code: string }[] };
     readonly hardwareProfile?: { readonly vmSize?: string };
     readonly storageProfile?: { readonly imageReference?: Partial<MarketplaceImage> };
   };
 }
 
-type ClusterName = Pick<ClusterRef, 'group' | 'infraID'>;
+export type ClusterName = Pick<ClusterRef, 'group' | 'infraID'>;
 
 export function vmId(arm: Arm, { group, infraID }: ClusterName, machine: string): string {
   return arm.resourceId(group, 'Microsoft.Compute/virtualMachines', `${infraID}-${machine}`);
 }
 
 export function findVm(arm: Arm, cluster: ClusterName, machine: string): Promise<Vm | undefined> {
-  return arm.get<Vm>(vmId(arm, cluster, machine), API.compute);
+  return arm.get<Vm>(`${vmId(arm, cluster, machine)}?$expand=instanceView`, API.compute);
 }
 
 export async function findMasters(arm: Arm, cluster: ClusterName): Promise<Vm[]> {
@@ -37,6 +38,11 @@ export async function findMasters(arm: Arm, cluster: ClusterName): Promise<Vm[]>
 /** One that is still being created may take its certificates at any moment. */
 export function hasBooted(vm: Vm): boolean {
   return vm.properties.provisioningState !== 'Failed';
+}
+
+export function isStopped({ properties }: Vm): boolean {
+  const statuses = properties.instanceView?.statuses ?? [];
+  return statuses.some(({ code }) => /^PowerState\/(stopp|deallocat)(ed|ing)$/i.test(code));
 }
 
 export function sizeOf(vm: Vm): string {

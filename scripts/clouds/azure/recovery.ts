@@ -1,5 +1,5 @@
 import type { InstallConfig } from '../../../config/azure-upi/install-config-schema';
-import { clusterGroupName } from '../../../config/azure-upi/names';
+import { clusterGroupName, INFRA_ID_ENDING, infraIdPrefix } from '../../../config/azure-upi/names';
 import { UserError } from '../../../config/problems';
 import type { StackCluster } from '../../project/named-stack';
 import { NotYet, poll } from '../../support/poll';
@@ -8,8 +8,9 @@ import type { TerraformInstance } from '../../support/terraform';
 import { Arm, type ArmResource } from './arm';
 import { placeOf, type Place } from './import-ids';
 import { ownersOf } from './inventory';
-import { findMasters } from './machines';
+import { findMasters, type ClusterName } from './machines';
 import { findNamesakes } from './namesakes';
+import { refuseOthersCluster } from './ownership';
 
 interface Found extends ArmResource {
   readonly properties?: {
@@ -20,8 +21,6 @@ interface Found extends ArmResource {
 
 const stateOf = (found?: Found): string => found?.properties?.provisioningState ?? 'Succeeded';
 const hasFailed = (found?: Found): boolean => ['Failed', 'Canceled'].includes(stateOf(found));
-const infraIdOf = ({ values }: TerraformInstance): string | undefined =>
-  ownersOf(values.tags as Found['tags'])[0];
 
 /** Azure goes on with what a killed deploy began, and only the outcome tells what to keep. */
 function readSettled(arm: Arm, { id, apiVersion }: Place): Promise<Found | undefined> {
@@ -38,17 +37,47 @@ async function refuseLostInfraId(arm: Arm, installConfig: InstallConfig): Promis
   for (const cluster of await findNamesakes(arm, installConfig)) {
     if ((await findMasters(arm, cluster)).length > 0) continue;
     throw new UserError(
-      `The state has no infra ID, and the group ${cluster.group} holds an unfinished cluster of this name. If this stack began it, add \`infraID: ${cluster.infraID}\` to the cluster file and recover again. Otherwise just deploy.`,
+      `The state has no infra ID, and the group ${cluster.group} holds an unfinished cluster of this name. If this stack began it, add \`infraID: ${cluster.infraID}\` to the cluster file and recover again. Otherwise it is another state's.`,
     );
   }
 }
 
-/** The storage account comes long before the masters, so no kill loses one but not the other. */
-async function refuseOthersCluster(arm: Arm, infraID: string, group: string): Promise<void> {
-  if ((await findMasters(arm, { infraID, group })).length === 0) return;
-  throw new UserError(
-    `The cluster ${infraID} has masters, but this state did not create it, so nothing is adopted. If the file is a copy, give it another infraID. If the state is lost, restore it from a backup.`,
-  );
+/** The values of one of the cluster's own blocks, if the state has it. */
+function recorded(
+  { blocks }: StackCluster<'azure-upi'>,
+  state: readonly TerraformInstance[],
+  block: string,
+): { id: string; input?: { value?: string } | null } | undefined {
+  return state.find(({ address }) => address === blocks[block])?.values as never;
+}
+
+function infraIdOf(
+  cluster: StackCluster<'azure-upi'>,
+  state: readonly TerraformInstance[],
+): string | undefined {
+  const { infraID, installConfig } = cluster.config;
+  const drawn = recorded(cluster, state, 'infra_id');
+  if (infraID || !drawn) return infraID;
+  // In a state of format version 1 the record's own ID is the ending.
+  const ending = drawn.input?.value ?? drawn.id.slice(0, INFRA_ID_ENDING);
+  return `${infraIdPrefix(installConfig.metadata.name)}-${ending}`;
+}
+
+/** Throws unless this state began the cluster. The storage account comes long before the masters. */
+async function requireOwnBeginning(
+  arm: Arm,
+  cluster: StackCluster<'azure-upi'>,
+  state: readonly TerraformInstance[],
+  name: ClusterName,
+): Promise<void> {
+  if ((await findMasters(arm, name)).length > 0) {
+    throw new UserError(
+      `The cluster ${name.infraID} has masters, but this state did not create it, so nothing is adopted. If the file is a copy, give it another name and infraID. If the state is lost, restore it from a backup.`,
+    );
+  }
+  const mark = recorded(cluster, state, 'mark')?.id ?? '';
+  const address = cluster.blocks.mark ?? '';
+  await refuseOthersCluster(arm, name, [], { mark, address, predatesMarks: false });
 }
 
 /** Finds what an interrupted deploy created, and tells what is worth keeping. */
@@ -74,11 +103,11 @@ export function azureRecovery(cluster: StackCluster<'azure-upi'>): Recovery {
 
     async locate(planned, state) {
       const arm = await connect();
-      const infraID = infraIdOf(planned);
+      const infraID = infraIdOf(cluster, state);
       // Nothing is adopted unless every look-up of a round succeeds, so one of them can stop all.
       if (planned.type === 'azurerm_storage_account') {
         await (infraID
-          ? refuseOthersCluster(arm, infraID, groupOf(planned, infraID))
+          ? requireOwnBeginning(arm, cluster, state, { infraID, group: groupOf(planned, infraID) })
           : refuseLostInfraId(arm, installConfig));
       }
 

@@ -3,5 +3,6 @@ import { azureReads } from '../../../../constructs/azure/steps';
 import { readTable } from '../../../support/read-table';
 
 export const reads = readTable(azureReads, {
+  cluster: () => require('./cluster') as typeof import('./cluster'),
   tags: () => require('./tags') as typeof import('./tags'),
 });

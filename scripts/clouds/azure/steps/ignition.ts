@@ -17,6 +17,7 @@ import {
   writeRecord,
 } from '../install-record';
 import { InstallStore, type InstallFile } from '../install-store';
+import { builtInSecrets, refuseChangedSecrets } from '../installer/built-in-secrets';
 import { generateIgnition } from '../installer/generate';
 import { readSecrets } from '../installer/secrets';
 import { defaultSizesOf, deleteVm, findMasters, findVm, hasBooted, type Vm } from '../machines';
@@ -77,9 +78,7 @@ export async function run(input: IgnitionInput): Promise<void> {
     await deleteVm(arm, input.store.group, name);
   }
   if (booted === 0) return renew(arm, input, current);
-  console.log(
-    'Keeping the ignition files, as a master has booted from them. If the pull secret or the credentials have changed since, change them in the cluster after the install.',
-  );
+  console.log('Keeping the ignition files, as a master has booted from them.');
 }
 
 function requireUsable(input: IgnitionInput, record: InstallRecord, booted: number): void {
@@ -93,6 +92,7 @@ function requireUsable(input: IgnitionInput, record: InstallRecord, booted: numb
   if (booted < MASTERS.length && ageInHours(record) >= CERTIFICATE_HOURS) {
     throw new UserError(EXPIRED);
   }
+  refuseChangedSecrets(input, record);
 }
 
 async function renew(arm: Arm, input: IgnitionInput, record?: InstallRecord): Promise<void> {
@@ -125,6 +125,7 @@ async function renew(arm: Arm, input: IgnitionInput, record?: InstallRecord): Pr
   await writeRecord(arm, input.store, {
     ...handover,
     ...digests,
+    builtIn: builtInSecrets(input),
     generatedAt,
     defaultMasterSize: defaultSizes(input.installer.architecture).master,
     machineKey: unusableKey(),

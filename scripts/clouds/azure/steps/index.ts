@@ -14,6 +14,9 @@ export const steps = stepTable(azureSteps, {
   'wait-for-bootstrap': () =>
     require('./wait-for-bootstrap') as typeof import('./wait-for-bootstrap'),
   'wait-for-install': () => require('./wait-for-install') as typeof import('./wait-for-install'),
+  'start-masters': () => require('./start-masters') as typeof import('./start-masters'),
+  'write-own-tags': () => require('./write-own-tags') as typeof import('./write-own-tags'),
+  'check-detach': () => require('./check-detach') as typeof import('./check-detach'),
   'check-destroy': () => require('./check-destroy') as typeof import('./check-destroy'),
   'stop-masters': () => require('./stop-masters') as typeof import('./stop-masters'),
   'remove-bootstrap': () => require('./remove-bootstrap') as typeof import('./remove-bootstrap'),

@@ -9,6 +9,7 @@ import { readSecrets } from '../installer/secrets';
 import { machineProblems } from '../machine-problems';
 import { findMasters, findVm, hasBooted } from '../machines';
 import { newClusterProblems } from '../new-cluster';
+import { refuseOthersCluster, twinProblems } from '../ownership';
 import { publicDnsProblems } from '../public-dns';
 
 /** The install is over. The one edit left to judge would replace a subnet's own security group. */
@@ -25,12 +26,15 @@ export async function run(input: PreflightInput): Promise<void> {
   const group = clusterGroupName(infraID, resourceGroupName);
   const cluster = { cloudName, subscriptionId, infraID, group };
   const arm = await Arm.connect(cluster);
-  const isStarted = (await findMasters(arm, cluster)).some(hasBooted);
+  const masters = await findMasters(arm, cluster);
+  await refuseOthersCluster(arm, cluster, masters, input.claim);
+  const isStarted = masters.some(hasBooted);
   if (isStarted && !(await findVm(arm, cluster, 'bootstrap'))) return checkRunning(arm, input);
   // Once a master has booted, no manifests are made any more.
   const secrets = isStarted ? undefined : readSecrets(input, subscriptionId);
 
-  const [rules, network, dns, machines, sizes] = await Promise.all([
+  const [twins, rules, network, dns, machines, sizes] = await Promise.all([
+    isStarted ? [] : twinProblems(arm, installConfig, infraID, input.claim),
     newClusterProblems(arm, input, infraID),
     existingNetwork && networkProblems(arm, existingNetwork, input),
     publicDnsProblems(arm, installConfig, infraID),
@@ -40,7 +44,7 @@ export async function run(input: PreflightInput): Promise<void> {
   for (const warning of [...(network?.warnings ?? []), ...machines.warnings]) {
     console.log(`Warning: ${warning}`);
   }
-  const problems = [...rules, ...(network?.problems ?? []), ...dns, ...machines.problems];
+  const problems = [...twins, ...rules, ...(network?.problems ?? []), ...dns, ...machines.problems];
   if (problems.length > 0) throw new UserError(problems.join('\n'));
   if (!secrets) return;
 

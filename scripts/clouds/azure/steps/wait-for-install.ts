@@ -4,6 +4,7 @@ import { Arm } from '../arm';
 import { requireRecord, writeRecord } from '../install-record';
 import { InstallStore } from '../install-store';
 import { InstallerFailure } from '../../../openshift/installer';
+import { refuseChangedSecrets } from '../installer/built-in-secrets';
 import { waitFor } from '../installer/wait';
 
 export async function run(input: WaitForInstallInput): Promise<void> {
@@ -11,6 +12,7 @@ export async function run(input: WaitForInstallInput): Promise<void> {
   const store = new InstallStore(arm, input.store);
   const record = await requireRecord(arm, input.store);
   if (!record.installed) {
+    refuseChangedSecrets(input.secretSources, record);
     if (input.hasOwnDns) {
       console.log(
         `The install ends only when *.apps.${input.domain} points to the router. Fetch the kubeconfig, and create that record once this shows an address:\n  oc -n openshift-ingress get service router-default`,

@@ -1,0 +1,60 @@
+import { digest } from '../../../../config/digest';
+import { canonicalJson } from '../../../../config/fields';
+import { UserError } from '../../../../config/problems';
+import type { BuiltInSecrets, InstallRecord } from '../../../../constructs/azure/install-record';
+import type { SecretSources } from '../../../../constructs/azure/step-inputs';
+import { pullSecretOf } from '../../../openshift/pull-secret';
+import { restoreWithheld } from '../../../openshift/withheld';
+import { credentialFilesOf } from './secrets';
+import { installerSignIn } from './sign-in';
+
+const IN_CLUSTER: Record<keyof BuiltInSecrets, [what: string, how: string]> = {
+  pullSecret: ['another pull secret', 'oc -n openshift-config set data secret/pull-secret'],
+  credentials: [
+    'other Azure credentials',
+    "oc -n kube-system edit secret azure-credentials, or in Manual mode each component's secret",
+  ],
+};
+
+function digestIfGiven(read: () => unknown): string | undefined {
+  try {
+    return digest(canonicalJson(read()));
+  } catch (error) {
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
+}
+
+/** Digests of the secrets that a cluster would keep, as far as this deploy is given them. */
+export function builtInSecrets(sources: SecretSources): BuiltInSecrets {
+  const { installConfig, installConfigFile, pullSecretFile } = sources;
+  return {
+    pullSecret: digestIfGiven(() =>
+      pullSecretOf(restoreWithheld(installConfig, installConfigFile), pullSecretFile),
+    ),
+    credentials: digestIfGiven(() => {
+      if (installConfig.credentialsMode === 'Manual') return credentialFilesOf(sources);
+      const { clientId, clientSecret } = installerSignIn('');
+      return { clientId, clientSecret };
+    }),
+  };
+}
+
+/** A deploy that is given other secrets than the masters booted with would only seem to use them. */
+export function refuseChangedSecrets(sources: SecretSources, { builtIn }: InstallRecord): void {
+  const given = builtInSecrets(sources);
+  if (!builtIn || !given.pullSecret) {
+    return console.log('The cluster keeps the pull secret and credentials that it booted with.');
+  }
+  const changed = (['pullSecret', 'credentials'] as const)
+    .filter((key) => given[key] && given[key] !== builtIn[key])
+    .map((key) => IN_CLUSTER[key]);
+  if (changed.length === 0) return;
+  const lines = changed.map(
+    ([what, how]) =>
+      `The masters have booted with ${what} than this deploy is given, and only the cluster can change that: ${how}`,
+  );
+  throw new UserError(
+    `${lines.join('\n')}\nTo finish the install with what the cluster has, deploy without a pull secret: unset OPENSHIFT_PULL_SECRET, and take it out of the file.`,
+  );
+}

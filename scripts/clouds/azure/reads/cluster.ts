@@ -1,0 +1,59 @@
+import { ipConfigName, nicName } from '../../../../config/azure-upi/names';
+import type { azureReads } from '../../../../constructs/azure/steps';
+import type { InputOf, OutputOf } from '../../../../constructs/core/step-descriptor';
+import { API } from '../api-versions';
+import { Arm, ArmError } from '../arm';
+import { findMasters, isStopped, type Vm } from '../machines';
+import { marksOn } from '../ownership';
+import { ruleOpening, rulesOf } from '../security-rules';
+
+type Read = typeof azureReads.cluster;
+
+interface Secured {
+  readonly properties: {
+    readonly networkSecurityGroup?: { readonly id: string };
+    readonly ipConfigurations?: readonly {
+      readonly name?: string;
+      readonly properties?: {
+        readonly privateIPAddress?: string;
+        readonly subnet?: { id: string };
+      };
+    }[];
+  };
+}
+
+const SSH_PORT = 22;
+
+/** Looks at the security groups of a master's interface and of its subnet. */
+async function sshOpenings(arm: Arm, group: string, { name }: Vm): Promise<string[]> {
+  const nicId = arm.resourceId(group, 'Microsoft.Network/networkInterfaces', nicName(name));
+  const nic = await arm.get<Secured>(nicId, API.network);
+  const own = nic?.properties.ipConfigurations?.find((one) => one.name === ipConfigName('v4'));
+  const { privateIPAddress: address, subnet } = own?.properties ?? {};
+  if (!address || !subnet) return [];
+  try {
+    const holders = [nic, await arm.get<Secured>(subnet.id, API.network)];
+    const groups = holders.flatMap((holder) => holder?.properties.networkSecurityGroup?.id ?? []);
+    const rules = await Promise.all(groups.map((id) => rulesOf(arm, id)));
+    return rules.flatMap((ofGroup) => ruleOpening(ofGroup, address, SSH_PORT)?.id ?? []);
+  } catch (error) {
+    // A network team may keep its security groups where the deployer has no role.
+    if (error instanceof ArmError && error.status === 403) return [];
+    throw error;
+  }
+}
+
+/** What the provider does not report of a cluster. */
+export async function read(cluster: InputOf<Read>): Promise<OutputOf<Read>> {
+  const arm = await Arm.connect(cluster);
+  const masters = await findMasters(arm, cluster);
+  const [marks, ...openings] = await Promise.all([
+    marksOn(arm, cluster, masters),
+    ...masters.map((master) => sshOpenings(arm, cluster.group, master)),
+  ]);
+  return {
+    marks,
+    stoppedMasters: masters.filter(isStopped).map(({ name }) => name),
+    sshOpenings: [...new Set(openings.flat())],
+  };
+}

@@ -1,0 +1,49 @@
+import { TERRAFORM_TAG } from '../../../../config/azure-upi/names';
+import { GROUP_TAG, isListed } from '../../../../config/azure-upi/own-tags';
+import { hasAll, storedKey, type Tags } from '../../../../config/shared-tags/target';
+import type { azureSteps } from '../../../../constructs/azure/steps';
+import type { InputOf } from '../../../../constructs/core/step-descriptor';
+import { API } from '../api-versions';
+import { Arm } from '../arm';
+import { filterTags, RULES } from '../tag-checks';
+
+/** The tags that an earlier file put there. */
+function dropped(live: Tags, wanted: Tags): Tags {
+  const list = live[GROUP_TAG in wanted ? GROUP_TAG : TERRAFORM_TAG] ?? '';
+  return filterTags(live, (key) => isListed(key, list) && !storedKey(wanted, key, RULES));
+}
+
+/** Names only our own keys, so that others' survive even if they are written at the same moment. */
+async function tagResource(arm: Arm, id: string, tags: Tags): Promise<void> {
+  const path = `${id}/providers/Microsoft.Resources/tags/default`;
+  const found = await arm.get<{ properties: { tags?: Tags } }>(path, API.resources);
+  const live = found?.properties.tags ?? {};
+  const surplus = dropped(live, tags);
+  // First, since the merge overwrites the list that names them.
+  if (Object.keys(surplus).length > 0) {
+    await arm.patch(path, API.resources, { operation: 'Delete', properties: { tags: surplus } });
+  }
+  if (hasAll(live, tags, RULES)) return;
+  await arm.patch(path, API.resources, { operation: 'Merge', properties: { tags } });
+}
+
+/** A DNS record has metadata instead of tags, which is written as a whole. */
+async function tagRecord(arm: Arm, id: string, tags: Tags, apiVersion: string): Promise<void> {
+  const found = await arm.get<{ properties: { metadata?: Tags } }>(id, apiVersion);
+  const live = found?.properties.metadata ?? {};
+  if (hasAll(live, tags, RULES)) return;
+  const ours = { ...dropped(live, tags), ...tags };
+  const others = filterTags(live, (key) => !storedKey(ours, key, RULES));
+  await arm.patch(id, apiVersion, { properties: { metadata: { ...others, ...tags } } });
+}
+
+export async function run(input: InputOf<(typeof azureSteps)['write-own-tags']>): Promise<void> {
+  const arm = await Arm.connect(input.cluster);
+  const write = (id: string, tags: Tags): Promise<void> => {
+    const record = /\/(private)?dnsZones\/[^/]+\/(A|AAAA|CNAME)\//i.exec(id);
+    if (!record) return tagResource(arm, id, tags);
+    return tagRecord(arm, id, tags, record[1] ? API.privateDns : API.dns);
+  };
+  // One at a time: Azure refuses writes to a resource and to its child that overlap.
+  for (const { ids, tags } of input.sets) for (const id of ids) await write(id, tags);
+}
