@@ -142,7 +142,10 @@ const DRIFTS: Record<Field, string | (Repaired | Refused)[]> = {
   accessTags: [{ byHand: untag('access'), shownAs: 'cluster_tags_attached' }],
   addons: [
     { byHand: (cloud) => delete cloud.cluster().addons['static-route'], shownAs: 'static-route' },
-    { byHand: (cloud) => delete cloud.cluster().addons[ODF], shownAs: 'addons_settled' },
+    {
+      byHand: (cloud) => Reflect.deleteProperty(cloud.cluster().addons, ODF),
+      shownAs: 'addons_settled',
+    },
   ],
   'addons[].parameters': [
     {

@@ -65,12 +65,26 @@ describeWithTools('a deploy that broke off', () => {
     });
   });
 
-  it('destroys a cluster straight after adopting it', () =>
+  it('finds its cluster although the file was renamed, and destroys it straight after adopting it', () =>
     withDeployment(quick(), async (d) => {
       await killAt(d, 'cluster.wait');
       d.cloud.settle();
+      d.edit((file) => (file.name = 'renamed'));
+      expect((await d.project.command('recover', STACK)).output).toContain(
+        'already created the cluster demo',
+      );
+      d.edit((file) => (file.name = 'demo'));
       await recover(d);
       await d.destroy();
+    }));
+
+  it('uninstalls an add-on that left the file before the state knew of it', () =>
+    withDeployment(quick({ addons: [{ name: 'static-route' }] }), async (d) => {
+      d.cloud.timeOut('addons.wait');
+      expect((await d.apply()).code).toBe(1);
+      d.edit((file) => (file.addons = []));
+      await succeeds(d.apply());
+      expect(d.cloud.cluster().addons).not.toHaveProperty('static-route');
     }));
 
   it('adopts an add-on whose wait timed out, and so can remove it', () =>

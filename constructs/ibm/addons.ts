@@ -18,6 +18,7 @@ import { forget } from '../core/moves';
 import { repairedWhen } from '../core/observation';
 import { RecordedValue } from '../core/pin';
 import { Step } from '../core/step';
+import type { TerraformData } from '../core/terraform-data';
 import { recordParameters } from './addon-parameters';
 import type { RunningCluster } from './running-cluster';
 import { ibmSteps } from './steps';
@@ -53,22 +54,35 @@ export class Addons extends Construct {
     const direct = addons.filter((addon) => isBuiltIn(addon) || isStorageAddon(addon.name));
     const other = addons.filter((addon) => !direct.includes(addon));
     const own = addons.filter((addon) => !isBuiltIn(addon));
-    const after = [...props.after, recordParameters(this, 'parameters', cluster, own)];
+    const listed = addons.map(({ name }) => name);
+    // These come first, so an add-on that leaves the file goes even if its installation was cut short.
+    const uninstall = (
+      id: string,
+      some: readonly AddonSpec[],
+      preventDestroy: boolean,
+    ): TerraformData =>
+      new Step(this, id, {
+        step: ibmSteps['uninstall-addon'],
+        forEach: Object.fromEntries(some.map(({ name }) => [name, name])),
+        input: { ...cluster.target, name: hcl`each.key` },
+        current: { listed },
+        dependsOn: props.after,
+        lifecycle: { preventDestroy },
+      });
+    const storage = uninstall(
+      'storage',
+      own.filter(({ name }) => isStorageAddon(name)),
+      deletionProtection,
+    );
+    // An older state has the provider's resources in its place.
+    forget(this, [`ibm_container_addons.${storage.friendlyUniqueId}`]);
+    const after = [
+      ...props.after,
+      uninstall('cleanup', other, false),
+      recordParameters(this, 'parameters', cluster, own),
+    ];
     const resource = this.install({ ...props, addons: other, after }, installed);
     this.refuseReturnWithoutParameters(props, other, resource);
-
-    const listed = addons.map(({ name }) => name);
-    const storage = own.filter(({ name }) => isStorageAddon(name)).map(({ name }) => [name, name]);
-    const cleanup = new Step(this, 'storage', {
-      step: ibmSteps['uninstall-addon'],
-      forEach: Object.fromEntries(storage) as Record<string, string>,
-      input: { ...cluster.target, name: hcl`each.key` },
-      current: { listed },
-      dependsOn: props.after,
-      lifecycle: { preventDestroy: deletionProtection },
-    });
-    // An older state has the provider's resources in its place.
-    forget(this, [`ibm_container_addons.${cleanup.friendlyUniqueId}`]);
 
     const keepStorage = removeUnlisted && deletionProtection;
     const unlisted = hcl`setsubtract(keys(${installed}), ${[...BUILT_IN_ADDONS, ...listed].map(quoted)})`;
@@ -95,7 +109,7 @@ export class Addons extends Construct {
           addons.map(({ name, version = '' }) => `${name} ${version}`),
           { removeUnlisted, keepStorage },
         ],
-        dependsOn: [resource, cleanup, ...after],
+        dependsOn: [resource, storage, ...after],
         lifecycle: precondition.length > 0 ? { precondition } : undefined,
       }),
     ];

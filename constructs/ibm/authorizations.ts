@@ -1,12 +1,10 @@
-import { TimeProvider } from '@cdktf/provider-time/lib/provider';
-import { Sleep } from '@cdktf/provider-time/lib/sleep';
 import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { hcl, quoted, type Expression } from '../core/expression';
 import { forget } from '../core/moves';
 import { Observation, repairedWhen } from '../core/observation';
-import { requireProvider } from '../core/providers';
 import { Step } from '../core/step';
+import { Pause } from './pause';
 import { ibmReads } from './reads';
 import { instanceKey } from './references';
 import { ibmSteps } from './steps';
@@ -19,8 +17,7 @@ const TIME_TO_SPREAD = '30s';
 
 /** Pauses whenever `policyIds` changes, since a new policy does not work at once. */
 export function awaitAuthorization(scope: Construct, policyIds: string): ITerraformDependable {
-  requireProvider(scope, 'time', '~> 0.13', TimeProvider);
-  const pause = new Sleep(scope, 'spread', {
+  const pause = new Pause(scope, 'spread', {
     createDuration: TIME_TO_SPREAD,
     triggers: { policies: policyIds },
   });

@@ -6,11 +6,13 @@ import { subnetName } from '../../config/ibm-roks/check-network';
 import { ownKeyInstances } from '../../config/ibm-roks/check-services';
 import { poolKey } from '../../config/ibm-roks/pools';
 import { mapValues } from '../../config/mapping';
+import { StackDeclarations } from '../core/declarations';
 import { hcl } from '../core/expression';
 import { RecordedValue } from '../core/pin';
 import { KmsAuthorization } from './authorizations';
 import type { RoksSubnet } from './cluster-members';
 import { FIRST_DEPLOY } from './names';
+import { Pause } from './pause';
 import { poolMark } from './pool-mark';
 import type { PoolSpec } from './pool-spec';
 import { AccountRecord } from './protection';
@@ -47,8 +49,13 @@ export function addPrerequisites(scope: Construct, config: IbmRoksConfig): Prere
     value: hcl`plantimestamp()`,
     after: [account],
   });
+  // Terraform saves a remote state only as a resource finishes, 20 seconds after the first or later.
+  const isRemote = (StackDeclarations.of(scope).backend?.type ?? 'local') !== 'local';
+  const saved = isRemote
+    ? new Pause(scope, 'state_saved', { createDuration: '21s', dependsOn: [began] })
+    : began;
   const { vpcName = 'unused', tags, accessTags, deletionProtection } = config;
-  const shared = { region, resourceGroupId, tags, accessTags, deletionProtection, after: [began] };
+  const shared = { region, resourceGroupId, tags, accessTags, deletionProtection, after: [saved] };
   const subnets: Record<string, NewSubnet> = {};
   for (const [group, members] of Object.entries(config.subnets)) {
     for (const { zone, cidr } of members) {
@@ -107,7 +114,7 @@ export function addPrerequisites(scope: Construct, config: IbmRoksConfig): Prere
       }),
     })),
     done: [
-      began,
+      saved,
       ...[vpc, ...usersVpcs].map(({ cleanup }) => cleanup),
       storage.tagged,
       ...authorization.done,

@@ -1,3 +1,4 @@
+import { isStorageAddon } from '../../config/ibm-roks/addons';
 import { defineSteps } from '../core/step-descriptor';
 import { evictedPods, removedWorkers, replacedWorkers, uninstalledAddons } from './step-effects';
 import * as inputs from './step-inputs';
@@ -30,6 +31,8 @@ export const ibmSteps = defineSteps('ibm', {
   'uninstall-addon': {
     input: inputs.uninstallAddonInput,
     when: 'destroy',
-    destroys: ({ name }) => `uninstalls ${name}, with the storage that it provides`,
+    // Any other add-on has a resource, which `review` lists.
+    destroys: ({ name }) =>
+      isStorageAddon(name) ? `uninstalls ${name}, with the storage that it provides` : undefined,
   },
 });

@@ -56,12 +56,20 @@ export function ibmRecovery({ config, blocks }: StackCluster<'ibm-roks'>): Recov
   ): Promise<boolean> {
     if (recorded(recordOf(state, 'presence/made'), 'triggers_replace') === cluster.id) return true;
     const stateId = recordOf(state, FIRST_DEPLOY)?.values.id as string | undefined;
-    const pools = await apiFor(
-      session,
-      { resource_group_id: cluster.resourceGroup },
-      cluster.id,
-    ).pools();
+    const { id: clusterId, region, resourceGroup: resourceGroupId } = cluster;
+    const api = new ClusterApi({ clusterId, region, resourceGroupId }, session);
+    const pools = (await unlessStatus(404, api.pools())) ?? [];
     return stateId !== undefined && pools.some((pool) => markOf(pool).startsWith(`${stateId}.`));
+  }
+
+  /** A deploy would build a second cluster, and leave the first without a state. */
+  async function refuseRenamed(state: readonly TerraformInstance[]): Promise<void> {
+    for (const cluster of await vpcClusters(session)) {
+      if (isLost(cluster) || !(await unlessStatus(403, isMadeBy(state, cluster)))) continue;
+      throw new UserError(
+        `This state has already created the cluster ${cluster.name} in ${cluster.region}. Restore name and region, and recover again.`,
+      );
+    }
   }
 
   return {
@@ -102,6 +110,7 @@ export function ibmRecovery({ config, blocks }: StackCluster<'ibm-roks'>): Recov
       if (type === 'ibm_iam_authorization_policy') return (await findPolicy(session, given))?.id;
       if (type === 'ibm_container_vpc_cluster') {
         const cluster = await findCluster(session, config.name);
+        if (!cluster) await refuseRenamed(state);
         if (!cluster || isLost(cluster)) return undefined;
         // This also keeps the VPC and the COS instance of another's cluster from being adopted.
         if (!(await isMadeBy(state, cluster))) throw notOurs(config.name, address, cluster.id);

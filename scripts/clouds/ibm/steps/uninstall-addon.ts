@@ -1,13 +1,24 @@
 import type { UninstallAddonInput } from '../../../../constructs/ibm/step-inputs';
 import { ClusterApi } from '../cluster-api';
-import { unlessStatus } from '../request';
+import { RequestError, unlessStatus } from '../request';
+import { waitFor } from '../wait';
 
 /** In a destroy the add-on is still listed. It then goes with the cluster, or stays if that does. */
 export async function run({ name, listed, ...target }: UninstallAddonInput): Promise<void> {
   if (listed?.includes(name) ?? true) return;
   const api = new ClusterApi(target);
-  const addon = (await unlessStatus(404, api.addons()))?.find((one) => one.name === name);
-  if (!addon) return;
-  console.log(`Uninstalling ${name}.`);
-  await api.changeAddons('uninstall', [{ name, version: addon.version }]);
+  let isSent = false;
+  await waitFor(`${name} to be uninstalled`, target.timeouts.checks, async () => {
+    const addon = (await unlessStatus(404, api.addons()))?.find((one) => one.name === name);
+    if (!addon) return undefined;
+    try {
+      if (!isSent) await api.changeAddons('uninstall', [{ name, version: addon.version }]);
+    } catch (error) {
+      // The provider may have begun already, and IBM Cloud may refuse a second request.
+      if (error instanceof RequestError) return error.message;
+      throw error;
+    }
+    isSent = true;
+    return 'it is still listed';
+  });
 }
