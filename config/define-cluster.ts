@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import type { backendSchema } from './backend';
 import { checkCluster, type Cluster } from './cluster-file';
 import type { FileOf, KindName } from './kinds';
+import { UserError } from './problems';
 import { parseYaml } from './source/yaml-file';
 
 /** What a cluster file holds. */
@@ -16,5 +17,13 @@ export function defineCluster<Name extends ClusterDefinition['kind']>(
   definition: ClusterDefinition & { kind: Name },
 ): Extract<Cluster, { kind: Name }> {
   const root = parseYaml(`${stack}.yaml`, stringify(definition));
-  return checkCluster(root) as Extract<Cluster, { kind: Name }>;
+  const cluster = checkCluster(root);
+  // A deploy reads these values from a file, since the output must not hold them.
+  const isInline = 'installConfig' in definition && typeof definition.installConfig !== 'string';
+  if (isInline && cluster.kind === 'azure-upi' && cluster.config.installConfigFile) {
+    throw new UserError(
+      `${stack}: a pullSecret, an additionalTrustBundle or a proxy's password cannot be given in code. Give installConfig as the path of an install-config.yaml.`,
+    );
+  }
+  return cluster as Extract<Cluster, { kind: Name }>;
 }

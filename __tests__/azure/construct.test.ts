@@ -6,6 +6,7 @@ import { VirtualNetwork } from '@cdktf/provider-azurerm/lib/virtual-network';
 import { App, TerraformOutput, TerraformStack } from 'cdktf';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { defineCluster } from '../../config/define-cluster';
 import { AzureUpiCluster, ClusterProvider } from '../../constructs/azure';
 import { PROJECT_DIR } from '../../constructs/core/context';
 import { withoutReferences } from '../../scripts/clouds/azure/doctor/references';
@@ -160,6 +161,7 @@ test('a secret in code is refused, since no deploy could read it', () => {
   expect(projectOf((stack) => new AzureUpiCluster(stack, 'blue', props)).synth).toThrow(
     'as the path of an install-config.yaml',
   );
+  expect(() => defineCluster('blue', { kind: 'azure-upi', ...props })).toThrow('given in code');
 });
 
 describeWithTools('a trust bundle', () => {

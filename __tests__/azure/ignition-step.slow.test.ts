@@ -215,6 +215,15 @@ describeOn(NEW)('an edit to the control plane between two attempts', () => {
     });
   });
 
+  test('as is another pull secret', async () => {
+    const { env } = steps.project;
+    const { OPENSHIFT_PULL_SECRET } = env;
+    env.OPENSHIFT_PULL_SECRET = '{"auths":{"new.example.com":{}}}';
+    const { code, output } = await steps.ignition(withMasters({}));
+    Object.assign(env, { OPENSHIFT_PULL_SECRET });
+    expect([code, output]).toEqual([1, expect.stringContaining('booted with another pull secret')]);
+  });
+
   test('but for the size and zones of the masters that are missing', async () => {
     const { record } = steps;
     const azure = { type: 'Standard_D8s_v5', zones: ['1', '2'] };

@@ -68,6 +68,13 @@ describeOn(OLD)(`the preflight on ${OLD}`, () => {
 });
 
 describeOn(NEW)(`the preflight on ${NEW}`, () => {
+  test('refuses a cluster without a mark to a state that would have marked it', async () => {
+    const steps = new InstallSteps(azure);
+    steps.bootMaster();
+    const { code, output } = await steps.preflight(fileFor(NEW));
+    expect([code, output]).toEqual([1, expect.stringContaining('nothing shows that this state')]);
+  });
+
   test.each([
     ['dual-stack', dualStack, /4\.21\.\d+ does not know the key "ipFamily"/],
     [

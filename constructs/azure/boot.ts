@@ -63,7 +63,7 @@ export function addMachines(scope: Construct, props: MachinesProps): Master[] {
   const running = new Step(scope, 'masters_running', {
     step: azureSteps['start-masters'],
     isObserved: true,
-    input: destination.cluster,
+    input: { ...destination.cluster, rebuildMasters: config.rebuildMasters },
     triggers: { masters: repairedWhen(hcl`length(${props.stopped}) > 0`, 'running') },
     // That step removes the masters that never started.
     dependsOn: [ignition],

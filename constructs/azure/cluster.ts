@@ -10,7 +10,6 @@ import { workerPoolsOf, type WorkerPool } from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
 import { fieldValues } from '../../config/fields';
 import type { FileOf } from '../../config/kinds';
-import { UserError } from '../../config/problems';
 import { ClusterConstruct, type ClusterProps } from '../core/cluster';
 import { OWN_CLUSTER } from '../core/declarations';
 import { Guard } from '../core/guard';
@@ -94,7 +93,6 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
   constructor(scope: Construct, id: string, props: AzureUpiClusterProps) {
     const { provider, dependsOn = [], ...settings } = props;
     super(scope, id, 'azure-upi', settings as ClusterProps<'azure-upi'>, REFERABLE);
-    this.refuseSecretsInCode(props);
     const config = this.escape(this.config);
     const { installConfig } = config;
     const { azure } = installConfig.platform;
@@ -181,15 +179,6 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     });
     // A refused destroy must keep the records of the state's owner too, which `finish` has added.
     early.dependsOn?.push(...resourcesIn(this.node.findChild('owner')).map(dependable));
-  }
-
-  /** A deploy reads these values from a file, since the output must not hold them. */
-  private refuseSecretsInCode(props: AzureUpiClusterProps): void {
-    if ('config' in props || typeof props.installConfig === 'string') return;
-    if (!this.config.installConfigFile) return;
-    throw new UserError(
-      `${this.node.path}: a pullSecret, an additionalTrustBundle or a proxy's password cannot be given in code. Give installConfig as the path of an install-config.yaml.`,
-    );
   }
 
   /** Adds the group, the look at the cluster, and all that must pass before anything is created in it. */

@@ -25,7 +25,15 @@ export const azureSteps = defineSteps('azure', {
   'create-bootstrap': { input: inputs.createBootstrapInput },
   'wait-for-bootstrap': { input: inputs.waitForBootstrapInput },
   'wait-for-install': { input: inputs.waitForInstallInput },
-  'start-masters': { input: inputs.clusterRef },
+  'start-masters': {
+    // It runs before the masters, so `review` asks it about those that a deploy may make anew.
+    input: inputs.clusterRef.extend({ rebuildMasters: z.array(z.string()).readonly() }),
+    judgesEdits: true,
+    destroys({ rebuildMasters }, previous) {
+      const added = rebuildMasters.filter((name) => !previous?.rebuildMasters.includes(name));
+      return added.length > 0 ? `${added.join(', ')}, which may be made anew` : undefined;
+    },
+  },
   'write-own-tags': { input: inputs.ownTagsInput },
   'check-detach': { input: inputs.detachInput, when: 'destroy' },
   'check-destroy': { input: inputs.destroyInput, when: 'destroy' },
