@@ -75,6 +75,8 @@ export class Project {
         TF_CLI_CONFIG_FILE: join(settingsFolder, 'rc'),
         CHECKPOINT_DISABLE: '1',
         DISABLE_VERSION_CHECK: 'true',
+        // Terraform and the providers are short-lived, and spend a sixth of their time collecting.
+        GOGC: '400',
         AWS_EC2_METADATA_DISABLED: 'true',
         ARM_USE_MSI: 'false',
         ARM_USE_CLI: 'false',
