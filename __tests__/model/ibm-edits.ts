@@ -1,0 +1,108 @@
+import { KEY, pool, poolOf, smallest } from '../ibm/deployment';
+import { SUBNETS } from '../support/ibm';
+import type { Dice } from './dice';
+import type { ClusterFile, Edits } from './world';
+
+export const DATA_FOUNDATION = 'openshift-data-foundation';
+export const STORAGE_POOL = 'storage';
+export const SCALED_POOL = 'batch';
+
+/** The start of a sequence: a small cluster, with or without a pool that holds storage. */
+export function firstFile(dice: Dice): ClusterFile {
+  const file = smallest({
+    subnets: { main: SUBNETS.slice(0, 2), wide: [...SUBNETS] },
+    workerPools: [pool('default'), pool(SCALED_POOL)],
+    addons: [],
+    verifyNetwork: false,
+    timeouts: { workers: '2m', checks: '2m' },
+  });
+  if (dice.chance(40)) {
+    file.workerPools.push(pool(STORAGE_POOL, { subnets: 'wide', workersPerZone: 2 }));
+    const parameters = { workerPools: STORAGE_POOL };
+    file.addons.push({ name: DATA_FOUNDATION, version: '4.19.0', parameters });
+  }
+  return file;
+}
+
+const poolsBut = (file: ClusterFile, ...names: string[]): ClusterFile[] =>
+  file.workerPools.filter(({ name }: ClusterFile) => !names.includes(name));
+
+const without = (items: ClusterFile[], name: string) => items.filter((item) => item.name !== name);
+
+/** Sets fields of any one pool but the `spared`. */
+const poolEdit =
+  (draw: (dice: Dice) => object, ...spared: string[]) =>
+  (file: ClusterFile, dice: Dice) => {
+    const [chosen, fields] = [dice.pick(poolsBut(file, ...spared)), draw(dice)];
+    Object.assign(chosen, fields);
+    return { [chosen.name]: fields };
+  };
+
+const clusterEdit = (draw: (dice: Dice) => object) => (file: ClusterFile, dice: Dice) => {
+  const fields = draw(dice);
+  Object.assign(file, fields);
+  return fields;
+};
+
+const toggle = (field: string, byDefault: boolean) => (file: ClusterFile) =>
+  (file[field] = !(file[field] ?? byDefault));
+
+export const allowedEdits: Edits = {
+  size: poolEdit((dice) => ({ workersPerZone: 1 + dice.below(3) }), SCALED_POOL, STORAGE_POOL),
+  zones: poolEdit((dice) => ({ subnets: dice.pick(['main', 'wide']) }), STORAGE_POOL),
+  labels: poolEdit((dice) => ({
+    labels: Object.fromEntries(
+      dice.some(['team', 'tier']).map((key) => [key, `v${dice.below(3)}`]),
+    ),
+  })),
+  taints: poolEdit((dice) => ({
+    taints: dice.some(['gpu', 'spot']).map((key) => ({ key, value: 'yes', effect: 'NoSchedule' })),
+  })),
+  autoscaling(file, dice) {
+    const scaled = poolOf(file, SCALED_POOL);
+    return (scaled.autoscaling = scaled.autoscaling
+      ? undefined
+      : { min: 1, max: 2 + dice.below(3) });
+  },
+  'add a pool'(file, dice) {
+    const name = `web${dice.below(100_000)}`;
+    file.workerPools.push(pool(name, { labels: { team: 'web' } }));
+    return name;
+  },
+  'remove a pool'(file, dice) {
+    const { name } = dice.pick(poolsBut(file, 'default', SCALED_POOL, STORAGE_POOL)) ?? {};
+    file.workerPools = without(file.workerPools, name);
+    return name;
+  },
+  'add or remove an add-on'(file, dice) {
+    const name = dice.pick(['static-route', 'debug-tool']);
+    const others = without(file.addons, name);
+    file.addons = others.length < file.addons.length ? others : [...others, { name }];
+    return file.addons.map((addon: ClusterFile) => addon.name);
+  },
+  key: clusterEdit((dice) => ({ kms: { ...KEY, keyId: `root-key-${1 + dice.below(3)}` } })),
+  tags: clusterEdit((dice) => ({ tags: dice.some(['team:a', 'team:b', 'cost:1']) })),
+  'access tags': clusterEdit((dice) => ({ accessTags: dice.some(['env:prod', 'env:test']) })),
+  upgrade: clusterEdit(() => ({ openshiftVersion: '4.21' })),
+  'outbound protection': toggle('outboundTrafficProtection', true),
+  'image security': toggle('imageSecurityEnforcement', false),
+};
+
+export const refusedEdits: Edits = {
+  flavor: poolEdit(() => ({ flavor: 'bx2.8x32' })),
+  'boot key': poolEdit(() => ({ bootVolumeKms: { ...KEY } })),
+  'second disk': poolEdit(() => ({ secondaryStorage: '300gb.5iops-tier' })),
+  entitlement: clusterEdit(() => ({ entitlement: 'cloud_pak' })),
+  name: clusterEdit(() => ({ name: 'renamed' })),
+  'pod range': clusterEdit(() => ({ podSubnet: '172.30.0.0/16' })),
+  'private endpoint only': clusterEdit(() => ({ publicEndpoint: false })),
+  'no key': (file) => delete file.kms,
+  'give up storage'(file, dice) {
+    const way = dice.pick(['shrink', 'drop a zone', 'drop the add-on']);
+    const storage = poolOf(file, STORAGE_POOL) ?? {};
+    if (way === 'shrink') storage.workersPerZone = 1;
+    else if (way === 'drop a zone') storage.subnets = 'main';
+    else file.addons = without(file.addons, DATA_FOUNDATION);
+    return way;
+  },
+};

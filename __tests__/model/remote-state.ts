@@ -1,0 +1,27 @@
+import { EventEmitter, once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { text } from 'node:stream/consumers';
+
+/** Terraform's `http` backend on loopback, without locks. */
+export async function startRemoteState() {
+  let state = '';
+  const saves = new EventEmitter();
+  const server = createServer(async (request, response) => {
+    // A killed Terraform may leave its request unfinished.
+    const body = await text(request).catch(() => '');
+    if (request.method === 'GET') return response.writeHead(state ? 200 : 404).end(state);
+    state = body || state;
+    saves.emit('save');
+    return response.end();
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address() as AddressInfo;
+  return {
+    backend: { type: 'http', address: `http://127.0.0.1:${port}/state` },
+    onNextSave: (listener: () => void) => void saves.once('save', listener),
+    stop: () => once(server.close(), 'close'),
+  };
+}
+
+export type RemoteState = Awaited<ReturnType<typeof startRemoteState>>;
