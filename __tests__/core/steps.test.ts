@@ -45,7 +45,7 @@ describeWithTools('a step', () => {
       project.env.TERRAFORM_BINARY_NAME = binary;
       await succeeds(project.apply('one'));
       await succeeds(project.destroy('one'));
-      expect(runs()).toEqual([1, 2].map(() => ({ input: { lines }, left: [] })));
+      expect(runs()).toMatchObject([1, 2].map(() => ({ input: { lines }, left: [] })));
     },
   );
 

@@ -63,11 +63,14 @@ describe('modules/fscloud', () => {
   test('stays private, and keeps its COS instance and its own defaults', async () => {
     const { file, text, problems } = await imported(fscloud);
     expect(problems).toEqual([]);
-    expect(file).toMatchObject({ endpointType: 'private', console: true });
+    expect(file).toMatchObject({
+      endpointType: 'private',
+      console: true,
+      kms: { instanceId: kms_config.instance_id, keyId: kms_config.crk_id },
+    });
     expect(clusterIn(text)).toMatchObject({
       disable_public_service_endpoint: true,
       cos_instance_crn: COS,
-      kms_config,
     });
   });
 

@@ -55,9 +55,11 @@ test("today's variables reach the same provider arguments as in the module", asy
     pod_subnet: '172.17.64.0/18',
     service_subnet: '172.22.0.0/16',
     security_groups: ['cluster', 'r006-workers'],
-    kms_config: { crk_id: 'secrets-key', private_endpoint: false, account_id: 'other' },
     wait_till: 'Normal',
     timeouts: { create: '4h' },
+  });
+  expect(resource.terraform_data!.switches_kms!.input).toMatchObject({
+    kms: { keyId: 'secrets-key', privateEndpoint: false, accountId: 'other' },
   });
   expect(resource.ibm_container_vpc_worker_pool!.pool_storage).toMatchObject({
     operating_system: 'RHEL_9_64',
