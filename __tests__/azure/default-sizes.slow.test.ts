@@ -35,7 +35,7 @@ describeWithTools('a cluster whose file names no size', () => {
       expect(
         changes.filter(
           ({ type, action }) =>
-            type.startsWith('azurerm_') || !['create', 'update'].includes(action),
+            type.startsWith('azurerm_') || !['create', 'update', 'remove'].includes(action),
         ),
       ).toEqual([]);
       const writes = azure.writes().length;

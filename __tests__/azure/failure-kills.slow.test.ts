@@ -24,9 +24,10 @@ describeWithTools.each<[NextMachine, string]>([
   });
 
   test.each<[string, Match[], string[]]>([
+    ['the download', [{ service: 'mirror', path: /\.tar\.gz$/ }], []],
     [
-      'the download and the creation of the group',
-      [{ service: 'mirror', path: /\.tar\.gz$/ }, created(/resourceGroups\/[^/]+-rg$/i)],
+      'the creation of the group',
+      [created(/resourceGroups\/[^/]+-rg$/i)],
       ['azurerm_resource_group.group_main'],
     ],
     [

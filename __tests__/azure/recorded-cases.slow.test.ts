@@ -47,7 +47,7 @@ function namedResources(folder: string) {
 
 describeWithTools('the names in recorded manifests of the 4.18 installer', () => {
   describeWithShared('exist when the first master boots', () => {
-    test.concurrent.each(CASES)('%s', async (name) => {
+    test.each(CASES)('%s', async (name) => {
       const folder = join(SHARED, 'cases/azure-4.18', name);
       const azure = await subscription();
       addSharedNetwork(azure);
@@ -59,8 +59,17 @@ describeWithTools('the names in recorded manifests of the 4.18 installer', () =>
         installConfig: 'install/install-config.yaml',
         credentialManifests: name === 'manual-credentials' ? 'credentials' : undefined,
       };
+      let installConfig = readFileSync(join(folder, 'install-config.yaml'), 'utf8');
+      if (file.credentialManifests) {
+        // ccoctl makes the group, so the file must name it.
+        azure.addGroup('demo-x7k2p-rg');
+        installConfig = installConfig.replace(
+          /^( +)region:/m,
+          '$1resourceGroupName: demo-x7k2p-rg\n$&',
+        );
+      }
       const cluster = new Cluster(azure, file, {
-        'clusters/install/install-config.yaml': readFileSync(join(folder, 'install-config.yaml')),
+        'clusters/install/install-config.yaml': installConfig,
         'clusters/credentials/secret.yaml': { apiVersion: 'v1', kind: 'Secret' },
       });
       const wanted = namedResources(folder);

@@ -16,6 +16,7 @@ export interface StackJson {
   data?: Record<string, Record<string, Block>>;
   output?: Record<string, Block>;
   locals?: Block;
+  removed?: Block[];
 }
 
 /** A cluster file of the repository as an object to edit, such as `clusters/ibm-roks.yaml`. */

@@ -97,9 +97,9 @@ export function addWaits(
 ): Record<'bootstrapped' | 'installed', ITerraformDependable> {
   const { storage, installer } = installation;
   const { attempt, ref: store } = storage;
+  // It needs its receipt: the record says bootstrapped before the bootstrap machine is removed.
   const bootstrapped = new Step(scope, 'wait_for_bootstrap', {
     step: azureSteps['wait-for-bootstrap'],
-    isObserved: true,
     input: { store, installer, attempt, masterAddresses: masters.map(({ address }) => address) },
     triggers: attempt,
     dependsOn: [after],

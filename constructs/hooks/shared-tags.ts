@@ -133,6 +133,8 @@ export abstract class SharedTags extends Construct {
       lifetime: namespace,
     });
     account.refuseChange({
+      // As a test of its own, since `review` would take any edit of the targets for another account.
+      accepts: (tagged) => hcl`${tagged} == ${value}`,
       complaint: (tagged) =>
         `The shared resources are in ${tagged}, but these credentials reach ${value}.`,
       remedy: 'Sign in there again.',

@@ -1,5 +1,4 @@
 import type { Construct } from 'constructs';
-import { canonicalJson } from '../../config/fields';
 import { fields } from '../../config/ibm-roks/fields';
 import { hcl } from '../core/expression';
 import { repairedWhen } from '../core/observation';
@@ -19,16 +18,14 @@ export function recordParameters(
 ): RecordedValue {
   const installed = cluster.seen('addons');
   const record = new RecordedValue(scope, id, {
-    forEach: Object.fromEntries(
-      addons.map(({ name, parameters }) => [name, canonicalJson(parameters)]),
-    ),
-    value: hcl`each.value`,
+    forEach: Object.fromEntries(addons.map(({ name, parameters }) => [name, parameters])),
+    value: hcl`jsonencode(each.value)`,
     lifetime: repairedWhen(hcl`!contains(keys(${installed}), each.key)`, cluster.target.clusterId),
   });
   const reported = hcl`try(${installed}[each.key].parameters, {})`;
-  const agrees = hcl`alltrue([for key, value in jsondecode(each.value) : lookup(${reported}, key, sha256(value)) == sha256(value)])`;
+  const agrees = hcl`alltrue([for key, value in each.value : lookup(${reported}, key, sha256(value)) == sha256(value)])`;
   record.refuseChange({
-    accepts: (sent) => hcl`${sent} == each.value && ${agrees}`,
+    accepts: (sent) => hcl`${sent} == jsonencode(each.value) && ${agrees}`,
     complaint: () =>
       `addons[${hcl`each.key`}].parameters cannot change: it was installed with others.`,
     remedy: fields['addons[].parameters'].remedy,
