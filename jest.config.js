@@ -20,8 +20,9 @@ module.exports = {
     {
       ...shared,
       displayName: 'quick',
-      testMatch: ['<rootDir>/__tests__/**/*.test.ts', '!**/*.slow.test.ts'],
+      testMatch: ['<rootDir>/__tests__/**/*.test.ts', '!**/*.@(slow|long).test.ts'],
     },
     { ...shared, displayName: 'slow', testMatch: ['<rootDir>/__tests__/**/*.slow.test.ts'] },
+    { ...shared, displayName: 'long', testMatch: ['<rootDir>/__tests__/**/*.long.test.ts'] },
   ],
 };
