@@ -3,7 +3,7 @@ import type { CheckContext } from '../kind';
 import { fieldName, type Path } from '../problems';
 import { suggest } from '../suggest';
 import type { SubnetFile } from './pool-schema';
-import { repeats } from './repeats';
+import { repeats } from '../repeats';
 import type { IbmRoksConfig } from './resolved';
 import type { IbmRoksFile } from './schema';
 import { VPC_NAME, VPC_NAME_REMEDY } from './values';

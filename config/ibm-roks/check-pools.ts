@@ -9,9 +9,9 @@ import {
   OWNER_LABEL,
   poolKey,
 } from './pools';
-import { repeats } from './repeats';
+import { repeats } from '../repeats';
 import type { IbmRoksConfig, Pool } from './resolved';
-import { LABEL_KEY, LABEL_KEY_REMEDY } from './values';
+import { LABEL_KEY, LABEL_KEY_REMEDY } from '../node-settings';
 import { isOlderThan, parseVersion } from './version';
 
 const MOST_WORKERS = 500;

@@ -9,7 +9,7 @@ import {
   KNOWN_AUTOSCALER_KEYS,
 } from './addons';
 import { flavorSize } from './pools';
-import { repeats } from './repeats';
+import { repeats } from '../repeats';
 import type { IbmRoksConfig } from './resolved';
 import { isOlderThan } from './version';
 

@@ -1,14 +1,7 @@
 import { z } from 'zod';
 import { ipv4Cidr } from '../cidr';
-import {
-  cloudId,
-  LABEL_KEY,
-  LABEL_KEY_REMEDY,
-  labelValue,
-  poolName,
-  rootKey,
-  securityGroups,
-} from './values';
+import { labelValue, taintList } from '../node-settings';
+import { cloudId, poolName, rootKey, securityGroups } from './values';
 
 export const subnetList = z
   .array(
@@ -21,14 +14,6 @@ export const subnetList = z
     }),
   )
   .min(1, 'Give at least one subnet.');
-
-export const taintList = z.array(
-  z.strictObject({
-    key: z.string().regex(LABEL_KEY, LABEL_KEY_REMEDY).describe('Unique within a pool.'),
-    value: labelValue.default('').describe('The value.'),
-    effect: z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute']).describe('The effect.'),
-  }),
-);
 
 export const entitlement = z.enum(['cloud_pak', 'ocp_entitled']);
 
@@ -71,4 +56,3 @@ export const poolSchema = z.strictObject({
 
 export type PoolFile = z.output<typeof poolSchema>;
 export type SubnetFile = z.output<typeof subnetList>[number];
-export type Taint = z.output<typeof taintList>[number];

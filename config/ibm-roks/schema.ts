@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ipv4Cidr } from '../cidr';
-import { entitlement, poolSchema, subnetList, taintList } from './pool-schema';
+import { taintList } from '../node-settings';
+import { entitlement, poolSchema, subnetList } from './pool-schema';
 import {
   accessTag,
   cloudId,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { WORD, WORD_RULE } from '../node-settings';
 
 /** An ID that IBM Cloud issued. Formats differ by service and age, so only slips are caught. */
 export const cloudId = z
@@ -33,15 +34,7 @@ export const accessTag = z
 
 export const securityGroups = z.array(cloudId).max(4, 'Give at most 4 security groups.');
 
-const WORD = '[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?';
-const WORD_RULE =
-  'at most 63 letters, digits and the signs - _ . with a letter or digit at each end';
-
 export const poolName = z.string().regex(new RegExp(`^${WORD}$`), `Use ${WORD_RULE}.`);
-export const labelValue = z.string().regex(new RegExp(`^(${WORD})?$`), `Use ${WORD_RULE}.`);
-
-export const LABEL_KEY = new RegExp(`^([a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?/)?${WORD}$`);
-export const LABEL_KEY_REMEDY = `Use ${WORD_RULE}, after an optional prefix such as example.com/.`;
 
 export const VPC_NAME = /^[a-z]([a-z0-9-]{0,61}[a-z0-9])?$/;
 export const VPC_NAME_REMEDY =

@@ -1,4 +1,4 @@
-import type { Taint } from '../../config/ibm-roks/pool-schema';
+import type { Taint } from '../../config/node-settings';
 import { DEFAULT_POOL, MARK_LABEL, OWNER_LABEL } from '../../config/ibm-roks/pools';
 import type { RootKey } from './step-inputs';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { taintList } from '../../config/ibm-roks/pool-schema';
+import { taintList } from '../../config/node-settings';
 import { leftOut } from '../core/step-descriptor';
 
 const text = z.string();
