@@ -132,9 +132,9 @@ export function stateLocation(backend: Backend): string {
       // One bucket is reachable through several endpoints, so the endpoint tells nothing.
       return place(backend.bucket, backend.key);
     case 'gcs':
-      return place(backend.bucket, backend.prefix.replace(/^\/+|\/+$/g, ''));
+      return place(backend.bucket, backend.prefix.replace(/^\/+|(?<!\/)\/+$/g, ''));
     case 'http':
-      return place(backend.address.replace(/\/+$/, ''));
+      return place(backend.address.replace(/(?<!\/)\/+$/, ''));
     case 'consul':
       return place(backend.datacenter, backend.path);
     case 'pg':

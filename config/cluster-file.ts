@@ -1,12 +1,16 @@
-import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { basename, isAbsolute, join, relative, sep } from 'node:path';
 import { z } from 'zod';
 import { backendSchema, defaultBackend, type Backend } from './backend';
 import { stackNameOf } from './cluster-names';
+import { mergedSource } from './inherit/merged-source';
+import { giveOwnState } from './inherit/own-state';
+import type { SourceFiles } from './inherit/source-files';
 import type { CheckContext, Claim } from './kind';
 import { KIND_NAMES, kindNamed, type Configs, type KindName } from './kinds';
-import { InputError, type Problem } from './problems';
+import { InputError, type Path, type Problem } from './problems';
 import { checkSource } from './source/check';
 import { misplacedSecrets } from './source/misplaced-secrets';
+import { asOnDisk, besideFile } from './source/paths';
 import { closestNode, problemAt, type SourceNode } from './source/tree';
 import { readYamlFile } from './source/yaml-file';
 
@@ -14,8 +18,10 @@ export interface ClusterOf<Name extends KindName> {
   readonly kind: Name;
   readonly stack: string;
   readonly file: string;
+  /** Every file and folder that was read for it, its own file first. */
+  readonly inputs: readonly string[];
   readonly backend: Backend;
-  /** The line of `backend`, or else the first line. */
+  /** The line of `backend` in its own file, or else the first line. */
   readonly backendLine: number;
   readonly config: Configs[Name];
   /** What no other file may claim, with the place of each claim. */
@@ -25,51 +31,91 @@ export interface ClusterOf<Name extends KindName> {
 /** A checked cluster file. */
 export type Cluster = { [Name in KindName]: ClusterOf<Name> }[KindName];
 
+export interface CheckOptions {
+  /** The folder that holds cdktf.json. Defaults to the working directory. */
+  readonly projectDir?: string;
+  /** The folder of cluster files, in or below which this one was found. */
+  readonly folder?: string;
+  readonly sources?: SourceFiles;
+}
+
+export interface CheckedCluster {
+  readonly cluster: Cluster;
+  /** The merged file, secrets included. */
+  readonly root: SourceNode;
+}
+
 const kindSchema = z.looseObject({ kind: z.enum(KIND_NAMES) });
 const withBackend = z.looseObject({ backend: backendSchema.optional() });
+const LOADER_KEYS = ['kind', 'backend', 'extends'];
 
 /** Reads and checks one cluster file. Throws an `InputError` with all its mistakes. */
 export function loadClusterFile(file: string, projectDir = '.'): Cluster {
-  return checkCluster(readYamlFile(file), projectDir);
+  return checkCluster(readYamlFile(file), { projectDir }).cluster;
 }
 
-export function checkCluster(root: SourceNode, projectDir = '.'): Cluster {
-  const { file } = root;
-  const head = checkSource(root, kindSchema);
-  const state = checkSource(root, withBackend);
-  if (!head.value)
-    throw new InputError(root.entries ? [...head.problems, ...state.problems] : head.problems);
+/** Merges and checks a cluster file. A mistake in another file that it uses names the stack. */
+export function checkCluster(own: SourceNode, options: CheckOptions = {}): CheckedCluster {
+  try {
+    return mergeAndCheck(own, options);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const stacks = [stackNameOf(own.file)];
+    throw new InputError(
+      error.problems.map((one) => (one.file === own.file ? one : { ...one, stacks })),
+    );
+  }
+}
 
-  const problems = state.problems;
+function mergeAndCheck(own: SourceNode, options: CheckOptions): CheckedCluster {
+  const { projectDir = '.', folder, sources } = options;
+  const { file } = own;
+  const stack = stackNameOf(file);
+  const merged = mergedSource(own, sources);
+  const { root } = merged;
+  const head = checkSource(root, kindSchema);
+  const naming = giveOwnState(root, stack);
+  const state = checkSource(root, withBackend);
+  const problems = [...merged.problems, ...naming, ...state.problems];
+  if (!head.value) throw new InputError([...head.problems, ...(root.entries ? problems : [])]);
+
+  const inputs = [file, ...merged.files];
   const inProject = (local: string): string => relative(projectDir, local).replaceAll(sep, '/');
+  const asWritten = (path: Path, written: string): string =>
+    besideFile(closestNode(root, path).file, written);
   const context: CheckContext = {
     report: (path, message, remedy) => problems.push(problemAt(root, path, message, remedy)),
-    projectPath: (written) =>
-      isAbsolute(written) ? written : inProject(besideFile(file, written)),
-    localPath: (written) => besideFile(file, written),
-    fileOf: (path) => inProject(closestNode(root, path).file),
+    projectPath: (path, written) =>
+      isAbsolute(written) ? written : inProject(asOnDisk(asWritten(path, written))),
+    localPath: (path, written) => {
+      const local = asOnDisk(asWritten(path, written));
+      inputs.push(local);
+      return local;
+    },
+    // Without the subfolder, so that a move changes no output.
+    installConfigFile: inProject(
+      merged.installConfigFile ?? (folder ? join(folder, basename(file)) : file),
+    ),
   };
 
-  const stack = stackNameOf(file);
   let backend = state.value?.backend ?? defaultBackend(stack);
   if (state.value?.backend?.type === 'local') {
-    backend = { type: 'local', path: context.projectPath(state.value.backend.path) };
-    if (isAbsolute(backend.path) || /(^|\/)cdktf\.out\//.test(backend.path)) {
+    const [field, written] = [['backend', 'path'], state.value.backend.path];
+    backend = { type: 'local', path: inProject(asWritten(field, written)) };
+    if ([written, backend.path].some(isAbsolute) || /(^|\/)cdktf\.out\//.test(backend.path)) {
       const remedy = 'Give a path relative to this file and outside cdktf.out, which synth wipes.';
-      context.report(['backend', 'path'], 'The state cannot be kept there.', remedy);
+      context.report(field, 'The state cannot be kept there.', remedy);
     }
   }
-  const backendLine = root.entries?.get('backend')?.line ?? 1;
+  const backendLine = own.entries?.get('backend')?.line ?? 1;
 
-  // Top-level keys that start with "x-" only hold anchors, as in Compose files.
-  for (const key of root.entries?.keys() ?? []) {
-    if (/^(kind|backend)$|^x-/.test(key)) root.entries?.delete(key);
-  }
   const kind = kindNamed(head.value.kind);
   let config: object | undefined;
-  if (inlineInstallConfig(root, problems)) {
-    const secrets = misplacedSecrets(root);
-    const body = checkSource(root, kind.schema, ['kind', 'backend']);
+  if (merged.problems.length === 0) {
+    const entries = new Map([...(root.entries ?? [])].filter(([k]) => !LOADER_KEYS.includes(k)));
+    const settings = { ...root, entries };
+    const secrets = misplacedSecrets(settings);
+    const body = checkSource(settings, kind.schema, LOADER_KEYS);
     // A schema that refuses a secret knows better where it belongs.
     const refused = new Set(body.problems.map(({ field }) => field));
     for (const problem of body.problems) problems.push(problem);
@@ -82,30 +128,6 @@ export function checkCluster(root: SourceNode, projectDir = '.'): Cluster {
     const { file, line } = closestNode(root, claim.field.split('.'));
     return { ...claim, file, line };
   });
-  return { kind: head.value.kind, stack, file, backend, backendLine, config, claims } as Cluster;
-}
-
-function besideFile(file: string, written: string): string {
-  return isAbsolute(written) ? written : join(dirname(file), written.replaceAll('\\', '/'));
-}
-
-/** Puts the file that `installConfig` names in its place, keeping that file's line numbers. */
-function inlineInstallConfig(root: SourceNode, problems: Problem[]): boolean {
-  const written = root.entries?.get('installConfig')?.scalar;
-  if (typeof written !== 'string') return true;
-  if (/[\n{]/.test(written)) {
-    const remedy = 'Give the path of a file, or write the mapping itself without "|" or quotes.';
-    problems.push(problemAt(root, ['installConfig'], 'This is a block of text.', remedy));
-    return false;
-  }
-  try {
-    root.entries?.set('installConfig', readYamlFile(besideFile(root.file, written)));
-    return true;
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    const remedy = 'The path is relative to this file. See the problems listed for it.';
-    problems.push(problemAt(root, ['installConfig'], `Cannot use ${written}.`, remedy));
-    for (const problem of error.problems) problems.push(problem);
-    return false;
-  }
+  const facts = { kind: head.value.kind, stack, file, inputs, backend, backendLine };
+  return { cluster: { ...facts, config, claims } as Cluster, root };
 }

@@ -1,7 +1,9 @@
 import { stateLocation } from './backend';
-import { loadClusterFile, type Cluster } from './cluster-file';
+import { checkCluster, type Cluster } from './cluster-file';
 import { clusterFiles, stackNameOf } from './cluster-names';
+import { SourceFiles } from './inherit/source-files';
 import { InputError, UserError, type Problem } from './problems';
+import { readYamlFile } from './source/yaml-file';
 import { suggest } from './suggest';
 
 export interface Selection {
@@ -15,23 +17,32 @@ export interface Selection {
 // cdktf reads stack names as glob patterns and uses them as folder names.
 const STACK_NAME = /^[A-Za-z0-9][\w.-]{0,99}$/;
 
-/** Reads and checks a folder of cluster files. Throws an `InputError` with all their mistakes. */
-export function loadClusters({ folder, stacks, projectDir }: Selection): Cluster[] {
+/** The cluster files that a selection names. */
+export function selectedFiles({ folder, stacks }: Selection): string[] {
   const all = clusterFiles(folder);
   if (all.length === 0) throw new UserError(`${folder} holds no cluster file. Add <stack>.yaml.`);
-  const names = all.map(stackNameOf);
-  const unknown = (stacks ?? []).filter((stack) => !names.includes(stack));
+  const names = new Set(all.map(stackNameOf));
+  const unknown = (stacks ?? []).filter((stack) => !names.has(stack));
   if (unknown.length > 0) {
-    const lines = unknown.map((name) => `${folder} has no ${name}.yaml. ${suggest(name, names)}`);
+    const lines = unknown.map(
+      (name) => `${folder} has no cluster file ${name}.yaml. ${suggest(name, [...names])}`,
+    );
     throw new UserError(lines.join('\n'));
   }
+  // A name that differs only in case is selected too, and so refused: macOS would give both one state.
+  const wanted = stacks && new Set(stacks.map((stack) => stack.toLowerCase()));
+  return all.filter((file) => wanted?.has(stackNameOf(file).toLowerCase()) ?? true);
+}
 
-  const files = all.filter((file) => stacks?.includes(stackNameOf(file)) ?? true);
+/** Reads and checks a folder of cluster files. Throws an `InputError` with all their mistakes. */
+export function loadClusters(selection: Selection): Cluster[] {
+  const files = selectedFiles(selection);
+  const options = { ...selection, sources: new SourceFiles() };
   const problems = [fileNameProblems(files)];
   const clusters: Cluster[] = [];
   for (const file of files) {
     try {
-      clusters.push(loadClusterFile(file, projectDir));
+      clusters.push(checkCluster(readYamlFile(file), options).cluster);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       problems.push([...error.problems]);
@@ -42,14 +53,17 @@ export function loadClusters({ folder, stacks, projectDir }: Selection): Cluster
   return clusters;
 }
 
-function fileNameProblems(files: readonly string[]): Problem[] {
+export function fileNameProblems(files: readonly string[]): Problem[] {
   const seen = new Map<string, string>();
   return files.flatMap((file) => {
     const stack = stackNameOf(file);
     const twin = seen.get(stack.toLowerCase());
     seen.set(stack.toLowerCase(), file);
     const at = { file, line: 1, field: '' };
-    if (twin) return { ...at, message: `${twin} names the same stack.`, remedy: 'Rename one.' };
+    if (twin) {
+      const remedy = 'Rename one. To set a file or a folder aside, start its name with "_".';
+      return { ...at, message: `${twin} names the same stack.`, remedy };
+    }
     if (STACK_NAME.test(stack)) return [];
     const remedy = 'Rename the file: a letter or digit, then at most 99 letters, digits and "._-".';
     return { ...at, message: `"${stack}" cannot be a stack name.`, remedy };
@@ -77,12 +91,15 @@ function sharedStateProblems(clusters: readonly Cluster[]): Problem[] {
 /** Two states for one cluster would undo each other's work, and a destroy of one breaks the other. */
 function sharedClusterProblems(clusters: readonly Cluster[]): Problem[] {
   const owners = new Map<string, string>();
-  return clusters.flatMap(({ file, claims }) => {
+  return clusters.flatMap(({ file, stack, claims }) => {
     const taken = claims.find(({ what }) => owners.has(what));
     for (const { what } of taken ? [] : claims) owners.set(what, file);
     if (!taken) return [];
     const { what, ...place } = taken;
     const message = `${owners.get(what)} describes ${what} too.`;
-    return { ...place, message, remedy: `If this file is a copy, change its ${place.field}.` };
+    if (place.file === file) {
+      return { ...place, message, remedy: `If this file is a copy, change its ${place.field}.` };
+    }
+    return { ...place, message, remedy: `Give each its own ${place.field}.`, stacks: [stack] };
   });
 }

@@ -17,10 +17,9 @@ export function defineCluster<Name extends ClusterDefinition['kind']>(
   definition: ClusterDefinition & { kind: Name },
 ): Extract<Cluster, { kind: Name }> {
   const root = parseYaml(`${stack}.yaml`, stringify(definition));
-  const cluster = checkCluster(root);
+  const { cluster } = checkCluster(root);
   // A deploy reads these values from a file, since the output must not hold them.
-  const isInline = 'installConfig' in definition && typeof definition.installConfig !== 'string';
-  if (isInline && cluster.kind === 'azure-upi' && cluster.config.installConfigFile) {
+  if (cluster.kind === 'azure-upi' && cluster.config.installConfigFile === root.file) {
     throw new UserError(
       `${stack}: a pullSecret, an additionalTrustBundle or a proxy's password cannot be given in code. Give installConfig as the path of an install-config.yaml.`,
     );

@@ -6,12 +6,12 @@ import type { Path } from './problems';
 export interface CheckContext {
   /** Records a mistake at a field of the file. The checks go on, so that all come together. */
   report(path: Path, message: string, remedy: string): void;
-  /** Turns a path written in the file into one relative to the project, with forward slashes. */
-  projectPath(written: string): string;
-  /** Turns a path written in the file into one that can be opened now. */
-  localPath(written: string): string;
-  /** The file that holds a field, relative to the project. */
-  fileOf(path: Path): string;
+  /** Turns the path written at `field` into one relative to the project, with forward slashes. */
+  projectPath(field: Path, written: string): string;
+  /** Turns the path written at `field` into one to read now, which counts as an input of the stack. */
+  localPath(field: Path, written: string): string;
+  /** What `restoreWithheld` takes to read `installConfig` again, relative to the project. */
+  readonly installConfigFile: string;
 }
 
 /** Something that only one cluster can have, so that a second file with it describes the same. */

@@ -29,7 +29,10 @@ function command(usage: string, description: string): Command {
 }
 
 command('init', 'start a project in this folder');
-command('synth', "write cdktf.out, without the cdktf CLI's start-up time");
+command('synth', "write cdktf.out, without the cdktf CLI's start-up time").option(
+  '--explain <stack>',
+  "print the stack's merged file instead, each value with its origin",
+);
 command('review', 'say what a change does, as Markdown')
   .requiredOption('--base <ref>', 'a git ref, or an earlier cdktf.out folder')
   .addOption(new Option('--format <format>').choices(['markdown', 'json']).default('markdown'))

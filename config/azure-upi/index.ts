@@ -51,7 +51,9 @@ const CHECKS = [
 
 function digestOfManifests(written: string, context: CheckContext): string | undefined {
   try {
-    return digest(canonicalJson(readManifestFolder(context.localPath(written))));
+    return digest(
+      canonicalJson(readManifestFolder(context.localPath(['extraManifests'], written))),
+    );
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const remedy = 'Name a folder, relative to this file, that directly holds valid manifests.';
@@ -70,7 +72,8 @@ function resolve(file: AzureUpiFile, context: CheckContext): AzureUpiConfig {
   };
   for (const check of CHECKS) check(file, report);
 
-  const path = (written?: string): string | undefined => written && context.projectPath(written);
+  const path = (written: string | undefined, ...field: string[]): string | undefined =>
+    written && context.projectPath(field, written);
   const { installConfig, extraManifests } = file;
   const architecture = architectureOf(installConfig);
   const certificates = readableCertificates(installConfig.additionalTrustBundle);
@@ -81,15 +84,13 @@ function resolve(file: AzureUpiFile, context: CheckContext): AzureUpiConfig {
       controlPlane: { ...installConfig.controlPlane, name: 'master', architecture },
       compute: [{ ...poolOf(installConfig, 'worker'), name: 'worker', architecture }],
     }),
-    installConfigFile: hasWithheld(installConfig)
-      ? context.fileOf(['installConfig', 'baseDomain'])
-      : undefined,
+    installConfigFile: hasWithheld(installConfig) ? context.installConfigFile : undefined,
     trustedCertificates: certificates.length > 0 ? certificates : undefined,
-    pullSecretFile: path(file.pullSecretFile),
-    credentialManifests: path(file.credentialManifests),
-    installer: { ...file.installer, path: path(file.installer.path) },
+    pullSecretFile: path(file.pullSecretFile, 'pullSecretFile'),
+    credentialManifests: path(file.credentialManifests, 'credentialManifests'),
+    installer: { ...file.installer, path: path(file.installer.path, 'installer', 'path') },
     extraManifests: extraManifests && digestOfManifests(extraManifests, context),
-    extraManifestsFolder: path(extraManifests),
+    extraManifestsFolder: path(extraManifests, 'extraManifests'),
   };
 }
 

@@ -7,7 +7,8 @@ export interface Withheld {
   readonly proxy?: { readonly httpProxy?: string; readonly httpsProxy?: string };
 }
 
-const CREDENTIALS = /(?<=\/\/).*@/;
+// Anchored, so that an address full of slashes costs no more than its length.
+const CREDENTIALS = /^([^/]*\/\/).*@/;
 
 /**
  * Takes out what must not reach Terraform: secrets, and a bundle that is too long for a plan.
@@ -15,7 +16,7 @@ const CREDENTIALS = /(?<=\/\/).*@/;
  */
 export function withhold<Config extends Withheld>(config: Config): Config {
   const { pullSecret, additionalTrustBundle, proxy } = config;
-  const masked = (address?: string): string | undefined => address?.replace(CREDENTIALS, '***@');
+  const masked = (address?: string): string | undefined => address?.replace(CREDENTIALS, '$1***@');
   return {
     ...config,
     pullSecret: pullSecret ? digest(pullSecret) : undefined,

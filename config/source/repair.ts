@@ -7,6 +7,10 @@ const BOOLEANS = new Map([
   ...['false', 'no', 'off'].map((word) => [word, false] as const),
 ]);
 
+export function booleanOf(typed: string): boolean | undefined {
+  return BOOLEANS.get(typed.trim().toLowerCase());
+}
+
 /**
  * YAML guesses a scalar's type from its looks, but the schema knows it. Where an issue has only
  * one sensible reading, such as `4.20` for text or `yes` for a switch, this applies that reading.
@@ -35,7 +39,7 @@ function read(typed: string, issue: z.core.$ZodIssue): unknown {
   }
   if (issue.code !== 'invalid_type') return undefined;
   if (issue.expected === 'string') return typed;
-  if (issue.expected === 'boolean') return BOOLEANS.get(word);
+  if (issue.expected === 'boolean') return booleanOf(word);
   return issue.expected === 'number' && /^-?\d+(\.\d+)?$/.test(word) ? Number(word) : undefined;
 }
 

@@ -1,6 +1,7 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { readFileSync, statSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { InputError } from '../problems';
+import { asOnDisk } from './paths';
 
 export const MAX_FILE_BYTES = 1024 * 1024;
 
@@ -12,8 +13,9 @@ export function refuseFile(file: string, message: string, remedy: string, line =
 export function readTextFile(file: string, maxBytes: number = MAX_FILE_BYTES): string {
   let bytes: Buffer | undefined;
   try {
-    const stats = statSync(file);
-    if (stats.isFile() && stats.size <= maxBytes) bytes = readFileSync(file);
+    const path = asOnDisk(file);
+    const stats = statSync(path);
+    if (stats.isFile() && stats.size <= maxBytes) bytes = readFileSync(path);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     const message = code === 'ENOENT' ? 'The file does not exist.' : `Cannot read it (${code}).`;
@@ -27,11 +29,28 @@ export function readTextFile(file: string, maxBytes: number = MAX_FILE_BYTES): s
     );
   }
 
-  const text = legacyHookDecode(bytes, 'utf-8').replace(/\r\n?/g, '\n');
+  const text = decode(bytes);
   const damaged = text.search(/[\0\ufffd]/);
   if (damaged >= 0) {
     const line = text.slice(0, damaged).split('\n').length;
     refuseFile(file, 'This line is not UTF-8 text.', 'Save the file as UTF-8.', line);
   }
   return text;
+}
+
+/** As much of a file as a cluster file may hold, damaged or not. Empty if it cannot be read. */
+export function readStartOf(file: string): string {
+  try {
+    const bytes = Buffer.alloc(Math.min(statSync(file).size, MAX_FILE_BYTES));
+    const descriptor = openSync(file, 'r');
+    readSync(descriptor, bytes);
+    closeSync(descriptor);
+    return decode(bytes);
+  } catch {
+    return '';
+  }
+}
+
+function decode(bytes: Buffer): string {
+  return legacyHookDecode(bytes, 'utf-8').replace(/\r\n?/g, '\n');
 }

@@ -1,4 +1,5 @@
 import { fieldName, type Path, type Problem } from '../problems';
+import { secretIn } from '../secrets';
 
 /** A value from a user's file, with the place it came from. */
 export interface SourceNode {
@@ -10,6 +11,10 @@ export interface SourceNode {
   readonly typed?: string;
   readonly items?: SourceNode[];
   readonly entries?: Map<string, SourceNode>;
+  /** A scalar that began with a lone "!", which YAML takes for a tag and drops. */
+  readonly hasBareTag?: boolean;
+  /** On the root of a file that extends others. */
+  readonly isMerged?: boolean;
 }
 
 function childOf(node: SourceNode, step: string | number): SourceNode | undefined {
@@ -26,6 +31,23 @@ export function valueOf(node: SourceNode): unknown {
   return Object.fromEntries([...node.entries].map(([key, child]) => [key, valueOf(child)]));
 }
 
+export function copyOf(node: SourceNode): SourceNode {
+  if (node.items) return { ...node, items: node.items.map(copyOf) };
+  if (!node.entries) return { ...node };
+  return { ...node, entries: new Map([...node.entries].map(([k, child]) => [k, copyOf(child)])) };
+}
+
+/** The name of a list's item, such as a pool. */
+export function nameOf(item: SourceNode): string | undefined {
+  return item.entries?.get('name')?.typed || undefined;
+}
+
+/** Such as `[batch]`, for an item whose name is fit to be shown. */
+export function itemLabel(item: SourceNode): string | undefined {
+  const name = nameOf(item) ?? '';
+  return /^[\w.-]{1,63}$/.test(name) && !secretIn(name) ? `[${name}]` : undefined;
+}
+
 /** The value at `path`, or else the closest one above it that the file has. */
 export function closestNode(root: SourceNode, path: Path): SourceNode {
   return nodeAt(root, path) ?? closestNode(root, path.slice(0, -1));
@@ -33,5 +55,11 @@ export function closestNode(root: SourceNode, path: Path): SourceNode {
 
 export function problemAt(root: SourceNode, path: Path, message: string, remedy: string): Problem {
   const { file, line } = closestNode(root, path);
-  return { file, line, field: fieldName(path), message, remedy };
+  // A position in a merged list is one that no file shows.
+  const shown = path.map((step, index) => {
+    const item =
+      root.isMerged && typeof step === 'number' && nodeAt(root, path.slice(0, index + 1));
+    return (item && itemLabel(item)) || step;
+  });
+  return { file, line, field: fieldName(shown), message, remedy };
 }

@@ -132,7 +132,10 @@ class Expander {
         this.expand(item, this.lineAt(item.range[0]), depth + 1),
       );
       result = { file, line, items };
-    } else result = { file, line, scalar: node?.value ?? null, typed: node?.source ?? '' };
+    } else {
+      const hasBareTag = node?.tag === '!';
+      result = { file, line, scalar: node?.value ?? null, typed: node?.source ?? '', hasBareTag };
+    }
     if (node?.anchor) this.anchors.set(node.anchor, result);
     return result;
   }
