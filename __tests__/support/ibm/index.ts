@@ -8,7 +8,7 @@ import { taggingApi } from './api/tags';
 import { vpcApi } from './api/vpc';
 import { API_KEY } from './cloud/catalogue';
 import { Cloud } from './cloud/cloud';
-import { startKubeApiserver } from './kube/apiserver';
+import { looseDefinition, startKubeApiserver } from '../kube/apiserver';
 import { Masters } from './kube/masters';
 import { offerRealProvider, REAL_PROVIDER } from './plugin/real';
 import { startPlugin } from './plugin/server';
@@ -65,7 +65,12 @@ function hostsOf(cloud: Cloud, masters: Masters) {
  */
 export async function startIbm({ kubeApiserver = false } = {}) {
   const cloud = new Cloud();
-  const real = kubeApiserver ? await startKubeApiserver(cloud) : undefined;
+  const real = kubeApiserver
+    ? await startKubeApiserver(
+        [looseDefinition('operator.openshift.io', 'Console', 'consoles')],
+        () => cloud.attempt('kubelet.logs'),
+      )
+    : undefined;
   const masters = new Masters(cloud, real);
   const [plugin, loopback] = await Promise.all([
     REAL_PROVIDER ? offerRealProvider(REAL_PROVIDER) : startPlugin(cloud),

@@ -6,7 +6,7 @@ import { Arm } from './arm';
 import { InstallStore } from './install-store';
 
 /** The state only says where the files are. Reading them takes a role in Azure. */
-async function openStore(
+export async function openStore(
   cluster: StackCluster<'azure-upi'>,
   state: readonly TerraformInstance[],
 ): Promise<InstallStore> {

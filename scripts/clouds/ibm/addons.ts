@@ -4,7 +4,7 @@ import { UserError } from '../../../config/problems';
 import { suggest } from '../../../config/suggest';
 import type { SettleAddonsInput } from '../../../constructs/ibm/step-inputs';
 import type { AddonInfo, ClusterApi } from './cluster-api';
-import { json } from './request';
+import { json } from '../../support/request';
 
 interface Release {
   readonly name: string;

@@ -3,11 +3,10 @@ import { UserError } from '../../../config/problems';
 import type { AutoscalerInput } from '../../../constructs/ibm/step-inputs';
 import { isOurs, type ClusterApi } from './cluster-api';
 import { logIn } from './kubernetes';
-import { json, unlessStatus } from './request';
-import { waitFor } from './wait';
+import { waitFor } from '../../support/wait';
 
 const METADATA = { name: 'iks-ca-configmap', namespace: 'kube-system' };
-const PATH = `/api/v1/namespaces/${METADATA.namespace}/configmaps/${METADATA.name}`;
+const CONFIG_MAP = { apiVersion: 'v1', kind: 'ConfigMap' };
 
 /** Writes our pools and settings. Entries for pools that were made by hand stay. */
 export async function writeAutoscalerConfig(
@@ -17,7 +16,7 @@ export async function writeAutoscalerConfig(
   const kubernetes = await logIn(api, input.endpointType);
   let current: { data?: Record<string, string> } | undefined;
   await waitFor("the autoscaler's ConfigMap", input.timeouts.checks, async () => {
-    current = await unlessStatus(404, json<typeof current>(kubernetes(PATH)));
+    current = await kubernetes.get<typeof current>({ ...CONFIG_MAP, ...METADATA });
     return current ? undefined : `the add-on has not created ${METADATA.name} yet`;
   });
 
@@ -31,12 +30,7 @@ export async function writeAutoscalerConfig(
   ];
   const data = { ...input.settings, [AUTOSCALER_POOLS_KEY]: JSON.stringify(entries) };
   // A server-side apply also takes back the keys that an earlier deploy wrote.
-  await kubernetes(`${PATH}?fieldManager=openshift-cdktf&force=true`, {
-    method: 'PATCH',
-    isIdempotent: true,
-    headers: { 'content-type': 'application/apply-patch+yaml' },
-    body: JSON.stringify({ apiVersion: 'v1', kind: 'ConfigMap', metadata: METADATA, data }),
-  });
+  await kubernetes.apply({ ...CONFIG_MAP, metadata: METADATA, data });
 }
 
 function entriesOf(text = '[]'): { name: string }[] {

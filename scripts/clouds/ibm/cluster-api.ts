@@ -1,6 +1,6 @@
 import { MARK_LABEL, OWNER_LABEL } from '../../../config/ibm-roks/pools';
 import type { AccountTarget } from '../../../constructs/ibm/step-inputs';
-import { json, unlessStatus } from './request';
+import { json, unlessStatus } from '../../support/request';
 import { IbmSession, type CallOptions } from './session';
 
 export interface ClusterInfo {

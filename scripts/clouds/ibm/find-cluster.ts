@@ -1,5 +1,5 @@
 import type { ClusterInfo } from './cluster-api';
-import { json } from './request';
+import { json } from '../../support/request';
 import type { IbmSession } from './session';
 
 /** The clusters in VPCs of all regions, as far as the API key may see them. */

@@ -6,7 +6,7 @@ import type { TerraformInstance } from '../../support/terraform';
 import { findAuthorization, type Party, type Policy } from './authorizations';
 import { ClusterApi, isLost, isOurs, markOf, type ClusterInfo, type PoolInfo } from './cluster-api';
 import { findCluster, vpcClusters } from './find-cluster';
-import { unlessStatus } from './request';
+import { unlessStatus } from '../../support/request';
 import type { VpcResource } from './security-groups';
 import { IbmSession } from './session';
 

@@ -4,9 +4,9 @@ import {
   type GroupTarget,
   type SecurityGroupInput,
 } from '../../../constructs/ibm/step-inputs';
-import { unlessStatus } from './request';
+import { unlessStatus } from '../../support/request';
 import { IbmSession } from './session';
-import { waitFor } from './wait';
+import { waitFor } from '../../support/wait';
 
 export interface VpcResource {
   readonly id: string;

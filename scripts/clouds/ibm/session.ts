@@ -1,5 +1,5 @@
 import { UserError } from '../../../config/problems';
-import { json, request, type RequestOptions } from './request';
+import { json, request, type RequestOptions } from '../../support/request';
 
 export type Service = 'iam' | 'containers' | 'vpc' | 'resources' | 'tags' | 'search';
 

@@ -2,7 +2,7 @@ import { STORAGE_PROCEDURE } from '../../../config/ibm-roks/fields';
 import { UserError } from '../../../config/problems';
 import { parametersOf } from './addons';
 import type { AddonInfo, ClusterApi, PoolInfo, WorkerInfo } from './cluster-api';
-import { json } from './request';
+import { json } from '../../support/request';
 import { isDeployed, membersOf } from './workers';
 
 interface Contents {

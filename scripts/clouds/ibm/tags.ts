@@ -1,6 +1,6 @@
 import { UserError } from '../../../config/problems';
 import type { TagType } from '../../../constructs/ibm/step-inputs';
-import { json } from './request';
+import { json } from '../../support/request';
 import type { IbmSession } from './session';
 
 /** IBM Cloud can report a refusal inside a successful reply. */

@@ -1,6 +1,6 @@
 import type { PoolSize } from '../../../constructs/ibm/step-inputs';
 import type { ClusterApi, WorkerInfo } from './cluster-api';
-import { waitFor } from './wait';
+import { waitFor } from '../../support/wait';
 
 export const isDeployed = ({ lifecycle }: WorkerInfo): boolean =>
   lifecycle.actualState === 'deployed';

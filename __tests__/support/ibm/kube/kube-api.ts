@@ -1,23 +1,4 @@
-export interface KubeReply {
-  readonly status: number;
-  readonly text: string;
-}
-
-/** A Kubernetes API with full rights. `path` may have a query. */
-export type KubeApi = (
-  method: string,
-  path: string,
-  body?: string,
-  contentType?: string,
-) => Promise<KubeReply>;
-
-export const failureStatus = (code: number, message: string) => ({
-  kind: 'Status',
-  apiVersion: 'v1',
-  status: 'Failure',
-  code,
-  message,
-});
+export * from '../../kube/kube-api';
 
 export const CONFIG_MAP = '/api/v1/namespaces/kube-system/configmaps/iks-ca-configmap';
 export const CONSOLE = '/apis/operator.openshift.io/v1/consoles/cluster';

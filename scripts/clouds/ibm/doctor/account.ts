@@ -1,5 +1,5 @@
 import { suggest } from '../../../../config/suggest';
-import { json, RequestError } from '../request';
+import { json, RequestError } from '../../../support/request';
 import type { IbmSession } from '../session';
 import { problem, type Check, type Finding } from '../../../doctor/check';
 

@@ -1,6 +1,6 @@
 import type { IbmRoksConfig } from '../../../../config/ibm-roks';
 import { findCluster } from '../find-cluster';
-import { json, unlessStatus } from '../request';
+import { json, unlessStatus } from '../../../support/request';
 import { IbmSession } from '../session';
 import { forEach, once, problem, warning, type Check, type Finding } from '../../../doctor/check';
 import { credentialsCheck, resourceGroups, unlessKnown, zonesCheck } from './account';

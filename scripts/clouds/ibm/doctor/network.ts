@@ -1,7 +1,7 @@
 import { overlaps } from '../../../../config/cidr';
 import type { IbmRoksConfig, Subnet } from '../../../../config/ibm-roks';
 import type { ClusterInfo } from '../cluster-api';
-import { json, unlessStatus } from '../request';
+import { json, unlessStatus } from '../../../support/request';
 import type { VpcResource } from '../security-groups';
 import type { IbmSession } from '../session';
 import { forEach, problem, warning, type Check, type Finding } from '../../../doctor/check';

@@ -5,7 +5,7 @@ import {
   type MinorVersion,
 } from '../../../../config/ibm-roks/version';
 import type { AddonInfo, ClusterInfo } from '../cluster-api';
-import { json } from '../request';
+import { json } from '../../../support/request';
 import type { IbmSession } from '../session';
 import { forEach, problem, type Finding } from '../../../doctor/check';
 import { unlessKnown } from './account';

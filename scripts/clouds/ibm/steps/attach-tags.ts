@@ -1,9 +1,9 @@
 import { UserError } from '../../../../config/problems';
 import type { AttachTagsInput } from '../../../../constructs/ibm/step-inputs';
-import { json } from '../request';
+import { json } from '../../../support/request';
 import { IbmSession } from '../session';
 import { changeTags, visibleTags } from '../tags';
-import { waitFor } from '../wait';
+import { waitFor } from '../../../support/wait';
 
 export async function run({ region, crns, tags, areVpcParts }: AttachTagsInput): Promise<void> {
   const session = new IbmSession(region);

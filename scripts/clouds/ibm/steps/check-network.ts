@@ -2,8 +2,8 @@ import { messageOf } from '../../../../config/problems';
 import type { PoolsInput } from '../../../../constructs/ibm/step-inputs';
 import { ClusterApi } from '../cluster-api';
 import { logIn, type Kubernetes } from '../kubernetes';
-import { json } from '../request';
-import { waitFor } from '../wait';
+import { json } from '../../../support/request';
+import { waitFor } from '../../../support/wait';
 import { isDeployed, waitForWorkers } from '../workers';
 
 interface Pod {
@@ -28,7 +28,7 @@ export async function run({ pools, ...target }: PoolsInput): Promise<void> {
   const kubernetes = await logIn(api, target.endpointType);
 
   await waitFor('the master to reach every worker', target.timeouts.checks, async () => {
-    const pods = (await json<{ items: Pod[] }>(kubernetes(path))).items.filter(
+    const pods = (await json<{ items: Pod[] }>(kubernetes.call(path))).items.filter(
       ({ metadata }) => metadata.name.startsWith(prefix) && !metadata.deletionTimestamp,
     );
     if (pods.length === 0) return `there are no ${prefix}* pods in ${namespace}`;
@@ -49,7 +49,7 @@ function probe(kubernetes: Kubernetes, path: string, { metadata, spec }: Pod): P
   const query = `tailLines=0&container=${spec.containers[0]?.name}`;
   // The log of a pod that has no node yet is an empty success.
   if (!spec.nodeName) return Promise.resolve([`${metadata.name} is not on a worker yet`]);
-  return kubernetes(`${path}/${metadata.name}/log?${query}`, { retries: 0 }).then(
+  return kubernetes.call(`${path}/${metadata.name}/log?${query}`, { retries: 0 }).then(
     () => [],
     (error: unknown) => [`${spec.nodeName} is out of reach: ${messageOf(error)}`],
   );

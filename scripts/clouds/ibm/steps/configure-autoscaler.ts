@@ -1,7 +1,7 @@
 import type { AutoscalerInput } from '../../../../constructs/ibm/step-inputs';
 import { writeAutoscalerConfig } from '../autoscaler';
 import { ClusterApi, isOurs } from '../cluster-api';
-import { waitFor } from '../wait';
+import { waitFor } from '../../../support/wait';
 
 export async function run(input: AutoscalerInput): Promise<void> {
   const api = new ClusterApi(input);

@@ -1,6 +1,6 @@
 import type { EnableKmsInput } from '../../../../constructs/ibm/step-inputs';
 import { ClusterApi } from '../cluster-api';
-import { waitFor } from '../wait';
+import { waitFor } from '../../../support/wait';
 
 /** Sends the key even to an encrypted cluster, since IBM Cloud does not tell which one it uses. */
 export async function run({ kms, ...target }: EnableKmsInput): Promise<void> {

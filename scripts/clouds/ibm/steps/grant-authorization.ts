@@ -1,7 +1,7 @@
 import { UserError } from '../../../../config/problems';
 import type { GrantInput } from '../../../../constructs/ibm/step-inputs';
 import { findAuthorization, OUR_DESCRIPTION, type Party } from '../authorizations';
-import { json, unlessStatus } from '../request';
+import { json, unlessStatus } from '../../../support/request';
 import { IbmSession } from '../session';
 
 type Roles = Partial<

@@ -2,7 +2,7 @@ import { UserError } from '../../../../config/problems';
 import type { ClusterTarget } from '../../../../constructs/ibm/step-inputs';
 import { writeAutoscalerConfig } from '../autoscaler';
 import { ClusterApi, isOurs } from '../cluster-api';
-import { waitFor } from '../wait';
+import { waitFor } from '../../../support/wait';
 
 /** Takes our pools and settings out of the ConfigMap, before the add-on is uninstalled. */
 export async function run(target: ClusterTarget): Promise<void> {

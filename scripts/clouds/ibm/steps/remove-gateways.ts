@@ -1,8 +1,8 @@
 import type { VpcTarget } from '../../../../constructs/ibm/step-inputs';
-import { unlessStatus } from '../request';
+import { unlessStatus } from '../../../support/request';
 import type { VpcResource } from '../security-groups';
 import { IbmSession } from '../session';
-import { waitFor } from '../wait';
+import { waitFor } from '../../../support/wait';
 
 const OF_ONE_CLUSTER = /^iks-[a-z0-9]{20}$/;
 

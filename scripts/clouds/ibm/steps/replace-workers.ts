@@ -1,8 +1,8 @@
 import type { PoolsInput } from '../../../../constructs/ibm/step-inputs';
 import { ClusterApi, type WorkerInfo } from '../cluster-api';
-import { sendOnce } from '../request';
+import { sendOnce } from '../../../support/request';
 import { refuseWithStorage } from '../storage';
-import { waitFor } from '../wait';
+import { waitFor } from '../../../support/wait';
 import { isDeployed, isHealthy, isLeaving, membersOf, waitForWorkers } from '../workers';
 
 /** Replaces the outdated workers of some pools in turn. Run again, it carries on. */

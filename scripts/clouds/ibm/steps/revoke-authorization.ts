@@ -2,7 +2,7 @@ import type { RevokeInput } from '../../../../constructs/ibm/step-inputs';
 import { findAuthorization, OUR_DESCRIPTION } from '../authorizations';
 import { ClusterApi, type ClusterInfo } from '../cluster-api';
 import { vpcClusters } from '../find-cluster';
-import { json, unlessStatus } from '../request';
+import { json, unlessStatus } from '../../../support/request';
 import { IbmSession } from '../session';
 
 /** Deletes an authorization that a deploy made, once no cluster can need it. */

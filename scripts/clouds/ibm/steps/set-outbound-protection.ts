@@ -1,7 +1,7 @@
 import type { OutboundProtectionInput } from '../../../../constructs/ibm/step-inputs';
 import { ClusterApi } from '../cluster-api';
 import { outboundLeak } from '../outbound';
-import { waitFor } from '../wait';
+import { waitFor } from '../../../support/wait';
 
 export async function run({ enabled, ...target }: OutboundProtectionInput): Promise<void> {
   const api = new ClusterApi(target);

@@ -2,7 +2,7 @@ import { BUILT_IN_ADDONS, isStorageAddon } from '../../../../config/ibm-roks/add
 import type { SettleAddonsInput } from '../../../../constructs/ibm/step-inputs';
 import { installAddon, isWorking } from '../addons';
 import { ClusterApi } from '../cluster-api';
-import { waitFor } from '../wait';
+import { waitFor } from '../../../support/wait';
 
 /** Does what no resource does, and waits for the listed add-ons: the provider accepts `critical`. */
 export async function run(input: SettleAddonsInput): Promise<void> {

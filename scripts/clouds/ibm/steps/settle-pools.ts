@@ -1,9 +1,9 @@
 import type { SettlePoolsInput } from '../../../../constructs/ibm/step-inputs';
 import { ClusterApi, isOurs, type PoolInfo } from '../cluster-api';
 import { drain } from '../drain';
-import { unlessStatus } from '../request';
+import { unlessStatus } from '../../../support/request';
 import { refuseWithStorage } from '../storage';
-import { waitFor } from '../wait';
+import { waitFor } from '../../../support/wait';
 import { isHealthy, membersOf, waitForWorkers } from '../workers';
 
 /**

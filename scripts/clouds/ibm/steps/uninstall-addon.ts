@@ -1,7 +1,7 @@
 import type { UninstallAddonInput } from '../../../../constructs/ibm/step-inputs';
 import { ClusterApi } from '../cluster-api';
-import { RequestError, unlessStatus } from '../request';
-import { waitFor } from '../wait';
+import { RequestError, unlessStatus } from '../../../support/request';
+import { waitFor } from '../../../support/wait';
 
 /** In a destroy the add-on is still listed. It then goes with the cluster, or stays if that does. */
 export async function run({ name, listed, ...target }: UninstallAddonInput): Promise<void> {

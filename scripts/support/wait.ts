@@ -1,4 +1,4 @@
-import { NotYet, poll } from '../../support/poll';
+import { NotYet, poll } from './poll';
 import { RequestError } from './request';
 
 /** Polls until `obstacle` returns nothing, and shows each new obstacle. An outage is one too. */

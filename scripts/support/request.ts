@@ -1,7 +1,7 @@
 import pRetry from 'p-retry';
 import type { RequestInit } from 'undici';
-import { messageOf, UserError } from '../../../config/problems';
-import { proxiedFetch } from '../../support/http';
+import { messageOf, UserError } from '../../config/problems';
+import { proxiedFetch } from './http';
 
 /** A call that failed. Without a status, there was no reply. */
 export class RequestError extends UserError {
@@ -22,6 +22,10 @@ export interface RequestOptions extends RequestInit {
   readonly retries?: number;
   /** Marks a POST or PATCH that does no harm when it arrives twice. */
   readonly isIdempotent?: boolean;
+  /** For each attempt. */
+  readonly timeoutMs?: number;
+  /** Keeps a complaint about the body out of the error, since it may quote a secret. */
+  readonly hidesReply?: boolean;
 }
 
 const REPLY_TIMEOUT_MS = 120_000;
@@ -30,21 +34,22 @@ const IDEMPOTENT_METHODS = ['GET', 'PUT', 'DELETE'];
 
 /** Returns the body of a successful reply. An error names the call, and never its credentials. */
 export function request(url: string, options: RequestOptions = {}): Promise<Buffer> {
-  const { method = 'GET' } = options;
+  const { method = 'GET', timeoutMs = REPLY_TIMEOUT_MS, hidesReply } = options;
   const { retries = 5, isIdempotent = IDEMPOTENT_METHODS.includes(method), ...init } = options;
   const { origin, pathname } = new URL(url);
   const call = `${method} ${origin}${pathname}`;
   const attempt = async (): Promise<Buffer> => {
     let status: number, body: Buffer;
     try {
-      const signal = AbortSignal.timeout(REPLY_TIMEOUT_MS);
+      const signal = AbortSignal.timeout(timeoutMs);
       const response = await proxiedFetch(url, { ...init, signal });
       [status, body] = [response.status, Buffer.from(await response.arrayBuffer())];
     } catch (error) {
       throw new RequestError(`${call} got no reply: ${messageOf((error as Error).cause ?? error)}`);
     }
     if (status < 300) return body;
-    throw new RequestError(`${call} failed with ${status}: ${excerpt(body)}`, status);
+    const reason = hidesReply ? '.' : `: ${excerpt(body)}`;
+    throw new RequestError(`${call} failed with ${status}${reason}`, status);
   };
   return pRetry(attempt, {
     retries,

@@ -7,9 +7,8 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { generate } from 'selfsigned';
 import { Agent, request } from 'undici';
-import { scratchFolder } from '../../scratch';
-import { toolPath } from '../../tools';
-import type { Cloud } from '../cloud/cloud';
+import { scratchFolder } from '../scratch';
+import { toolPath } from '../tools';
 import type { KubeApi } from './kube-api';
 
 const TOKEN = 'stand-in-kube-admin';
@@ -22,14 +21,20 @@ async function freePorts(count: number) {
   return ports;
 }
 
-const CONSOLE_DEFINITION = {
+/** The definition of a kind that takes any content. */
+export const looseDefinition = (
+  group: string,
+  kind: string,
+  plural: string,
+  scope = 'Cluster',
+) => ({
   apiVersion: 'apiextensions.k8s.io/v1',
   kind: 'CustomResourceDefinition',
-  metadata: { name: 'consoles.operator.openshift.io' },
+  metadata: { name: `${plural}.${group}` },
   spec: {
-    group: 'operator.openshift.io',
-    scope: 'Cluster',
-    names: { plural: 'consoles', kind: 'Console' },
+    group,
+    scope,
+    names: { plural, kind },
     versions: [
       {
         name: 'v1',
@@ -41,10 +46,15 @@ const CONSOLE_DEFINITION = {
       },
     ],
   },
-};
+});
+
+export type Definition = ReturnType<typeof looseDefinition>;
 
 /** Real etcd and kube-apiserver on loopback, with a kubelet that serves nothing but empty logs. */
-export async function startKubeApiserver(cloud: Cloud) {
+export async function startKubeApiserver(
+  definitions: Definition[],
+  beforeLogs: () => Promise<unknown> = async () => {},
+) {
   const serving = await generate([{ name: 'commonName', value: 'localhost' }], {
     keyType: 'ec',
     algorithm: 'sha256',
@@ -61,7 +71,7 @@ export async function startKubeApiserver(cloud: Cloud) {
   const kubelet = createHttps(
     { key: serving.private, cert: serving.cert },
     (_request, response) => {
-      cloud.attempt('kubelet.logs').then(
+      beforeLogs().then(
         () => response.end(),
         () => response.destroy(),
       );
@@ -133,12 +143,17 @@ export async function startKubeApiserver(cloud: Cloud) {
 
   try {
     await untilServed('/api/v1/namespaces/kube-system');
-    const definitions = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
-    await api('POST', definitions, JSON.stringify(CONSOLE_DEFINITION));
-    await untilServed('/apis/operator.openshift.io/v1/consoles');
+    for (const definition of definitions) {
+      const path = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
+      const { status, text } = await api('POST', path, JSON.stringify(definition));
+      if (status >= 300) throw new Error(text);
+    }
+    for (const { spec } of definitions)
+      await untilServed(`/apis/${spec.group}/${spec.versions[0]!.name}/${spec.names.plural}`);
   } catch (error) {
     await stop();
     throw error;
   }
-  return { api, kubeletPort: (kubelet.address() as AddressInfo).port, stop };
+  const login = { server: `https://127.0.0.1:${port}`, ca: serving.cert, token: TOKEN };
+  return { api, login, kubeletPort: (kubelet.address() as AddressInfo).port, stop };
 }

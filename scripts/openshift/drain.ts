@@ -1,0 +1,92 @@
+import { messageOf } from '../../config/problems';
+import { RequestError, unlessStatus } from '../support/request';
+import { waitFor } from '../support/wait';
+import type { Kubernetes } from './kubernetes';
+import { NODES, pathOf, PODS, type KubeObject, type Node } from './objects';
+
+interface Pod extends KubeObject {
+  readonly status?: { readonly phase?: string };
+}
+
+/** A pod on a dead worker never confirms that it has stopped. */
+const OVERDUE_MS = 5 * 60_000;
+
+export interface DrainOptions {
+  /** What the nodes are, as in "the pods of the pool batch". */
+  readonly subject: string;
+  readonly timeout: string;
+}
+
+/** Evicts the pods of these nodes, as fast as their disruption budgets allow. The nodes stay cordoned. */
+export async function drain(
+  kubernetes: Kubernetes,
+  nodeNames: readonly string[],
+  { subject, timeout }: DrainOptions,
+): Promise<void> {
+  const open: string[] = [];
+  try {
+    // All at once, so that no pod moves to a node that goes next.
+    for (const name of nodeNames) {
+      const node = await kubernetes.get<Node>({ ...NODES, name });
+      if (!node || node.spec?.unschedulable) continue;
+      open.push(name);
+      await setCordon(kubernetes, name, true);
+    }
+    await waitFor(`the pods of ${subject} to leave`, timeout, async () => {
+      const obstacles: string[] = [];
+      for (const name of nodeNames) {
+        const pods = await kubernetes.list<Pod>(PODS, { fieldSelector: `spec.nodeName=${name}` });
+        for (const pod of pods.filter(mustLeave)) obstacles.push(await evict(kubernetes, pod));
+      }
+      return obstacles.slice(0, 3).join('\n');
+    });
+  } catch (error) {
+    // The nodes stay, and the edit may be taken back.
+    await Promise.allSettled(open.map((name) => setCordon(kubernetes, name, false)));
+    throw error;
+  }
+}
+
+export async function setCordon(
+  kubernetes: Kubernetes,
+  name: string,
+  unschedulable: boolean,
+): Promise<void> {
+  await kubernetes.patch({ ...NODES, name }, { spec: { unschedulable } });
+}
+
+/** The pods of a DaemonSet, and the static ones of a node, would only come back. */
+function mustLeave({
+  metadata: { ownerReferences = [], deletionTimestamp },
+  status,
+}: Pod): boolean {
+  if (ownerReferences.some(({ kind }) => kind === 'DaemonSet' || kind === 'Node')) return false;
+  if (deletionTimestamp && Date.now() > Date.parse(deletionTimestamp) + OVERDUE_MS) return false;
+  return status?.phase !== 'Succeeded' && status?.phase !== 'Failed';
+}
+
+/** Tells why the pod is still there. */
+async function evict(kubernetes: Kubernetes, { metadata }: Pod): Promise<string> {
+  const { name, namespace, deletionTimestamp } = metadata;
+  const stopping = `${namespace}/${name} is stopping`;
+  if (deletionTimestamp) return stopping;
+  try {
+    const eviction = kubernetes.call(`${pathOf({ ...PODS, namespace, name })}/eviction`, {
+      method: 'POST',
+      retries: 0,
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify({
+        apiVersion: 'policy/v1',
+        kind: 'Eviction',
+        metadata: { name, namespace },
+      }),
+    });
+    await unlessStatus(404, eviction);
+    return stopping;
+  } catch (error) {
+    if (!(error instanceof RequestError) || !error.isTransient) throw error;
+    return error.status === 429
+      ? `the disruption budget of ${namespace}/${name} allows no eviction`
+      : messageOf(error);
+  }
+}

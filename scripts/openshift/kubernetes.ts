@@ -1,0 +1,171 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { rootCertificates } from 'node:tls';
+import { EnvHttpProxyAgent, type Dispatcher } from 'undici';
+import { json, request, RequestError, unlessStatus, type RequestOptions } from '../support/request';
+import { loginIn, type Login } from './kubeconfig';
+import { groupPath, pathOf, refOf, type Collection, type KubeObject, type Ref } from './objects';
+
+export { conditionOf, isTrue, refOf, type KubeObject, type Ref } from './objects';
+
+export const FIELD_MANAGER = 'openshift-cdktf';
+
+const PAGE_SIZE = '500';
+
+/** The API's complaints about these may quote a password. */
+const CONFIDENTIAL = /\/(secrets|proxies)(\/|\?|$)/;
+
+export interface ClientOptions extends Pick<RequestOptions, 'retries' | 'timeoutMs'> {
+  /** Adds what a cloud knows of the cause. */
+  readonly explain?: (error: RequestError) => RequestError;
+}
+
+export interface Selectors {
+  readonly labelSelector?: string;
+  readonly fieldSelector?: string;
+}
+
+export interface ApplyOptions {
+  readonly manager?: string;
+  /** Returns what the object would become, and changes nothing. */
+  readonly dryRun?: boolean;
+  /** From `locate`, for a kind that the code does not know. */
+  readonly ref?: Ref;
+}
+
+interface Page<Item> {
+  readonly items: readonly Item[];
+  readonly metadata?: { readonly continue?: string };
+}
+
+interface Resource {
+  readonly name: string;
+  readonly kind: string;
+  readonly namespaced: boolean;
+}
+
+/** Naming an authority switches Node's own off, and an API may have been given a public certificate. */
+function authoritiesWith(ca: string): string[] {
+  const extra = process.env.NODE_EXTRA_CA_CERTS;
+  return [
+    ca,
+    ...rootCertificates,
+    ...(extra && existsSync(extra) ? [readFileSync(extra, 'utf8')] : []),
+  ];
+}
+
+/** A cluster's Kubernetes API. Its errors name the call, and never a credential. */
+export class Kubernetes {
+  readonly server: string;
+  readonly dispatcher: Dispatcher;
+  private readonly resources = new Map<string, readonly Resource[]>();
+
+  constructor(
+    private readonly login: Login,
+    private readonly options: ClientOptions = {},
+  ) {
+    const { server, cert, key, ca } = login;
+    const tls = { cert, key, ca: ca ? authoritiesWith(ca) : undefined };
+    this.server = server;
+    this.dispatcher = new EnvHttpProxyAgent({ connect: tls, requestTls: tls });
+  }
+
+  static fromKubeconfig(text: string, options?: ClientOptions): Kubernetes {
+    return new Kubernetes(loginIn(text), options);
+  }
+
+  async call(path: string, options: RequestOptions = {}): Promise<Buffer> {
+    const { explain, ...patience } = this.options;
+    const { token } = this.login;
+    const headers = {
+      ...(options.headers as Record<string, string> | undefined),
+      ...(token && { authorization: `Bearer ${token}` }),
+    };
+    const hidesReply = options.body !== undefined && CONFIDENTIAL.test(path);
+    const { dispatcher } = this;
+    try {
+      return await request(this.server + path, {
+        ...patience,
+        ...options,
+        headers,
+        hidesReply,
+        dispatcher,
+      });
+    } catch (error) {
+      throw explain && error instanceof RequestError ? explain(error) : error;
+    }
+  }
+
+  get<Found = KubeObject>(ref: Ref): Promise<Found | undefined> {
+    return unlessStatus(404, json<Found>(this.call(pathOf(ref))));
+  }
+
+  /** A kind that the cluster does not have has no objects. */
+  async list<Item = KubeObject>(
+    collection: Collection,
+    selectors: Selectors = {},
+  ): Promise<Item[]> {
+    const { apiVersion, kind } = collection;
+    const all: Item[] = [];
+    let next: string | undefined;
+    do {
+      const given = Object.entries({ ...selectors, limit: PAGE_SIZE, continue: next });
+      const query = new URLSearchParams(given.filter(([, value]) => value) as [string, string][]);
+      const path = `${pathOf(collection)}?${query.toString()}`;
+      const page = await unlessStatus(404, json<Page<Item>>(this.call(path)));
+      // The items of Kubernetes' own kinds do not say what they are.
+      all.push(...(page?.items ?? []).map((item) => ({ apiVersion, kind, ...item })));
+      next = page?.metadata?.continue;
+    } while (next);
+    return all;
+  }
+
+  create<Made extends KubeObject>(object: Made): Promise<Made> {
+    const { name, ...collection } = refOf(object);
+    return this.send(pathOf(collection), 'POST', 'json', object);
+  }
+
+  /** A merge patch, in which null removes a key. Undefined if there is no such object. */
+  patch<Patched = KubeObject>(
+    ref: Ref,
+    patch: object,
+    subresource?: string,
+  ): Promise<Patched | undefined> {
+    const path = `${pathOf(ref)}${subresource ? `/${subresource}` : ''}`;
+    return unlessStatus(404, this.send<Patched>(path, 'PATCH', 'merge-patch+json', patch));
+  }
+
+  /** A server-side apply. It takes its fields from other managers, and drops those it no longer names. */
+  apply<Applied extends KubeObject>(object: Applied, options: ApplyOptions = {}): Promise<Applied> {
+    const { manager = FIELD_MANAGER, dryRun, ref = refOf(object) } = options;
+    const query = `fieldManager=${manager}&force=true${dryRun ? '&dryRun=All' : ''}`;
+    return this.send(`${pathOf(ref)}?${query}`, 'PATCH', 'apply-patch+yaml', object);
+  }
+
+  /** An object that is already gone is no error. */
+  async remove(ref: Ref): Promise<void> {
+    await unlessStatus(404, this.call(pathOf(ref), { method: 'DELETE' }));
+  }
+
+  /** Asks the cluster where an object of any kind belongs. Undefined if it lacks the kind. */
+  async locate(object: KubeObject): Promise<Ref | undefined> {
+    const ref = refOf(object);
+    const known = (): Resource | undefined =>
+      this.resources
+        .get(ref.apiVersion)
+        ?.find(({ kind, name }) => kind === ref.kind && !name.includes('/'));
+    if (!known()) {
+      const reply = json<{ resources: Resource[] }>(this.call(groupPath(ref.apiVersion)));
+      this.resources.set(ref.apiVersion, (await unlessStatus(404, reply))?.resources ?? []);
+    }
+    const found = known();
+    if (!found) return undefined;
+    const namespace = found.namespaced ? ref.namespace || 'default' : undefined;
+    return { ...ref, namespace, resource: found.name };
+  }
+
+  private send<Reply>(path: string, method: string, type: string, body: object): Promise<Reply> {
+    const headers = { 'content-type': `application/${type}` };
+    const isIdempotent = method === 'PATCH';
+    return json(this.call(path, { method, headers, isIdempotent, body: JSON.stringify(body) }));
+  }
+}

@@ -1,0 +1,83 @@
+/** Objects of one kind, in a namespace or in all. */
+export interface Collection {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly namespace?: string;
+  /** Its name in paths, if that is not the kind's plain plural. */
+  readonly resource?: string;
+}
+
+export interface Ref extends Collection {
+  readonly name: string;
+}
+
+export interface Metadata {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly uid?: string;
+  readonly generation?: number;
+  readonly resourceVersion?: string;
+  readonly creationTimestamp?: string;
+  readonly deletionTimestamp?: string;
+  readonly labels?: Readonly<Record<string, string>>;
+  readonly annotations?: Readonly<Record<string, string>>;
+  readonly ownerReferences?: readonly { readonly kind: string; readonly name: string }[];
+}
+
+export interface KubeObject {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly metadata: Metadata;
+}
+
+export interface Condition {
+  readonly type: string;
+  readonly status: string;
+  readonly reason?: string;
+  readonly message?: string;
+}
+
+export interface WithConditions {
+  readonly status?: { readonly conditions?: readonly Condition[] };
+}
+
+export interface Node extends KubeObject, WithConditions {
+  readonly spec?: { readonly unschedulable?: boolean };
+}
+
+export const NODES: Collection = { apiVersion: 'v1', kind: 'Node' };
+export const PODS: Collection = { apiVersion: 'v1', kind: 'Pod' };
+
+export function refOf({ apiVersion, kind, metadata: { namespace, name } }: KubeObject): Ref {
+  return { apiVersion, kind, namespace, name };
+}
+
+export function conditionOf(
+  object: WithConditions | undefined,
+  type: string,
+): Condition | undefined {
+  return object?.status?.conditions?.find((condition) => condition.type === type);
+}
+
+export function isTrue(object: WithConditions | undefined, type: string): boolean {
+  return conditionOf(object, type)?.status === 'True';
+}
+
+export const groupPath = (apiVersion: string): string =>
+  `/${apiVersion.includes('/') ? 'apis' : 'api'}/${apiVersion}`;
+
+const pluralOf = (kind: string): string =>
+  `${kind
+    .toLowerCase()
+    .replace(/s$/, 'se')
+    .replace(/(?<![aeo])y$/, 'ie')}s`;
+
+export function pathOf(target: Collection & { readonly name?: string }): string {
+  const { apiVersion, kind, namespace, name, resource = pluralOf(kind) } = target;
+  const parts = [
+    ...(namespace ? ['namespaces', namespace] : []),
+    resource,
+    ...(name ? [name] : []),
+  ];
+  return [groupPath(apiVersion), ...parts.map(encodeURIComponent)].join('/');
+}
