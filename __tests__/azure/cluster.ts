@@ -112,7 +112,9 @@ export class Cluster {
   async expectEmptyPlan(project = this.project) {
     const { code, changes, output } = await project.plan(STACK);
     expect({ code, changes, output }).toEqual({ code: 0, changes: [], output: expect.any(String) });
-    expect(output).not.toContain('Warning');
+    // Most tests run no cluster API.
+    const warnings = output.split('\n').filter((line) => !line.includes('could not be read'));
+    expect(warnings.join('\n')).not.toContain('Warning');
   }
 
   destroy(settings: object = {}) {

@@ -4,6 +4,7 @@ import { existingNetwork } from '../../config/azure-upi/network';
 import type { IgnitionInput, PreflightInput } from '../../constructs/azure/step-inputs';
 import type { InstallRecord } from '../../constructs/azure/install-record';
 import { manifestSources } from '../../constructs/azure/installation';
+import { wantedOf } from '../../constructs/azure/running/parts';
 import { ACCOUNT, filesIn, REAL_INSTALLER, type Azure } from '../support/azure';
 import { minorOf } from '../support/azure/installer/release';
 import { Project } from '../support/project';
@@ -74,6 +75,7 @@ export class InstallSteps {
     const { subscriptionId } = ACCOUNT;
     return {
       ...manifestSources(this.configOf(file), infraID),
+      wanted: wantedOf(this.configOf(file), infraID),
       store: { cloudName: 'AzurePublicCloud', subscriptionId, infraID, group, storageAccount },
     };
   }

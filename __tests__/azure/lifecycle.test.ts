@@ -182,7 +182,7 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
     expect(end! - start!).toBeLessThan(2 * 3_600_000);
     expect(azure.ids().filter((resource) => resource.includes('bootstrap'))).toEqual([]);
     const kept = azure.blobs.list().filter(({ container }) => container === 'install');
-    expect(names(kept)).toEqual(['kubeadmin-password', 'kubeconfig', 'ssh-key']);
+    expect(names(kept)).toEqual(['applied.json', 'kubeadmin-password', 'kubeconfig', 'ssh-key']);
   });
 
   test('no secret is in the log, the state or any file left behind', () => {

@@ -100,7 +100,7 @@ export class Rehearsal {
     );
     expect(this.authorities()).toEqual(Array(4).fill(authority));
     const files = azure.blobs.list().filter(({ container }) => container === 'install');
-    expect(names(files)).toEqual(['kubeadmin-password', 'kubeconfig', 'ssh-key']);
+    expect(names(files)).toEqual(['applied.json', 'kubeadmin-password', 'kubeconfig', 'ssh-key']);
     const kubeconfig = files.find(({ name }) => name === 'kubeconfig')!.content.toString();
     expect(azure.machines.rootCaBehind(apiAuthorityOf(kubeconfig))).toBe(authority);
     expect(azure.events.findLast(({ path }) => path === 'wait-for install-complete')?.status).toBe(

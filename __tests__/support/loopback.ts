@@ -7,6 +7,7 @@ import {
 import { createServer } from 'node:https';
 import type { AddressInfo, Socket } from 'node:net';
 import { join } from 'node:path';
+import type { Duplex } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { generate } from 'selfsigned';
 import { scratchFolder } from './scratch';
@@ -53,6 +54,8 @@ export async function startLoopback(handlers: Record<string, Handler>) {
   const requests: Request[] = [];
   /** Hosts that were asked for and that no handler serves. */
   const refused: string[] = [];
+  /** Servers with certificates of their own. Each tells whether it took the connection. */
+  const tunnels: ((host: string, socket: Duplex) => Promise<boolean>)[] = [];
 
   // A handler may check a client certificate, as a cluster's API server does.
   const tls = { key, cert, requestCert: true, rejectUnauthorized: false };
@@ -82,13 +85,15 @@ export async function startLoopback(handlers: Record<string, Handler>) {
     sockets.add(socket);
     socket.on('error', () => socket.destroy()).on('close', () => sockets.delete(socket));
   });
-  proxy.on('connect', ({ url = '' }, socket) => {
+  proxy.on('connect', async ({ url = '' }, socket) => {
     const host = url.replace(/:\d+$/, '');
     if (handlerFor(host)) {
       socket.write('HTTP/1.1 200 OK\r\n\r\n');
       secure.emit('connection', socket);
     } else {
-      refused.push(host);
+      for (const tunnel of tunnels) if (await tunnel(host, socket)) return;
+      // Each plan looks for its cluster's API, which most tests do without.
+      if (!url.endsWith(':6443')) refused.push(host);
       socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
     }
   });
@@ -102,6 +107,7 @@ export async function startLoopback(handlers: Record<string, Handler>) {
   return {
     requests,
     refused,
+    tunnels,
     ca,
     env: {
       HTTPS_PROXY: address,

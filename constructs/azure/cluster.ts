@@ -37,6 +37,7 @@ import { keepOwnTags } from './own-tags';
 import { refuseForeignMark, refuseRebuild } from './ownership';
 import { addPreflight } from './preflight';
 import { isAzurerm, useProvider } from './provider';
+import { RunningCluster } from './running';
 import { AzureSharedTags } from './shared-tags';
 import { SshWarning } from './ssh-warning';
 import { azureReads } from './steps';
@@ -133,10 +134,13 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
       [waits.bootstrapped],
       (path) => path === SSH_ACCESS,
     );
+    const ownTags = keepOwnTags(this, destination.cluster);
+    const running = new RunningCluster(this, 'running', {
+ config, store: storage.ref, isNew, after: [waits.installed, ownTags, ...vms] });
     const last = teardown.addStep('deletion_protection_installed', 'stop-masters', [
       waits.installed,
       guard,
-      keepOwnTags(this, destination.cluster),
+      running.step,
     ]);
     this.warnOfExpiry(config);
     useProvider(

@@ -32,4 +32,6 @@ export interface InstallRecord {
   /** The attempt in which bootstrap completed. */
   readonly bootstrapped?: string;
   readonly installed?: boolean;
+  /** A digest of all that the file last asked of the cluster. Missing while an edit is under way. */
+  readonly applied?: string;
 }

@@ -8,6 +8,7 @@ import { Step } from '../core/step';
 import { installerOf } from '../../config/azure-upi/installer';
 import type { ManifestSources } from './step-inputs';
 import type { InstallerRef } from '../../config/install-config/installer-ref';
+import { wantedOf } from './running/parts';
 import { azureSteps } from './steps';
 import { InstallStorage } from './install-storage';
 import type { Destination } from './destination';
@@ -64,7 +65,7 @@ export function addInstallation(
   const ignition = new Step(scope, 'ignition', {
     step: azureSteps.ignition,
     isObserved: true,
-    input: { ...sources, store: storage.ref },
+    input: { ...sources, store: storage.ref, wanted: wantedOf(config, destination.cluster.infraID) },
     // Each deploy until bootstrap has completed looks at whether the files are still good.
     triggers: storage.attempt,
     dependsOn: [storage.container],

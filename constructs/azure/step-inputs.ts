@@ -4,6 +4,7 @@ import type { AzureUpiConfig } from '../../config/azure-upi/schema';
 import { HOSTED_CLOUD_NAMES } from '../../config/install-config/azure-cloud';
 import { isMapping } from '../../config/mapping';
 import { leftOut } from '../core/step-descriptor';
+import type { Wanted } from './running/parts';
 
 const text = z.string();
 const texts = z.array(text).readonly();
@@ -116,7 +117,12 @@ export type PreflightInput = z.output<typeof preflightInput>;
 export const copyVhdInput = z.object({ store, installer, vhdUrl: optionalText, blob: text });
 export type CopyVhdInput = z.output<typeof copyVhdInput>;
 
-export const ignitionInput = manifestSources.extend({ store });
+const wanted = checkedPart<Wanted>();
+
+/** For the read and the step of an installed cluster. */
+export const runningInput = z.object({ store, sources: secretSources, wanted });
+
+export const ignitionInput = manifestSources.extend({ store, wanted });
 export type IgnitionInput = z.output<typeof ignitionInput>;
 
 const dnsRecord = z.object({

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { HOSTED_CLOUD_NAMES, STACK_HUB } from '../../config/install-config/azure-cloud';
 import { defineReads, defineSteps, leftOut } from '../core/step-descriptor';
 import { tagRead, tagSteps, targetShape } from '../hooks/tag-steps';
+import { followFileStep, runningRead } from './running/descriptors';
 import * as inputs from './step-inputs';
 
 const account = z.object({
@@ -34,6 +35,7 @@ export const azureSteps = defineSteps('azure', {
       return added.length > 0 ? `${added.join(', ')}, which may be made anew` : undefined;
     },
   },
+  'follow-file': followFileStep,
   'write-own-tags': { input: inputs.ownTagsInput },
   'check-detach': { input: inputs.detachInput, when: 'destroy' },
   'check-destroy': { input: inputs.destroyInput, when: 'destroy' },
@@ -57,4 +59,5 @@ export const azureSteps = defineSteps('azure', {
 export const azureReads = defineReads('azure', {
   tags: tagRead(account, tagTarget),
   cluster: { input: inputs.clusterRef, output: inputs.seenCluster },
+  running: runningRead,
 });

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { stringify } from 'yaml';
 import type { Cluster } from './cluster';
 import { poolOf } from './install-config';
@@ -145,7 +145,9 @@ function clusterManifests(cluster: Cluster) {
       policy: { name: '' },
       profileCustomizations: { dynamicResourceAllocation: '' },
     }),
-    'cvo-overrides.yaml': setting('ClusterVersion', { channel: `stable-4.${cluster.minor}` }),
+    'cvo-overrides.yaml': {
+...setting('ClusterVersion', { channel: `stable-4.${cluster.minor}`, clusterID: randomUUID() }),
+ metadata: { name: 'version' } },
     'kube-cloud-config.yaml': holder('Secret', 'kube-system', 'kube-cloud-cfg', { config: '' }),
     'kube-system-configmap-root-ca.yaml': holder('ConfigMap', 'kube-system', 'root-ca', {
       'ca.crt': secrets.tls['root-ca'].cert,

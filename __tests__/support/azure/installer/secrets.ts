@@ -20,6 +20,7 @@ export async function newSecrets(now: number): Promise<Secrets> {
     const { cert, private: key } = await generate([{ name: 'commonName', value: name }], {
       keyType: 'ec',
       algorithm: 'sha256',
+      extensions: [{ name: 'basicConstraints', cA: name !== 'admin-kubeconfig' }],
       notBeforeDate: new Date(now),
       notAfterDate: new Date(now + hours * 3600_000),
     });

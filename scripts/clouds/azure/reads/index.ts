@@ -4,5 +4,6 @@ import { readTable } from '../../../support/read-table';
 
 export const reads = readTable(azureReads, {
   cluster: () => require('./cluster') as typeof import('./cluster'),
+  running: () => require('./running') as typeof import('./running'),
   tags: () => require('./tags') as typeof import('./tags'),
 });

@@ -21,6 +21,7 @@ import { builtInSecrets, refuseChangedSecrets } from '../installer/built-in-secr
 import { generateIgnition } from '../installer/generate';
 import { readSecrets } from '../installer/secrets';
 import { defaultSizesOf, deleteVm, findMasters, findVm, hasBooted, type Vm } from '../machines';
+import { digestOf, ledgerFor, writeLedger } from '../running/ledger';
 import { generatePrivateKey, publicKeyOf, unusableKey } from '../ssh-keys';
 
 // The certificates are first rotated from the 16th hour on, which an install must not meet.
@@ -122,8 +123,10 @@ async function renew(arm: Arm, input: IgnitionInput, record?: InstallRecord): Pr
   await Promise.all(
     Object.entries(files).map(([name, content]) => store.write(name as InstallFile, content)),
   );
+  await writeLedger(store, ledgerFor(input.wanted));
   await writeRecord(arm, input.store, {
     ...handover,
+    applied: digestOf(input.wanted),
     ...digests,
     builtIn: builtInSecrets(input),
     generatedAt,

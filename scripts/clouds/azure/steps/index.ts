@@ -15,6 +15,7 @@ export const steps = stepTable(azureSteps, {
     require('./wait-for-bootstrap') as typeof import('./wait-for-bootstrap'),
   'wait-for-install': () => require('./wait-for-install') as typeof import('./wait-for-install'),
   'start-masters': () => require('./start-masters') as typeof import('./start-masters'),
+  'follow-file': () => require('./follow-file') as typeof import('./follow-file'),
   'write-own-tags': () => require('./write-own-tags') as typeof import('./write-own-tags'),
   'check-detach': () => require('./check-detach') as typeof import('./check-detach'),
   'check-destroy': () => require('./check-destroy') as typeof import('./check-destroy'),

@@ -1,0 +1,38 @@
+import { X509Certificate } from 'node:crypto';
+import { generate } from 'selfsigned';
+import { parse, parseAllDocuments } from 'yaml';
+import { loginIn } from '../../../scripts/openshift/kubeconfig';
+import { filesIn, type Azure } from '../azure';
+
+/** The one cluster of an Azure stand-in, as its bootstrap file describes it. */
+export async function installedIn(azure: Azure) {
+  const booted = [...azure.machines.booted.values()].findLast(({ role }) => role === 'bootstrap');
+  const stored = azure.blobs.list().findLast(({ name }) => name === 'bootstrap.ign');
+  if (!booted && !stored) return undefined;
+  const files = filesIn(booted?.ignition ?? JSON.parse(stored!.content.toString()));
+  const admin = loginIn(files['/opt/openshift/auth/kubeconfig']!);
+  const signer = '/opt/openshift/tls/kube-apiserver-lb-signer';
+  const manifests = Object.entries(files)
+    .filter(([path]) => /^\/opt\/openshift\/(manifests|openshift)\//.test(path))
+    // Bootstrap reads the first document of a file, and no other.
+    .flatMap(([, text]) => parseAllDocuments(text, { version: '1.1' })[0]?.toJS() ?? []);
+  const config = manifests.find(({ metadata }) => metadata?.name === 'cluster-config-v1');
+  const { baseDomain, metadata } = parse(config.data['install-config']);
+  const host = `api.${metadata.name}.${baseDomain}`;
+  const serving = await generate([{ name: 'commonName', value: 'api' }], {
+    keyType: 'ec',
+    algorithm: 'sha256',
+    ca: { key: files[`${signer}.key`]!, cert: files[`${signer}.crt`]! },
+    extensions: [{ name: 'subjectAltName', altNames: [{ type: 2, value: host }] }],
+  });
+  return {
+    host,
+    manifests,
+    tls: { key: serving.private, cert: serving.cert },
+    admin,
+    adminCertificate: new X509Certificate(admin.cert!).raw,
+    version: azure.installer.runs.findLast(({ command }) => command === 'create ignition-configs')!.version,
+  };
+}
+
+export type Installed = NonNullable<Awaited<ReturnType<typeof installedIn>>>;

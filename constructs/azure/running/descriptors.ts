@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import type { StepSpec } from '../../core/step-descriptor';
+import { runningInput } from '../step-inputs';
+import { effectsOf } from './parts';
+
+const text = z.string();
+const texts = z.array(text);
+const differences = z.array(z.object({ field: text, file: text, cluster: text }));
+
+export const runningRead = {
+  input: runningInput,
+  output: z.object({
+    /** What a deploy would change. */
+    differences,
+    /** What was changed by hand before the cluster followed its file, and is left alone. */
+    held: differences,
+    /** Whether the file holds an edit that no deploy has finished. */
+    isPending: z.boolean(),
+    /** Why the cluster could not be read. Empty if it was. */
+    unreachable: text,
+    /** Each starts with its field. */
+    refusals: texts,
+    warnings: texts,
+    health: z
+      .object({
+        version: text,
+        isUpgrading: z.boolean(),
+        availableUpdates: texts,
+        unhealthyOperators: texts,
+        workers: z.object({ ready: z.number(), all: z.number() }),
+      })
+      .nullable(),
+  }),
+};
+
+const followFileInput = runningInput.extend({
+  /** What the plan saw, by field. */
+  differences: z.record(text, text),
+});
+export type FollowFileInput = z.output<typeof followFileInput>;
+
+export const followFileStep: StepSpec<typeof followFileInput> = {
+  input: followFileInput,
+  disrupts: ({ wanted }, previous) =>
+    effectsOf('disrupts', wanted, previous?.wanted).join('; ') || undefined,
+  destroys({ wanted }, previous) {
+    const lost = effectsOf('destroys', wanted, previous?.wanted);
+    // `review` shows one effect of a step.
+    const disrupted = effectsOf('disrupts', wanted, previous?.wanted).map((what) => `it disrupts ${what}`);
+    return lost.length > 0 ? [...lost, ...disrupted].join('; ') : undefined;
+  },
+};

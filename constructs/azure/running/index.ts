@@ -1,0 +1,59 @@
+import type { ITerraformDependable } from 'cdktf';
+import { Construct } from 'constructs';
+import type { AzureUpiConfig } from '../../../config/azure-upi/schema';
+import { condition, hcl, type Expression } from '../../core/expression';
+import { Observation, repairedWhen } from '../../core/observation';
+import { Step } from '../../core/step';
+import { PlanWarning } from '../../core/warning';
+import type { StoreRef } from '../step-inputs';
+import { azureReads, azureSteps } from '../steps';
+import { wantedOf } from './parts';
+
+export interface RunningClusterProps {
+  readonly config: AzureUpiConfig;
+  readonly store: StoreRef;
+  /** Whether this deploy makes the cluster. */
+  readonly isNew: Expression;
+  readonly after: readonly ITerraformDependable[];
+}
+
+/** Compares the installed cluster with the file in each plan, and brings it in line. */
+export class RunningCluster extends Construct {
+  readonly step: ITerraformDependable;
+
+  constructor(scope: Construct, id: string, { config, store, isNew, after }: RunningClusterProps) {
+    super(scope, id);
+    const { installConfig, installConfigFile, pullSecretFile, credentialManifests } = config;
+    const sources = { installConfig, installConfigFile, pullSecretFile, credentialManifests };
+    const wanted = wantedOf(config, store.infraID);
+    const input = { store, sources, wanted };
+    const live = new Observation(this, 'live', { read: azureReads.running, input });
+
+    const [differences, refusals] = [live.seen('differences'), live.seen('refusals')];
+    const isDue = hcl`${live.seen('isPending')} || length(${differences}) > 0`;
+    const described = hcl`format("%s -> %s", one.cluster, one.file)`;
+    const grouped = hcl`{ for one in ${differences} : one.field => ${described}... }`;
+    this.step = new Step(this, 'step', {
+      step: azureSteps['follow-file'],
+      isObserved: true,
+      input: {
+        ...input,
+        differences: hcl`{ for field, all in ${grouped} : field => join("; ", all) }`,
+      },
+      triggers: { file: wanted, cluster: repairedWhen(isDue, 'follows the file') },
+      dependsOn: after,
+      lifecycle: {
+        // The differences are gone in the next plan, which must be empty.
+        ignoreChanges: ['input'],
+        precondition: [
+          condition(hcl`length(${refusals}) == 0`, String(hcl`join("\\n", ${refusals})`)),
+        ],
+      },
+    });
+    const warnings = live.seen('warnings');
+    new PlanWarning(this, 'warning', {
+      isFine: hcl`${isNew} ? true : length(${warnings}) == 0`,
+      message: String(hcl`join("\\n", ${warnings})`),
+    });
+  }
+}

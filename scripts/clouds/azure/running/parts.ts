@@ -1,0 +1,8 @@
+import type { PartName, Wanted } from '../../../../constructs/azure/running/parts';
+import type { Part } from './part';
+import { version } from './version';
+
+/** In the order in which a deploy applies them. An upgrade may need any of the others first. */
+const table: { readonly [Name in PartName]: Part<Wanted[Name]> } = { version };
+
+export const parts = Object.entries(table) as [PartName, Part<unknown>][];
