@@ -61,6 +61,10 @@ command('ssh-key <stack>', 'fetch the generated SSH key of an azure-upi cluster'
   '--out <file>',
   'where to write it (default: state/<stack>.ssh-key)',
 );
+command('rotate <stack>', 'give a running azure-upi cluster a new secret').option(
+  '--pull-secret',
+  'from the file, pullSecretFile or OPENSHIFT_PULL_SECRET',
+);
 command(
   'recover <stack>',
   'bring the state in line with the cloud after a kill or a timed-out create',

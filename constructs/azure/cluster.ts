@@ -136,7 +136,11 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     );
     const ownTags = keepOwnTags(this, destination.cluster);
     const running = new RunningCluster(this, 'running', {
- config, store: storage.ref, isNew, after: [waits.installed, ownTags, ...vms] });
+      config,
+      store: storage.ref,
+      isNew,
+      after: [waits.installed, ownTags, ...vms],
+    });
     const last = teardown.addStep('deletion_protection_installed', 'stop-masters', [
       waits.installed,
       guard,

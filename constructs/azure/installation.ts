@@ -65,10 +65,16 @@ export function addInstallation(
   const ignition = new Step(scope, 'ignition', {
     step: azureSteps.ignition,
     isObserved: true,
-    input: { ...sources, store: storage.ref, wanted: wantedOf(config, destination.cluster.infraID) },
+    input: {
+      ...sources,
+      store: storage.ref,
+      wanted: wantedOf(config, destination.cluster.infraID),
+    },
     // Each deploy until bootstrap has completed looks at whether the files are still good.
     triggers: storage.attempt,
     dependsOn: [storage.container],
+    // An update would put off reading the record, and with it what the plan knows of the masters.
+    lifecycle: { ignoreChanges: ['input'] },
   });
 
   const roles = (['master', 'worker'] as const).filter((role) => images[role] === 'gallery');

@@ -37,7 +37,9 @@ export async function readClusterVersion(kubernetes: Kubernetes): Promise<Cluste
 
 /** The last version that the cluster reached in full. */
 export function runningVersion({ status }: ClusterVersion): string {
-  return status.history?.find(({ state }) => state === 'Completed')?.version ?? status.desired.version;
+  return (
+    status.history?.find(({ state }) => state === 'Completed')?.version ?? status.desired.version
+  );
 }
 
 export function isUpgrading({ status }: ClusterVersion): boolean {

@@ -1,8 +1,18 @@
 import { isUpgrading, readClusterVersion, runningVersion } from './cluster-version';
 import type { Kubernetes } from './kubernetes';
-import { isTrue, NODES, type Collection, type KubeObject, type Node, type WithConditions } from './objects';
+import {
+  isTrue,
+  NODES,
+  type Collection,
+  type KubeObject,
+  type Node,
+  type WithConditions,
+} from './objects';
 
-export const OPERATORS: Collection = { apiVersion: 'config.openshift.io/v1', kind: 'ClusterOperator' };
+export const OPERATORS: Collection = {
+  apiVersion: 'config.openshift.io/v1',
+  kind: 'ClusterOperator',
+};
 
 export type Operator = KubeObject & WithConditions;
 

@@ -1,6 +1,9 @@
+import { canonicalJson } from '../../config/fields';
 import { isMapping } from '../../config/mapping';
 import { UserError } from '../../config/problems';
 import { readTextFile } from '../../config/source/text-file';
+import type { Kubernetes } from './kubernetes';
+import type { Ref } from './objects';
 
 const PULL_SECRET_VARIABLE = 'OPENSHIFT_PULL_SECRET';
 
@@ -24,4 +27,48 @@ export function pullSecretOf({ pullSecret }: { pullSecret?: string }, file?: str
     // The parser's message would quote the secret.
   }
   throw new UserError(`${source} is not a pull secret, which is JSON with "auths". ${remedy}`);
+}
+
+const PULL_SECRET: Ref = {
+  apiVersion: 'v1',
+  kind: 'Secret',
+  namespace: 'openshift-config',
+  name: 'pull-secret',
+};
+const KEY = '.dockerconfigjson';
+
+interface DockerConfig {
+  readonly auths?: object;
+}
+
+/** How the cluster's pull secret compares with another. It names registries, and no credential. */
+export async function comparePullSecret(
+  kubernetes: Kubernetes,
+  wanted: string,
+): Promise<{ isSame: boolean; dropped: string[] }> {
+  const secret = await kubernetes.get<{ data?: Record<string, string> }>(PULL_SECRET);
+  const next = JSON.parse(wanted) as DockerConfig;
+  let live: DockerConfig = {};
+  try {
+    live = JSON.parse(Buffer.from(secret?.data?.[KEY] ?? '', 'base64').toString()) as DockerConfig;
+  } catch {
+    // One that is broken merely differs.
+  }
+  return {
+    isSame: canonicalJson(live) === canonicalJson(next),
+    dropped: Object.keys(live.auths ?? {}).filter((registry) => !(registry in (next.auths ?? {}))),
+  };
+}
+
+export async function writePullSecret(kubernetes: Kubernetes, text: string): Promise<void> {
+  const { apiVersion, kind, ...metadata } = PULL_SECRET;
+  const data = { [KEY]: Buffer.from(text).toString('base64') };
+  if (await kubernetes.patch(PULL_SECRET, { data })) return;
+  await kubernetes.create({
+    apiVersion,
+    kind,
+    metadata,
+    type: 'kubernetes.io/dockerconfigjson',
+    data,
+  });
 }

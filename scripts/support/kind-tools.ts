@@ -17,6 +17,15 @@ export type FetchCredential<Name extends KindName> = (
   readState: () => Promise<TerraformInstance[]>,
 ) => Promise<Readonly<Record<string, string>>>;
 
+export const SECRET_FLAGS = { pullSecret: '--pull-secret' } as const;
+export type SecretName = keyof typeof SECRET_FLAGS;
+
+/** Gives a running cluster a new secret. `state` holds the cluster's own resources. */
+export type Rotate<Name extends KindName> = (
+  cluster: StackCluster<Name>,
+  state: readonly TerraformInstance[],
+) => Promise<void>;
+
 /** What the commands need from a kind. Each member loads its SDK only when it is called. */
 export interface KindTools<Name extends KindName> {
   /** For `doctor`. */
@@ -25,6 +34,7 @@ export interface KindTools<Name extends KindName> {
   recovery?(cluster: StackCluster<Name>): Recovery;
   /** A sentence says why the kind has no such credential. */
   readonly credentials: Readonly<Record<CredentialName, FetchCredential<Name> | string>>;
+  readonly rotations?: Readonly<Record<SecretName, Rotate<Name>>>;
   writeAssets?(cluster: StackCluster<Name>, folder: string): void;
   importer?(): Importer;
   readonly refusals?: Refusals;

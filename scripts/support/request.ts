@@ -45,7 +45,7 @@ export function request(url: string, options: RequestOptions = {}): Promise<Buff
       const response = await proxiedFetch(url, { ...init, signal });
       [status, body] = [response.status, Buffer.from(await response.arrayBuffer())];
     } catch (error) {
-      throw new RequestError(`${call} got no reply: ${messageOf((error as Error).cause ?? error)}`);
+      throw new RequestError(`${call} got no reply: ${messageOf(rootCause(error))}`);
     }
     if (status < 300) return body;
     const reason = hidesReply ? '.' : `: ${excerpt(body)}`;
@@ -61,6 +61,11 @@ export function request(url: string, options: RequestOptions = {}): Promise<Buff
       if (!mayRepeat) throw error;
     },
   });
+}
+
+function rootCause(error: unknown): unknown {
+  const { cause } = error as Error;
+  return cause ? rootCause(cause) : error;
 }
 
 const excerpt = (body: Buffer): string => body.toString().replace(/\s+/g, ' ').slice(0, 600);

@@ -11,7 +11,11 @@ export function openShiftDefinitions(): Definition[] {
   const own = readdirSync(FOLDER)
     .filter((name) => name.endsWith('.yaml'))
     .map((name) => parse(readFileSync(join(FOLDER, name), 'utf8')));
-  const policies = looseDefinition('operator.openshift.io', 'ImageContentSourcePolicy', 'imagecontentsourcepolicies');
+  const policies = looseDefinition(
+    'operator.openshift.io',
+    'ImageContentSourcePolicy',
+    'imagecontentsourcepolicies',
+  );
   policies.spec.versions[0]!.name = 'v1alpha1';
   return [
     ...own,
@@ -21,7 +25,12 @@ export function openShiftDefinitions(): Definition[] {
     looseDefinition('config.openshift.io', 'Scheduler', 'schedulers'),
     looseDefinition('operator.openshift.io', 'CloudCredential', 'cloudcredentials'),
     looseDefinition('operator.openshift.io', 'Etcd', 'etcds'),
-    looseDefinition('operator.openshift.io', 'IngressController', 'ingresscontrollers', 'Namespaced'),
+    looseDefinition(
+      'operator.openshift.io',
+      'IngressController',
+      'ingresscontrollers',
+      'Namespaced',
+    ),
     looseDefinition('imageregistry.operator.openshift.io', 'Config', 'configs'),
   ];
 }

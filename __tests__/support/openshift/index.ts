@@ -70,7 +70,11 @@ export class OpenShift {
       const ref = await this.admin.locate(object);
       if (!ref) continue;
       const { name, ...collection } = ref;
-      if (ref.namespace) await this.post({ apiVersion: 'v1', kind: 'Namespace' }, { metadata: { name: ref.namespace } });
+      if (ref.namespace)
+        await this.post(
+          { apiVersion: 'v1', kind: 'Namespace' },
+          { metadata: { name: ref.namespace } },
+        );
       await this.post(collection, object);
       if (object.status && /^(Node|Pod|PodDisruptionBudget|ClusterOperator)$/.test(ref.kind))
         await this.admin.patch(ref, { status: object.status }, 'status');
@@ -120,7 +124,9 @@ export class OpenShift {
     const installed = (this.installed = this.azure && (await installedIn(this.azure)));
     if (!installed) return undefined;
     this.version = installed.version;
-    this.infraID = installed.manifests.find(({ kind }) => kind === 'Infrastructure').status.infrastructureName;
+    this.infraID = installed.manifests.find(
+      ({ kind }) => kind === 'Infrastructure',
+    ).status.infrastructureName;
     await this.seed(installed.manifests);
     const tls = { ...installed.tls, requestCert: true, rejectUnauthorized: false };
     return createHttps(tls, (request, response) => {
@@ -147,9 +153,19 @@ export class OpenShift {
       const interception = [...this.interceptions].find(({ matches }) => matches(request));
       interception?.onReached();
       if (interception?.fault === 'hang') return;
-      if (interception) return sendJson(response, interception.fault, failureStatus(interception.fault, 'Injected'));
+      if (interception)
+        return sendJson(
+          response,
+          interception.fault,
+          failureStatus(interception.fault, 'Injected'),
+        );
       await this.settle();
-      const { status, text } = await this.apiserver.api(method, path, request.body, headers['content-type']);
+      const { status, text } = await this.apiserver.api(
+        method,
+        path,
+        request.body,
+        headers['content-type'],
+      );
       if (method !== 'GET' && status < 300 && !path.includes('dryRun'))
         this.writes.push(`${method} ${path.replace(/\?.*/, '')}`);
       response.writeHead(status, { 'content-type': 'application/json' }).end(text);

@@ -31,7 +31,8 @@ export async function installedIn(azure: Azure) {
     tls: { key: serving.private, cert: serving.cert },
     admin,
     adminCertificate: new X509Certificate(admin.cert!).raw,
-    version: azure.installer.runs.findLast(({ command }) => command === 'create ignition-configs')!.version,
+    version: azure.installer.runs.findLast(({ command }) => command === 'create ignition-configs')!
+      .version,
   };
 }
 

@@ -46,7 +46,9 @@ export const followFileStep: StepSpec<typeof followFileInput> = {
   destroys({ wanted }, previous) {
     const lost = effectsOf('destroys', wanted, previous?.wanted);
     // `review` shows one effect of a step.
-    const disrupted = effectsOf('disrupts', wanted, previous?.wanted).map((what) => `it disrupts ${what}`);
+    const disrupted = effectsOf('disrupts', wanted, previous?.wanted).map(
+      (what) => `it disrupts ${what}`,
+    );
     return lost.length > 0 ? [...lost, ...disrupted].join('; ') : undefined;
   },
 };

@@ -18,5 +18,12 @@ export const azureUpi: KindTools<'azure-upi'> = {
     kubeconfig: (cluster, readState) => access().fetchAdminAccess(cluster, readState),
     'ssh-key': (cluster, readState) => access().fetchSshKey(cluster, readState),
   },
+  rotations: {
+    pullSecret: (cluster, state) =>
+      (require('./rotate-pull-secret') as typeof import('./rotate-pull-secret')).rotatePullSecret(
+        cluster,
+        state,
+      ),
+  },
   importer: () => (require('./import') as typeof import('./import')).azureImporter,
 };

@@ -16,7 +16,12 @@ import { ArmError, type Arm } from './arm';
 import { accountIdOf } from './install-record';
 
 export type InstallFile =
-  'applied.json' | 'bootstrap.ign' | 'kubeconfig' | 'kubeadmin-password' | 'metadata.json' | 'ssh-key';
+  | 'applied.json'
+  | 'bootstrap.ign'
+  | 'kubeconfig'
+  | 'kubeadmin-password'
+  | 'metadata.json'
+  | 'ssh-key';
 
 const BLOB_CONTRIBUTOR = 'ba92f5b4-2d11-453d-a403-e96b0029c9fe';
 const LINK_MINUTES = 60;

@@ -146,8 +146,12 @@ function clusterManifests(cluster: Cluster) {
       profileCustomizations: { dynamicResourceAllocation: '' },
     }),
     'cvo-overrides.yaml': {
-...setting('ClusterVersion', { channel: `stable-4.${cluster.minor}`, clusterID: randomUUID() }),
- metadata: { name: 'version' } },
+      ...setting('ClusterVersion', {
+        channel: `stable-4.${cluster.minor}`,
+        clusterID: randomUUID(),
+      }),
+      metadata: { name: 'version' },
+    },
     'kube-cloud-config.yaml': holder('Secret', 'kube-system', 'kube-cloud-cfg', { config: '' }),
     'kube-system-configmap-root-ca.yaml': holder('ConfigMap', 'kube-system', 'root-ca', {
       'ca.crt': secrets.tls['root-ca'].cert,

@@ -1,5 +1,8 @@
 import type { Controller } from '..';
-import { CLUSTER_VERSION, type ClusterVersion } from '../../../../scripts/openshift/cluster-version';
+import {
+  CLUSTER_VERSION,
+  type ClusterVersion,
+} from '../../../../scripts/openshift/cluster-version';
 
 export const releaseOf = (version: string) => ({
   version,

@@ -5,7 +5,14 @@ import { healthOf } from '../../../openshift/health';
 import { Arm } from '../arm';
 import { readRecord } from '../install-record';
 import { InstallStore } from '../install-store';
-import { compare, heldNotice, refusalsIn, unreachableNotice } from '../running/compare';
+import {
+  compare,
+  heldNotice,
+  keptFields,
+  keptNotice,
+  refusalsIn,
+  unreachableNotice,
+} from '../running/compare';
 import { digestOf } from '../running/ledger';
 
 type Read = typeof azureReads.running;
@@ -24,14 +31,22 @@ const NOTHING: OutputOf<Read> = {
 const IMPATIENT = { retries: 1, timeoutMs: 20_000 };
 
 /** How the installed cluster differs from the file. What it cannot read is a warning, so that a destroy goes on. */
-export async function read({ store: ref, sources, wanted }: InputOf<Read>): Promise<OutputOf<Read>> {
+export async function read({
+  store: ref,
+  sources,
+  wanted,
+}: InputOf<Read>): Promise<OutputOf<Read>> {
   const arm = await Arm.connect(ref);
   const record = await readRecord(arm, ref);
   if (!record?.installed) return NOTHING;
   const isPending = record.applied !== digestOf(wanted);
   try {
     const cluster = { arm, ref, record, sources, store: new InstallStore(arm, ref, false) };
-    const { kubernetes, unreachable, due, held } = await compare(cluster, wanted, IMPATIENT);
+    const { ledger, kubernetes, unreachable, due, held } = await compare(
+      cluster,
+      wanted,
+      IMPATIENT,
+    );
     return {
       differences: [...due],
       held: [...held],
@@ -41,6 +56,7 @@ export async function read({ store: ref, sources, wanted }: InputOf<Read>): Prom
       warnings: [
         ...(unreachable ? [unreachableNotice(unreachable)] : []),
         ...(held.length > 0 ? [heldNotice(held)] : []),
+        ...(ledger ? keptFields(ledger, wanted).map(keptNotice) : []),
       ],
       health: kubernetes ? await healthOf(kubernetes) : null,
     };

@@ -2,11 +2,11 @@ import { messageOf } from '../../../../config/problems';
 import type { PartName, Wanted } from '../../../../constructs/azure/running/parts';
 import type { ClientOptions, Kubernetes } from '../../../openshift/kubernetes';
 import { connect } from './connect';
-import { editedFields, readLedger, type Ledger } from './ledger';
+import { editedFields, ledgerFor, readLedger, UNFINISHED, type Ledger } from './ledger';
 import type { ClusterInAzure, Difference } from './part';
 import { parts } from './parts';
 
-type Found = Difference & { readonly part: PartName };
+type Found = Difference & { readonly part?: PartName };
 
 export interface Comparison {
   readonly ledger?: Ledger;
@@ -27,12 +27,36 @@ async function fromEachPart(
   return (await Promise.all(found)).flat();
 }
 
-/** Without the cluster, the file is compared with what the last deploy applied. */
-function unseenEdits(edited: readonly string[], seen: readonly Found[]): Found[] {
-  const known = [...parts.flatMap(([, part]) => part.seenInAzure ?? []), ...seen.map(({ field }) => field)];
-  return edited
-    .filter((field) => !known.includes(field))
-    .map((field) => ({ field, file: 'edited', cluster: 'not read' }) as Found);
+/** What only the ledger tells: work that did not end, and edits that no look at the cluster shows. */
+function unseenWork(ledger: Ledger, wanted: Wanted, isRead: boolean): Found[] {
+  const owners = new Map(
+    parts.flatMap((entry) =>
+      Object.keys(entry[1].fields(wanted[entry[0]])).map((field) => [field, entry]),
+    ),
+  );
+  const kept = keptFields(ledger, wanted);
+  return editedFields(ledger, wanted).flatMap((field) => {
+    const [name, part] = owners.get(field) ?? [];
+    const isUnfinished = ledger.applied[field] === UNFINISHED && part !== undefined;
+    const isUnseen = isRead
+      ? part?.appliesEveryEdit
+      : !part?.seenInAzure?.includes(field) && !kept.includes(field);
+    if (!isUnfinished && !isUnseen) return [];
+    return {
+      part: name,
+      field,
+      file: 'as edited',
+      cluster: isUnfinished ? 'unfinished' : 'as last deployed',
+    };
+  });
+}
+
+/** The fields that have left the file since the last deploy, and that the cluster keeps. */
+export function keptFields(ledger: Ledger, wanted: Wanted): string[] {
+  const { applied } = ledgerFor(wanted);
+  return editedFields(ledger, wanted).filter(
+    (field) => !(field in applied) && parts.some(([, part]) => part.keeps?.test(field)),
+  );
 }
 
 /** Reads the cluster once, and sorts how it differs from the file into what is due and what is held. */
@@ -54,8 +78,9 @@ export async function compare(
     ({ kubernetes } = running);
   } catch (error) {
     unreachable = messageOf(error);
-    found.push(...unseenEdits(edited, found));
   }
+  const unseen = ledger ? unseenWork(ledger, wanted, kubernetes !== undefined) : [];
+  found.push(...unseen.filter(({ field }) => !found.some((one) => one.field === field)));
   const isHeld = ({ field, isEdit }: Found): boolean =>
     !isEdit && (!ledger || (ledger.held.includes(field) && !edited.includes(field)));
   const [due, held] = [found.filter((one) => !isHeld(one)), found.filter(isHeld)];
@@ -74,3 +99,6 @@ export function heldNotice(held: readonly Difference[]): string {
 
 export const unreachableNotice = (reason: string): string =>
   `The cluster could not be read, so changes made inside it go unseen: ${reason}`;
+
+export const keptNotice = (field: string): string =>
+  `${field} has left the file, and stays in the cluster.`;

@@ -43,9 +43,13 @@ export interface Part<Wanted> {
   fields(wanted: Wanted): Readonly<Record<string, unknown>>;
   /** The fields of which `inAzure` tells all, so that their edits show without the cluster's API. */
   readonly seenInAzure?: readonly string[];
+  /** Fields that the cluster keeps when they leave the file. */
+  readonly keeps?: RegExp;
+  /** Whether an edit is applied even if no difference shows, as when it only removes something. */
+  readonly appliesEveryEdit?: boolean;
   inAzure?(cluster: ClusterInAzure, wanted: Wanted): Promise<Difference[]>;
   /** Only reads. Work that was cut short is a difference too. */
   inCluster?(cluster: RunningCluster, wanted: Wanted): Promise<Difference[]>;
-  /** Called if something is due. It is safe to run twice, and returns once the cluster has settled. */
+  /** Called if something is due, or its last call did not end. It is safe to run twice, and returns once the cluster has settled. */
   apply(cluster: RunningCluster, wanted: Wanted, work: Work): Promise<void>;
 }

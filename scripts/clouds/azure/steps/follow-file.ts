@@ -4,8 +4,23 @@ import type { Wanted } from '../../../../constructs/azure/running/parts';
 import { Arm } from '../arm';
 import { requireRecord, writeRecord } from '../install-record';
 import { InstallStore } from '../install-store';
-import { compare, heldNotice, refusalsIn, unreachableNotice, type Comparison } from '../running/compare';
-import { digestOf, editedFields, ledgerFor, UNFINISHED, writeLedger, type Ledger } from '../running/ledger';
+import {
+  compare,
+  heldNotice,
+  keptFields,
+  keptNotice,
+  refusalsIn,
+  unreachableNotice,
+  type Comparison,
+} from '../running/compare';
+import {
+  digestOf,
+  editedFields,
+  ledgerFor,
+  UNFINISHED,
+  writeLedger,
+  type Ledger,
+} from '../running/ledger';
 import type { ClusterInAzure, Difference } from '../running/part';
 import { parts } from '../running/parts';
 
@@ -19,8 +34,13 @@ function ledgerAfter(found: Comparison, wanted: Wanted, left: readonly Differenc
   const edited = found.ledger ? editedFields(found.ledger, wanted) : [];
   const unseen = found.kubernetes ? [] : (found.ledger?.held ?? Object.keys(applied));
   return {
-    applied: { ...applied, ...Object.fromEntries(fieldsOf(left).map((field) => [field, UNFINISHED])) },
-    held: [...new Set([...fieldsOf(found.held), ...unseen.filter((field) => !edited.includes(field))])],
+    applied: {
+      ...applied,
+      ...Object.fromEntries(fieldsOf(left).map((field) => [field, UNFINISHED])),
+    },
+    held: [
+      ...new Set([...fieldsOf(found.held), ...unseen.filter((field) => !edited.includes(field))]),
+    ],
   };
 }
 
@@ -29,7 +49,12 @@ async function markApplied({ arm, ref }: ClusterInAzure, applied?: string): Prom
 }
 
 /** Brings the installed cluster in line with the file, one part after the other. */
-export async function run({ store: ref, sources, wanted, differences }: FollowFileInput): Promise<void> {
+export async function run({
+  store: ref,
+  sources,
+  wanted,
+  differences,
+}: FollowFileInput): Promise<void> {
   const arm = await Arm.connect(ref);
   const record = await requireRecord(arm, ref);
   // So it is in a first deploy, where the install itself has applied the file.
@@ -49,6 +74,8 @@ export async function run({ store: ref, sources, wanted, differences }: FollowFi
   }
   if (unreachable) console.log(`Warning: ${unreachableNotice(unreachable)}`);
   if (held.length > 0) console.log(heldNotice(held));
+  for (const field of found.ledger ? keptFields(found.ledger, wanted) : [])
+    console.log(keptNotice(field));
 
   if (left.length > 0) await markApplied(cluster, undefined);
   await writeLedger(cluster.store, ledgerAfter(found, wanted, left));

@@ -1,0 +1,73 @@
+import { UserError } from '../../config/problems';
+import { NotYet, poll } from '../support/poll';
+import { waitFor } from '../support/wait';
+import type { Kubernetes } from './kubernetes';
+import { conditionOf, isTrue, type Collection, type Condition, type KubeObject } from './objects';
+
+export const CONFIG_POOLS: Collection = {
+  apiVersion: 'machineconfiguration.openshift.io/v1',
+  kind: 'MachineConfigPool',
+};
+
+export interface ConfigPool extends KubeObject {
+  readonly spec: { readonly paused?: boolean; readonly configuration?: { readonly name?: string } };
+  readonly status?: {
+    readonly configuration?: { readonly name?: string };
+    readonly machineCount?: number;
+    readonly updatedMachineCount?: number;
+    readonly conditions?: readonly Condition[];
+  };
+}
+
+/** What keeps a pool's nodes from running its configuration. */
+export function rolloutObstacle(pool: ConfigPool): string | undefined {
+  const { machineCount = 0, updatedMachineCount = 0, configuration } = pool.status ?? {};
+  const faults = ['RenderDegraded', 'NodeDegraded']
+    .filter((type) => isTrue(pool, type))
+    .map((type) => conditionOf(pool, type)?.message ?? type);
+  const isCurrent = configuration?.name === pool.spec.configuration?.name;
+  if (isCurrent && updatedMachineCount === machineCount && faults.length === 0) return undefined;
+  return [
+    `${pool.metadata.name} has ${updatedMachineCount} of ${machineCount} nodes updated`,
+    ...faults,
+  ].join('. ');
+}
+
+/** Waits until each node runs the configuration of its pool. A paused pool is the user's to resume. */
+export async function waitForRollout(kubernetes: Kubernetes): Promise<void> {
+  let pools: ConfigPool[] = [];
+  await waitFor('the nodes to take their configuration', '4h', async () => {
+    pools = await kubernetes.list<ConfigPool>(CONFIG_POOLS);
+    return pools
+      .flatMap((pool) => (pool.spec.paused ? [] : (rolloutObstacle(pool) ?? [])))
+      .join('; ');
+  });
+  for (const { metadata } of pools.filter(rolloutObstacle)) {
+    console.log(
+      `Warning: the MachineConfigPool ${metadata.name} is paused. Its nodes follow once it is resumed.`,
+    );
+  }
+}
+
+const renderedOf = async (kubernetes: Kubernetes): Promise<string> =>
+  (await kubernetes.list<ConfigPool>(CONFIG_POOLS))
+    .map(({ spec }) => spec.configuration?.name)
+    .join();
+
+/** Makes a change, and waits until the Machine Config Operator has carried it to every node. */
+export async function rollOut(
+  kubernetes: Kubernetes,
+  change: () => Promise<unknown>,
+): Promise<void> {
+  const before = await renderedOf(kubernetes);
+  await change();
+  // Until the operator has noticed the change, the pools still look finished.
+  const patience = { goal: 'a new configuration of the nodes', timeout: '2m', remedy: '' };
+  await poll({ ...patience, longestPauseMs: 5000 }, async () =>
+    (await renderedOf(kubernetes)) === before ? new NotYet('none is rendered yet') : undefined,
+  ).catch((error: unknown) => {
+    // Some changes need none. An outage of the API shows in the next wait.
+    if (!(error instanceof UserError)) throw error;
+  });
+  await waitForRollout(kubernetes);
+}
