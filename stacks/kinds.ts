@@ -18,10 +18,16 @@ const loaders = {
 
 export type StackOf<Name extends KindName> = InstanceType<ReturnType<(typeof loaders)[Name]>>;
 
+/** The part of a checked file that shapes its stack. */
+export type StackSource<Name extends KindName = KindName> = Omit<
+  ClusterOf<Name>,
+  'file' | 'backendLine' | 'claims'
+>;
+
 /** Adds the stack for a cluster file to an app. */
 export function addCluster<Name extends KindName>(
   scope: Construct,
-  cluster: ClusterOf<Name>,
+  cluster: StackSource<Name>,
 ): StackOf<Name> {
   const Stack = loaders[cluster.kind]() as StackClass<Configs[Name]>;
   return new Stack(scope, cluster.stack, cluster) as StackOf<Name>;

@@ -1,8 +1,8 @@
-import { App } from 'cdktf';
+import { App, type StackManifest } from 'cdktf';
 import { mkdirSync } from 'node:fs';
 import type { Cluster } from '../config/cluster-file';
 import { PROJECT_DIR } from '../constructs/core/context';
-import { addCluster } from './kinds';
+import { addCluster, type StackSource } from './kinds';
 
 export interface SynthTarget {
   readonly outdir: string;
@@ -19,4 +19,12 @@ export function synthesize(
   const app = new App({ outdir, stackTraces: false, context: { [PROJECT_DIR]: projectDir } });
   for (const cluster of clusters) addCluster(app, cluster);
   app.synth();
+}
+
+/** Writes one stack in an app of its own, without the search for references and the manifest. */
+export function synthesizeAlone(source: StackSource): StackManifest {
+  const app = new App();
+  const stack = addCluster(app, source);
+  stack.synthesizer.synthesize({ outdir: app.outdir, manifest: app.manifest });
+  return app.manifest.forStack(stack);
 }

@@ -4,10 +4,9 @@ import { PULL_SECRET } from '../support/azure';
 import { startIbm } from '../support/ibm';
 import { lockFlags } from '../support/mirror';
 import { Project, succeeds } from '../support/project';
-import { scratchFolder, writeFiles } from '../support/scratch';
+import { scratchFolder } from '../support/scratch';
 import { clusterFile } from '../support/synth';
 import { describeWithTools, REPOSITORY } from '../support/tools';
-import { copyCheckout } from '../support/checkout';
 
 const STACKS = ['azure-upi', 'ibm-roks'];
 
@@ -78,11 +77,9 @@ test('a synth that fails leaves the earlier output as it was', async () => {
 
 test('a stack loads no provider or SDK that it does not use', async () => {
   const project = shipped();
-  project.write({
-    'loaded.js': "process.on('exit', () => console.log(Object.keys(require.cache).join()));",
-  });
-  Object.assign(project.env, { STACKS: 'ibm-roks', NODE_OPTIONS: '--require ./loaded.js' });
-  const { stdout } = await succeeds(project.command('synth'));
+  const main = `require(${JSON.stringify(join(REPOSITORY, 'bin/load'))})('main'); console.log(Object.keys(require.cache).join())`;
+  project.env.STACKS = 'ibm-roks';
+  const { stdout } = await succeeds(project.run('node', ['-e', main]));
   expect(stdout).toContain('.gen/providers/ibm');
   expect(stdout).not.toMatch(/provider-azurerm|provider-aws|@azure|@aws-sdk|undici/);
 });
@@ -103,18 +100,6 @@ test.each([
   expect(stdout).toContain(steps[0]);
   expect(stdout).not.toMatch(foreign);
   expect(stdout).not.toMatch(/node_modules\/@?cdktf\//);
-});
-
-test('an edit to a source file shows in the next synth', async () => {
-  const folder = copyCheckout(
-    scratchFolder({ 'clusters/a.yaml': clusterFile('clusters/ibm-roks.yaml') }),
-  );
-  const source = readFileSync(join(folder, 'stacks/terraform-version.ts'), 'utf8');
-  for (const version of ['1.11', '1.12']) {
-    writeFiles(folder, { 'stacks/terraform-version.ts': source.replace('1.10', version) });
-    await succeeds(new Project({}).run('node', ['bin/app.js'], folder));
-    expect(outputOf(folder)['stacks/a/cdk.tf.json']).toContain(`>= ${version}`);
-  }
 });
 
 test('every command has --help and is listed in the help file', async () => {

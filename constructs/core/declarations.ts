@@ -1,6 +1,6 @@
 import { TerraformModule, TerraformResource, TerraformStack } from 'cdktf';
 import type { Construct, IConstruct } from 'constructs';
-import { copyFileSync, existsSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Backend } from '../../config/backend';
 import { fieldValues } from '../../config/fields';
@@ -8,13 +8,12 @@ import { kindNamed, type KindName } from '../../config/kinds';
 import { addressOf } from './expression';
 import {
   DECLARATIONS_FILE,
-  PROJECT_LOCK_FILE,
-  STACK_LOCK_FILE,
   type Declarations,
   type DeclaredCluster,
   type DeclaredPin,
 } from './output-files';
 import { projectFolder, stackFolder } from './project';
+import { copyLockFile } from './project-paths';
 import type { Topology } from './topology';
 
 /** The ID of the cluster that a stack is named after. It is left out of paths and addresses. */
@@ -128,7 +127,6 @@ export class StackDeclarations {
     };
     const folder = stackFolder(this.stack);
     writeFileSync(join(folder, DECLARATIONS_FILE), JSON.stringify(declarations, null, 2));
-    const lockFile = join(projectFolder(this.stack), PROJECT_LOCK_FILE);
-    if (existsSync(lockFile)) copyFileSync(lockFile, join(folder, STACK_LOCK_FILE));
+    copyLockFile(projectFolder(this.stack), folder);
   }
 }

@@ -1,0 +1,54 @@
+import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
+import { parentPort, Worker, workerData } from 'node:worker_threads';
+import { UserError } from '../../config/problems';
+import type { Bundle } from './bundle';
+
+/** cdktf never frees a stack, so a thread ends after this many. */
+const LARGEST_BATCH = 120;
+/** Fewer are done before another thread is up to speed. */
+const SMALLEST_BATCH = 12;
+const MOST_THREADS = 4;
+
+type Reply<Result> = { readonly results: Result[] } | { readonly refusal: string };
+
+/** Maps the items with `work`: here if they are few, or else on threads that call `serveBatch`. */
+export async function mapInBatches<Item, Result>(
+  items: readonly Item[],
+  bundle: Bundle,
+  work: (batch: readonly Item[]) => Result[],
+): Promise<Result[]> {
+  const worthwhile = Math.floor(items.length / SMALLEST_BATCH);
+  const threads = Math.max(1, Math.min(availableParallelism(), MOST_THREADS, worthwhile));
+  if (threads === 1 && items.length <= LARGEST_BATCH) return work(items);
+
+  const count = threads * Math.ceil(items.length / threads / LARGEST_BATCH);
+  const results: Result[][] = [];
+  const lanes = Array.from({ length: threads }, async (_, lane) => {
+    for (let number = lane; number < count; number += threads) {
+      // Dealt out in turn, since files of one kind tend to stand together.
+      const batch = items.filter((_item, index) => index % count === number);
+      results[number] = await onThread<Result>(bundle, batch);
+    }
+  });
+  await Promise.all(lanes);
+  return items.map((_, index) => results[index % count]?.[Math.floor(index / count)] as Result);
+}
+
+async function onThread<Result>(bundle: Bundle, batch: readonly unknown[]): Promise<Result[]> {
+  const worker = new Worker(process.argv[1] as string, { workerData: { bundle, batch } });
+  const [reply] = (await once(worker, 'message')) as [Reply<Result>];
+  await worker.terminate();
+  if ('refusal' in reply) throw new UserError(reply.refusal);
+  return reply.results;
+}
+
+export function serveBatch<Item, Result>(work: (batch: readonly Item[]) => Result[]): void {
+  const reply = (message: Reply<Result>): void => parentPort?.postMessage(message);
+  try {
+    reply({ results: work((workerData as { batch: Item[] }).batch) });
+  } catch (error) {
+    // That of a UserError is only its message.
+    reply({ refusal: (error as Error).stack ?? String(error) });
+  }
+}
