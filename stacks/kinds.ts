@@ -21,7 +21,7 @@ export type StackOf<Name extends KindName> = InstanceType<ReturnType<(typeof loa
 /** The part of a checked file that shapes its stack. */
 export type StackSource<Name extends KindName = KindName> = Omit<
   ClusterOf<Name>,
-  'file' | 'backendLine' | 'claims'
+  'file' | 'inputs' | 'backendLine' | 'claims'
 >;
 
 /** Adds the stack for a cluster file to an app. */

@@ -69,7 +69,7 @@ test('only what changed is written again, and no change is missed', async () => 
   expect(await rewritten(write({}))).toEqual(['a', 'b']);
   expect(await rewritten(write({ 'terraform.lock.hcl': '# pinned' }))).toEqual([]);
   expect(await rewritten(write({ 'clusters/b.yaml': { ...IBM, name: 'b' } }))).toEqual(['b']);
-  expect(await rewritten(write({ 'install.yaml': { ...installConfig, fips: true } }))).toEqual(['a']);
+  expect(await rewritten(write({ 'install.yaml': { ...installConfig, baseDomain: 'other.example' } }))).toEqual(['a']);
   expect(await rewritten(write({ 'more/two.yaml': two }))).toEqual(['a']);
   expect(await rewritten(() => appendFileSync(terraformOf('b'), ' '))).toEqual(['b']);
   expect(await rewritten(() => rmSync(project.stackFolder('a'), { recursive: true }))).toEqual(['a']);

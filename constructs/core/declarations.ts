@@ -1,10 +1,11 @@
-import { TerraformModule, TerraformResource, TerraformStack } from 'cdktf';
+import { TerraformModule, TerraformResource, TerraformStack, Token, Tokenization } from 'cdktf';
 import type { Construct, IConstruct } from 'constructs';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Backend } from '../../config/backend';
 import { fieldValues } from '../../config/fields';
 import { kindNamed, type KindName } from '../../config/kinds';
+import { mapStrings } from '../../config/mapping';
 import { addressOf } from './expression';
 import {
   DECLARATIONS_FILE,
@@ -22,6 +23,13 @@ export const OWN_CLUSTER = '@cluster';
 export function idsBelow(top: IConstruct, { node }: Pick<IConstruct, 'node'>): string[] {
   const ids = node.scopes.slice(top.node.scopes.length).map((scope) => scope.node.id);
   return ids.filter((id) => id !== OWN_CLUSTER);
+}
+
+/** A token's number depends on the stacks before it, and tells a reader nothing. */
+function withoutTokens(text: string): string {
+  if (!Token.isUnresolved(text)) return text;
+  const fragments = Tokenization.reverseString(text).mapTokens({ mapToken: () => '…' });
+  return fragments.join({ join: (left: string, right: string) => left + right }) as string;
 }
 
 /** A block of the stack that is no part of a cluster, and neither a step nor a record. */
@@ -123,7 +131,7 @@ export class StackDeclarations {
       usersBlocks: added.map(addressOf),
       receipts: this.receipts.map(addressOf),
       pins: this.pins.map(withCluster),
-      topologies: this.topologies.map(withCluster),
+      topologies: mapStrings(this.topologies.map(withCluster), withoutTokens),
     };
     const folder = stackFolder(this.stack);
     writeFileSync(join(folder, DECLARATIONS_FILE), JSON.stringify(declarations, null, 2));

@@ -32,8 +32,11 @@ const { CDKTF_OUTDIR: outdir = 'cdktf.out', CDKTF_CONTEXT_JSON, SYNTH_HCL_OUTPUT
 const {
   [PROJECT_DIR]: projectDir = '.',
   [FINGERPRINTS_ONLY]: isFingerprintsOnly,
+  // Only the cdktf CLI sets it, and only modules read it.
+  cdktfRelativeModules,
   ...context
 } = JSON.parse(CDKTF_CONTEXT_JSON || '{}') as {
+  cdktfRelativeModules?: string[];
   [PROJECT_DIR]?: string;
   [FINGERPRINTS_ONLY]?: true;
 };
@@ -55,7 +58,7 @@ async function synthesizeChanged(
   write: (batch: readonly StackSource[]) => Written[],
 ): Promise<void> {
   // A stack is given nothing that its fingerprint leaves out.
-  const sources = loadClusters(selection()).map(({ file, backendLine, claims, ...source }) => source);
+  const sources = loadClusters(selection()).map(({ file, inputs, backendLine, claims, ...source }) => source);
   const inputOf = (source: StackSource): string => {
     const way = wayToProject(stackFolderIn(outdir, source.stack), projectDir);
     const isHcl = ['true', '1'].includes(SYNTH_HCL_OUTPUT ?? '');
