@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { compare } from '../../scripts/review/compare';
-import { readOutput } from '../../scripts/review/sides';
+import { readOutput } from '../../scripts/review/side-sources';
 import { scratchFolder, type Files } from '../support/scratch';
 import { clusterFile, synthFolder } from '../support/synth';
 

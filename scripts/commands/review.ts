@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { UserError } from '../../config/problems';
 import { compare } from '../review/compare';
 import { markdownOf } from '../review/markdown';
-import { baseSide, synthesizeSide, type Side } from '../review/sides';
+import { bothSides } from '../review/sides';
 import { selection } from '../support/environment';
 import { inTemporaryFolder } from '../support/temporary-folder';
 
@@ -16,18 +15,7 @@ interface Options {
 export async function run(options: Options): Promise<void> {
   if (!existsSync('cdktf.json'))
     throw new UserError('Run this in the folder that holds cdktf.json.');
-  const [base, head] = await inTemporaryFolder(async (folder) => {
-    // Both must have ended before their folder is removed.
-    const sides = await Promise.allSettled([
-      baseSide(options.base, join(folder, 'base')),
-      synthesizeSide('The working tree', '.', join(folder, 'head')),
-    ]);
-    const failures = sides.flatMap((side) =>
-      side.status === 'rejected' ? [side.reason as Error] : [],
-    );
-    if (failures.length > 0) throw failures.at(-1);
-    return sides.map((side) => (side as PromiseFulfilledResult<Side>).value) as [Side, Side];
-  });
+  const [base, head] = await inTemporaryFolder((folder) => bothSides(options.base, folder));
   const unknown = selection().stacks?.filter(
     (name) => !base.stacks.has(name) && !head.stacks.has(name),
   );

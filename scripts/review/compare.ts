@@ -71,7 +71,7 @@ export function compare(base: Side, head: Side): Review {
   }));
   const review = {
     notes: [...base.notes, ...head.notes],
-    unchanged,
+    unchanged: [...unchanged, ...(head.unchanged ?? [])].sort(),
     stacks: [...removed, ...stacks],
   };
   // Synth refuses a secret in a file, but an older release's output or a user's construct may hold one.
