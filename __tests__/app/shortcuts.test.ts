@@ -57,7 +57,8 @@ test('only what changed is written again, and no change is missed', async () => 
   });
   const terraformOf = (stack: string) => join(project.stackFolder(stack), 'cdk.tf.json');
   async function rewritten(change: () => unknown) {
-    const timeOf = (stack: string) => statSync(terraformOf(stack), { throwIfNoEntry: false })?.mtimeMs;
+    const timeOf = (stack: string) =>
+      statSync(terraformOf(stack), { throwIfNoEntry: false })?.mtimeMs;
     change();
     const before = ['a', 'b'].map(timeOf);
     await succeeds(synth(project.folder));
@@ -69,10 +70,14 @@ test('only what changed is written again, and no change is missed', async () => 
   expect(await rewritten(write({}))).toEqual(['a', 'b']);
   expect(await rewritten(write({ 'terraform.lock.hcl': '# pinned' }))).toEqual([]);
   expect(await rewritten(write({ 'clusters/b.yaml': { ...IBM, name: 'b' } }))).toEqual(['b']);
-  expect(await rewritten(write({ 'install.yaml': { ...installConfig, baseDomain: 'other.example' } }))).toEqual(['a']);
+  expect(
+    await rewritten(write({ 'install.yaml': { ...installConfig, baseDomain: 'other.example' } })),
+  ).toEqual(['a']);
   expect(await rewritten(write({ 'more/two.yaml': two }))).toEqual(['a']);
   expect(await rewritten(() => appendFileSync(terraformOf('b'), ' '))).toEqual(['b']);
-  expect(await rewritten(() => rmSync(project.stackFolder('a'), { recursive: true }))).toEqual(['a']);
+  expect(await rewritten(() => rmSync(project.stackFolder('a'), { recursive: true }))).toEqual([
+    'a',
+  ]);
   expect(await rewritten(write({ 'cdktf.out/fingerprints.json': '{"a' }))).toEqual(['a', 'b']);
   expect(outputOf(project.folder)).toEqual(await plainOutputOf(project));
 
@@ -82,7 +87,9 @@ test('only what changed is written again, and no change is missed', async () => 
   expect(outputOf(project.folder, 'deep/out')['stacks/b/cdk.tf.json']).toContain(
     '"../../../../state/b.tfstate"',
   );
-  expect((await synth(project.folder, { SYNTH_HCL_OUTPUT: 'true' })).output).toContain('--hcl is refused');
+  expect((await synth(project.folder, { SYNTH_HCL_OUTPUT: 'true' })).output).toContain(
+    '--hcl is refused',
+  );
 });
 
 test('in a checkout, an edit to the code or to main.ts shows in the next synth', async () => {
@@ -96,10 +103,16 @@ test('in a checkout, an edit to the code or to main.ts shows in the next synth',
 
   edit('stacks/state-backend.ts', 'super(', "if (scope) throw new Error('planted');\nsuper(");
   const line = readFileSync(join(folder, 'stacks/state-backend.ts'), 'utf8').split('planted')[0]!;
-  expect((await synth(folder)).output).toContain(`stacks/state-backend.ts:${line.split('\n').length}:`);
+  expect((await synth(folder)).output).toContain(
+    `stacks/state-backend.ts:${line.split('\n').length}:`,
+  );
   edit('stacks/state-backend.ts', "if (scope) throw new Error('planted');\n", '');
 
-  edit('main.ts', 'addCluster(app, cluster)', "addCluster(app, cluster).addOverride('locals.from', process.env.FROM)");
+  edit(
+    'main.ts',
+    'addCluster(app, cluster)',
+    "addCluster(app, cluster).addOverride('locals.from', process.env.FROM)",
+  );
   for (const FROM of ['first run', 'second run']) {
     await succeeds(synth(folder, { FROM }));
     expect(outputOf(folder)['stacks/a/cdk.tf.json']).toContain(FROM);

@@ -39,7 +39,9 @@ test('the review of a fleet misses no change, against a git ref and against a fo
   });
   rmSync(join(project.folder, 'clusters/c-c.yaml'));
   async function review(base: string) {
-    const { stdout } = await succeeds(project.command('review', '--base', base, '--format', 'json'));
+    const { stdout } = await succeeds(
+      project.command('review', '--base', base, '--format', 'json'),
+    );
     const { stacks, unchanged }: Review = JSON.parse(stdout);
     return { unchanged, verdicts: stacks.map(({ stack, verdict }) => `${stack}: ${verdict}`) };
   }

@@ -1,4 +1,4 @@
-import { TerraformModule, TerraformResource, TerraformStack, Token, Tokenization } from 'cdktf';
+import { TerraformModule, TerraformResource, TerraformStack, Token } from 'cdktf';
 import type { Construct, IConstruct } from 'constructs';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -27,9 +27,7 @@ export function idsBelow(top: IConstruct, { node }: Pick<IConstruct, 'node'>): s
 
 /** A token's number depends on the stacks before it, and tells a reader nothing. */
 function withoutTokens(text: string): string {
-  if (!Token.isUnresolved(text)) return text;
-  const fragments = Tokenization.reverseString(text).mapTokens({ mapToken: () => '…' });
-  return fragments.join({ join: (left: string, right: string) => left + right }) as string;
+  return text.replace(/\$\{[^${}]+\}/g, (part) => (Token.isUnresolved(part) ? '…' : part));
 }
 
 /** A block of the stack that is no part of a cluster, and neither a step nor a record. */

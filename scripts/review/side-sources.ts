@@ -32,7 +32,9 @@ export function outputSource(outdir: string): SideSource {
       const recorded = readFingerprints(outdir);
       const intact = stacksIn(outdir).flatMap((stack) => {
         const { input = '' } = recorded.get(stack) ?? {};
-        return isCurrent(outdir, stack, input, recorded.get(stack)) ? [[stack, input] as const] : [];
+        return isCurrent(outdir, stack, input, recorded.get(stack))
+          ? [[stack, input] as const]
+          : [];
       });
       return new Map(intact);
     },

@@ -58,7 +58,9 @@ async function synthesizeChanged(
   write: (batch: readonly StackSource[]) => Written[],
 ): Promise<void> {
   // A stack is given nothing that its fingerprint leaves out.
-  const sources = loadClusters(selection()).map(({ file, inputs, backendLine, claims, ...source }) => source);
+  const sources = loadClusters(selection()).map(
+    ({ file, inputs, backendLine, claims, ...source }) => source,
+  );
   const inputOf = (source: StackSource): string => {
     const way = wayToProject(stackFolderIn(outdir, source.stack), projectDir);
     const isHcl = ['true', '1'].includes(SYNTH_HCL_OUTPUT ?? '');
