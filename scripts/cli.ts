@@ -1,5 +1,5 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- a command loads only what it uses */
-import { Command, Option } from 'commander';
+import { Argument, Command, Option } from 'commander';
 import { runMain } from './support/run-main';
 
 /** Each module in scripts/commands exports `run`, which takes the arguments and then the options. */
@@ -11,6 +11,7 @@ function lazy(name: string): (...args: unknown[]) => Promise<void> {
 
 const program = new Command('openshift-cdktf')
   .description('OpenShift clusters from one YAML file each. In a checkout: npm run <command> -- …')
+  .version((require('openshift-cdktf/package.json') as { version: string }).version)
   .showHelpAfterError()
   .addHelpText(
     'after',
@@ -28,7 +29,10 @@ function command(usage: string, description: string): Command {
   return created.action(lazy(created.name()));
 }
 
-command('init', 'start a project in this folder');
+command('init', 'start a project in this folder').option(
+  '--ci',
+  'add workflows that deploy after a merge, and run status nightly',
+);
 command('synth', "write cdktf.out, without the cdktf CLI's start-up time").option(
   '--explain <stack>',
   "print the stack's merged file instead, each value with its origin",
@@ -42,6 +46,10 @@ command('review', 'say what a change does, as Markdown')
       'exit 2 on a destroy, replacement, eviction or lost state',
     ).choices(['destroy']),
   );
+command(
+  'status [stack...]',
+  'compare the clusters with their files; exit 0 equal, 2 different, 1 error',
+).addOption(new Option('--format <format>').choices(['text', 'markdown', 'json']).default('text'));
 command('import <tfvars>', 'print a cluster file for the variables of an older module')
   .option(
     '--state <file>',
@@ -69,6 +77,9 @@ command(
   'recover <stack>',
   'bring the state in line with the cloud after a kill or a timed-out create',
 );
+command('ci', 'for workflows: list the stacks that are due, or deploy one and record it in git')
+  .addArgument(new Argument('<task>').choices(['due', 'deploy']))
+  .argument('[stack...]');
 command('lock', 'pin the providers in terraform.lock.hcl, for committing')
   .option('--upgrade', 'take the newest allowed versions')
   .option('--mirror <dir>', 'read the providers from a filesystem mirror')

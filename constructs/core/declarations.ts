@@ -1,4 +1,10 @@
-import { TerraformModule, TerraformResource, TerraformStack, Token } from 'cdktf';
+import {
+  TerraformDataSource,
+  TerraformModule,
+  TerraformResource,
+  TerraformStack,
+  Token,
+} from 'cdktf';
 import type { Construct, IConstruct } from 'constructs';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -6,7 +12,7 @@ import type { Backend } from '../../config/backend';
 import { fieldValues } from '../../config/fields';
 import { kindNamed, type KindName } from '../../config/kinds';
 import { mapStrings } from '../../config/mapping';
-import { addressOf } from './expression';
+import { addressOf, type Addressable } from './expression';
 import {
   DECLARATIONS_FILE,
   type Declarations,
@@ -76,15 +82,15 @@ export class StackDeclarations {
     const { mainResource, ...declared } = facts;
     const parts = scope.node.findAll();
     for (const part of parts) this.ownParts.add(part);
-    const blocks = parts
-      .filter((part) => part instanceof TerraformResource)
-      .map((part) => [idsBelow(scope, part).join('/'), addressOf(part)] as const);
+    const byPath = (blocks: readonly Addressable[]): Record<string, string> =>
+      Object.fromEntries(blocks.map((part) => [idsBelow(scope, part).join('/'), addressOf(part)]));
     const fields = fieldValues(kindNamed(facts.kind).fields, facts.config);
     this.clusters.set(scope, {
       ...declared,
       id: idsBelow(this.stack, scope).join('/'),
       fields: Object.fromEntries(fields.map(({ path, value }) => [path, value])),
-      blocks: Object.fromEntries(blocks),
+      blocks: byPath(parts.filter((part) => part instanceof TerraformResource)),
+      lookUps: byPath(parts.filter((part) => part instanceof TerraformDataSource)),
       mainBlock: mainResource && addressOf(mainResource),
     });
   }

@@ -35,6 +35,8 @@ export interface DeclaredCluster<Name extends KindName = KindName> {
   readonly fields: Readonly<Record<string, unknown>>;
   /** The address of each of its resource blocks, by the block's path below the cluster. */
   readonly blocks: Readonly<Record<string, string>>;
+  /** Likewise of its data sources. */
+  readonly lookUps?: Readonly<Record<string, string>>;
   /** The block whose replacement makes it a new cluster. */
   readonly mainBlock?: string;
 }

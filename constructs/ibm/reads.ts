@@ -49,6 +49,8 @@ const seenCluster = z.object({
   isEncrypted: z.boolean(),
   /** Null while the cluster has no security group. */
   isOutboundProtected: z.boolean().nullable(),
+  workers: z.number(),
+  normalWorkers: z.number(),
   pools: z.record(text, seenPool),
   addons: z.record(text, seenAddon),
   /** The security groups that all load balancers, or the gateway, have. */

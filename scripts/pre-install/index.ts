@@ -18,6 +18,11 @@ export const preInstall: KindTools<'pre-install'> = {
         return (require('../clouds/ibm/doctor/pre-install') as IbmDoctor).checks(config);
     }
   },
+  status: () => ({
+    region: ({ config }) => config.installConfig.platform[config.platform]?.region,
+    fieldOf: (part, { config }) =>
+      part.startsWith('shared_tags/') ? `installConfig.platform.${config.platform}` : undefined,
+  }),
   credentials: {
     kubeconfig: 'It only prepares a cluster: the installer holds its kubeconfig.',
     'ssh-key': 'Only azure-upi generates an SSH key.',

@@ -103,7 +103,7 @@ export class ProjectApp {
     );
   }
 
-  private get outputFolder(): string {
+  get outputFolder(): string {
     return process.env.CDKTF_OUTDIR || this.settings.output || 'cdktf.out';
   }
 }

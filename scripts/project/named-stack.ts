@@ -17,12 +17,18 @@ export interface NamedStack {
   readonly clusters: readonly StackCluster[];
 }
 
+export function refuseUnknownStacks(named: readonly string[], known: readonly string[]): void {
+  const problems = named
+    .filter((stack) => !known.includes(stack))
+    .map((stack) => `The app has no stack ${stack}. ${suggest(stack, known)}`);
+  if (problems.length > 0) throw new UserError(problems.join('\n'));
+}
+
 /** Runs the app, and reads what a command's `<stack>` or `<stack>/<construct>` argument names. */
 export async function synthesizeNamed(argument: string, outdir?: string): Promise<NamedStack> {
   const [stack = '', ...path] = argument.split('/');
   const output = await new ProjectApp().runFor([stack], { outdir });
-  if (!output.stacks.includes(stack))
-    throw new UserError(`The app has no stack ${stack}. ${suggest(stack, output.stacks)}`);
+  refuseUnknownStacks([stack], output.stacks);
 
   const all = parseStack(stack, readStack(output.outdir, stack)).clusters;
   const named = all.filter(({ id }) => path.length === 0 || id === path.join('/'));

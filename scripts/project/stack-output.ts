@@ -7,7 +7,11 @@ export type Block = Readonly<Record<string, unknown>>;
 type BlocksByType = Readonly<Record<string, Readonly<Record<string, Block>>>>;
 
 export interface TerraformJson {
-  readonly terraform?: { readonly backend?: Block; readonly required_providers?: Block };
+  readonly terraform?: {
+    readonly backend?: Block;
+    readonly cloud?: Block;
+    readonly required_providers?: Block;
+  };
   readonly provider?: Block;
   readonly resource?: BlocksByType;
   readonly data?: BlocksByType;

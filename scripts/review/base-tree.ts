@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { UserError } from '../../config/problems';
 import { selection } from '../support/environment';
-import { runProgram } from '../support/run-program';
+import { git } from '../support/git';
 
 /** The project as a git ref has it. */
 export interface BaseTree {
@@ -49,10 +49,4 @@ function sharePackages(from: string, to: string, top: string): void {
   if (existsSync(installed) && existsSync(to) && !existsSync(link))
     symlinkSync(installed, link, 'junction');
   if (relative(top, from) !== '') sharePackages(dirname(from), dirname(to), top);
-}
-
-async function git(args: string[], options = {}): Promise<string> {
-  const { ok, stdout, stderr } = await runProgram('git', args, options);
-  if (!ok) throw new UserError(`git ${args[0]} failed: ${stderr.trim()}`);
-  return stdout.trim();
 }

@@ -1,3 +1,4 @@
+import { code } from '../support/shown-text';
 import type { ResourceChange, Review, StackReview, Verdict } from './compare';
 import type { Finding } from './findings';
 import type { Edit } from './forecast';
@@ -12,7 +13,6 @@ const ORDER_OF_FINDINGS = [
   'unprotect',
   'refused',
 ] as const;
-const LONGEST_TEXT = 300;
 
 const DISCLAIMER =
   'This is not a plan. It compares two syntheses, assumes that the base is fully deployed, and cannot see the cloud. Run `cdktf diff` before you deploy.';
@@ -29,18 +29,6 @@ const COUNTED: Record<Verdict, string> = {
   'in place': 'changed in place',
   none: 'edited without effect',
 };
-
-/** A code span, inside which GitHub renders nothing and mentions nobody. */
-function code(text: string): string {
-  const visible = text.replace(
-    /[\p{C}\u2028\u2029]/gu,
-    (sign) => `\\u{${sign.codePointAt(0)?.toString(16)}}`,
-  );
-  const short = visible.length > LONGEST_TEXT ? `${visible.slice(0, LONGEST_TEXT)}…` : visible;
-  const longestRun = Math.max(0, ...(short.match(/`+/g) ?? []).map((run) => run.length));
-  const [fence, gap] = ['`'.repeat(longestRun + 1), longestRun > 0 ? ' ' : ''];
-  return `${fence}${gap}${short}${gap}${fence}`;
-}
 
 function value(shown: unknown): string {
   if (shown === undefined || shown === null) return 'unset';

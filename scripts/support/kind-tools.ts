@@ -4,6 +4,7 @@ import type { Check } from '../doctor/check';
 import type { Importer } from '../import/importer';
 import type { StackCluster } from '../project/named-stack';
 import type { CloudReview, Refusals } from '../review/cloud-review';
+import type { KindStatus } from '../status/kind-status';
 import type { RunnableRead } from './read-table';
 import type { Recovery } from './recovery';
 import type { TerraformInstance } from './terraform';
@@ -30,6 +31,7 @@ export type Rotate<Name extends KindName> = (
 export interface KindTools<Name extends KindName> {
   /** For `doctor`. */
   checks(cluster: StackCluster<Name>): Check[];
+  status(): KindStatus<Name>;
   /** Left out if the kind creates nothing that a state could miss. */
   recovery?(cluster: StackCluster<Name>): Recovery;
   /** A sentence says why the kind has no such credential. */

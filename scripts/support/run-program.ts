@@ -3,6 +3,8 @@ import { UserError } from '../../config/problems';
 
 export interface Finished {
   readonly ok: boolean;
+  /** It was stopped at its `timeout`. */
+  readonly isLate: boolean;
   readonly stdout: string;
   readonly stderr: string;
 }
@@ -20,7 +22,7 @@ export function runProgram(
         reject(
           new UserError(`Cannot run ${program} (${error.code}). Install it and put it on PATH.`),
         );
-      } else resolve({ ok: !error, stdout, stderr });
+      } else resolve({ ok: !error, isLate: child.killed, stdout, stderr });
     });
     child.stdin?.end();
   });

@@ -1,13 +1,16 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../../config/problems';
 import type { DeclaredCluster } from '../../constructs/core/output-files';
 import { terraformBinary } from './environment';
-import { runProgram } from './run-program';
+import { runProgram, type Finished } from './run-program';
 import { inTemporaryFolder } from './temporary-folder';
 
 /** These exist only in the state. Our constructs keep their records and steps in them. */
 export const BOOKKEEPING_TYPES = ['terraform_data', 'null_resource', 'time_sleep', 'random_string'];
+
+const UNATTENDED = { CHECKPOINT_DISABLE: '1', TF_IN_AUTOMATION: '1' };
 
 /** One resource instance in a state or a plan. */
 export interface TerraformInstance {
@@ -69,18 +72,32 @@ export function instancesOf(state: StateFile): TerraformInstance[] {
     );
 }
 
+/** The address without its instance key. */
+export function blockOf(address: string): string {
+  return address.replace(/\[.*/s, '');
+}
+
 /** The instances that a cluster's own constructs made. */
 export function partsOf(
   { blocks }: DeclaredCluster,
   instances: readonly TerraformInstance[],
 ): TerraformInstance[] {
   const own = new Set(Object.values(blocks));
-  return instances.filter(({ address }) => own.has(address.replace(/\[.*/s, '')));
+  return instances.filter(({ address }) => own.has(blockOf(address)));
+}
+
+export interface TerraformSettings {
+  readonly env?: NodeJS.ProcessEnv;
+  /** The time limit of each run. */
+  readonly minutes?: number;
 }
 
 /** Terraform in the folder of one stack. */
 export class Terraform {
-  constructor(readonly folder: string) {}
+  constructor(
+    readonly folder: string,
+    private readonly settings: TerraformSettings = {},
+  ) {}
 
   /** Initializes the folder. */
   static async open(folder: string): Promise<Terraform> {
@@ -89,17 +106,37 @@ export class Terraform {
     return terraform;
   }
 
+  async attempt(...args: string[]): Promise<Finished> {
+    const { env, minutes = 0 } = this.settings;
+    const firstFlag = args[0] === 'state' || args[0] === 'providers' ? 2 : 1;
+    const finished = await runProgram(
+      terraformBinary(),
+      args.toSpliced(firstFlag, 0, '-no-color'),
+      {
+        cwd: this.folder,
+        env: { ...process.env, ...UNATTENDED, ...env },
+        timeout: minutes * 60_000,
+      },
+    );
+    if (finished.isLate) throw new UserError(`terraform ${args[0]} took over ${minutes} minutes.`);
+    return finished;
+  }
+
   /** Returns what Terraform printed, or throws what it complained of. */
   async run(...args: string[]): Promise<string> {
-    const env = { ...process.env, CHECKPOINT_DISABLE: '1', TF_IN_AUTOMATION: '1' };
-    const firstFlag = args[0] === 'state' || args[0] === 'providers' ? 2 : 1;
-    const all = args.toSpliced(firstFlag, 0, '-no-color');
-    const { ok, stdout, stderr } = await runProgram(terraformBinary(), all, {
-      cwd: this.folder,
-      env,
-    });
+    const { ok, stdout, stderr } = await this.attempt(...args);
     if (!ok) throw new UserError(`terraform ${args[0]} failed:\n${stderr.trim()}`);
     return stdout;
+  }
+
+  /** Lets Terraform print to this program's own output, as it goes. */
+  runAloud(...args: string[]): void {
+    const { status } = spawnSync(terraformBinary(), args, {
+      cwd: this.folder,
+      env: { ...process.env, ...UNATTENDED },
+      stdio: 'inherit',
+    });
+    if (status !== 0) throw new UserError(`terraform ${args[0]} failed.`);
   }
 
   async state(): Promise<StateFile> {

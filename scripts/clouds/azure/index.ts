@@ -12,6 +12,7 @@ export const cloud: CloudTools = {
 export const azureUpi: KindTools<'azure-upi'> = {
   checks: ({ config, samples }) =>
     (require('./doctor') as typeof import('./doctor')).checks(config, samples),
+  status: () => (require('./status') as typeof import('./status')).status,
   recovery: (cluster) =>
     (require('./recovery') as typeof import('./recovery')).azureRecovery(cluster),
   credentials: {

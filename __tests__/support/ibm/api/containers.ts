@@ -56,7 +56,8 @@ export function containersApi(cloud: Cloud, masters: Masters) {
       await cloud.attempt('versions.read');
       const openshift = cloud.versions.map((version) => {
         const [major, minor, patch] = version.split('.').map(Number);
-        return { major, minor, patch, default: version === cloud.defaultVersion };
+        const end_of_service = minor! <= 20 ? `20${minor! + 8}-06-30T00:00:00+0000` : '';
+        return { major, minor, patch, end_of_service, default: version === cloud.defaultVersion };
       });
       return { kubernetes: [], openshift };
     },

@@ -48,6 +48,8 @@ export async function read(input: InputOf<typeof ibmReads.cluster>): Promise<See
     version: cluster.masterKubeVersion.replace(/_.*/s, ''),
     isEncrypted: cluster.features?.keyProtectEnabled ?? false,
     isOutboundProtected: leak === null ? null : !leak,
+    workers: workers.length,
+    normalWorkers: workers.filter(({ health }) => health.state === 'normal').length,
     pools: Object.fromEntries(
       pools.map((pool) => [
         pool.poolName,

@@ -1,0 +1,74 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { editedAttributes } from '../../scripts/status/attributes';
+import { textOf } from '../../scripts/status/refusals';
+import { FORMATS } from '../../scripts/status/report';
+import type { Row } from '../../scripts/status/rows';
+import { withoutSecrets } from '../../scripts/status/secrets';
+import { Project } from '../support/project';
+import { clusterFile } from '../support/synth';
+import { REPOSITORY } from '../support/tools';
+
+const edits = (change: object) =>
+  editedAttributes({
+    address: 'any.one',
+    mode: 'managed',
+    type: 'any',
+    change: { actions: ['update'], before: null, after: null, ...change },
+  });
+
+test.each([
+  ['only before', { before_sensitive: { login: true } }],
+  ['only after', { after_sensitive: { login: true } }],
+  ['in part', { after_sensitive: { login: [{}, { word: true }] } }],
+])('a value that is sensitive %s is hidden on both sides', (_, marks) => {
+  const side = (word: string) => ({ login: [{ user: 'a' }, { word }] });
+  expect(edits({ before: side('old'), after: side('new'), ...marks })).toEqual([
+    { path: ['login'], file: '(hidden)', cloud: '(hidden)' },
+  ]);
+});
+
+test('what is unknown, or unset in another way, is no edit', () => {
+  const before = { id: 'a', tags: null, disk: [{ size: 1 }] };
+  const after = { tags: {}, disk: [{ size: 2 }] };
+  expect(edits({ before, after, after_unknown: { id: true } })).toEqual([
+    { path: ['disk', 'size'], file: 2, cloud: 1 },
+  ]);
+});
+
+test('an error keeps its words, and loses an address with a token', () => {
+  const text = 'GET https://example.com/state?sig=abc failed';
+  expect(withoutSecrets([text, '{"auths": {}}'])).toEqual([
+    'GET (hidden) failed',
+    '(hidden: it may hold a secret)',
+  ]);
+});
+
+test('a failed read is told in its own words', () => {
+  const detail = 'It failed.\n\nProgram: node\nError Message: No such key.\n\nState: exit status 1';
+  expect(textOf({ summary: 'External Program Execution Failed', detail })).toBe('No such key.');
+});
+
+test("a cloud's text steers neither a terminal nor Markdown", () => {
+  const text = '\x1b[2J|`@all`\n# x';
+  const differences = [{ field: 'tags', file: null, cloud: text }];
+  const rows: Row[] = [{ name: 'a', health: text, verdict: 'differs', differences, errors: [] }];
+  expect(FORMATS.text(rows)).toContain(
+    'tags: unset in the file, \\u{1b}[2J|`@all`\\u{a}# x in the',
+  );
+  expect(FORMATS.markdown(rows)).toContain('| `` \\u{1b}[2J\\|`@all`\\u{a}# x `` | differs |');
+});
+
+test('a mistyped stack is refused with a suggestion', async () => {
+  const files = { 'clusters/shop.yaml': clusterFile('examples/pre-install-ibmcloud.yaml') };
+  expect(await new Project(files).command('status', 'shpo')).toMatchObject({
+    code: 1,
+    stdout: '',
+    output: expect.stringMatching(/no stack shpo.*shop/),
+  });
+});
+
+test("--version prints the package's", async () => {
+  const { version } = JSON.parse(readFileSync(join(REPOSITORY, 'package.json'), 'utf8'));
+  expect((await new Project({}).command('--version')).stdout).toBe(`${version}\n`);
+});

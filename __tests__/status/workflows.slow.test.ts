@@ -1,0 +1,162 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { readFileSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'yaml';
+import { Project, succeeds } from '../support/project';
+import { scratchFolder } from '../support/scratch';
+import { clusterFile } from '../support/synth';
+import { describeWithTools, toolPath } from '../support/tools';
+import { startStateServer, type StateServer } from './state-server';
+
+// Each case starts from what the one above it left. The stacks need no cloud, to be quick.
+describeWithTools('the workflows of init --ci', () => {
+  let server: StateServer;
+  let project: Project;
+  const origin = scratchFolder();
+  const runner = scratchFolder();
+
+  const git = (...args: string[]) =>
+    execFileSync('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], {
+      cwd: project.folder,
+      env: project.env,
+      encoding: 'utf8',
+      stdio: 'pipe',
+    });
+  const merge = () => {
+    git('add', '--all');
+    git('commit', '--allow-empty', '-m', 'Edit');
+    git('push', 'origin', 'main');
+  };
+  const sample = clusterFile('examples/pre-install-ibmcloud.yaml');
+  const file = (stack: string, more: object = {}) => ({
+    [`clusters/${stack}.yaml`]: {
+      ...sample,
+      infraID: `${stack}-a1b2c`,
+      backend: server.backendOf(stack),
+      ...more,
+    },
+  });
+  const EDIT = { infraID: 'other-a1b2c' };
+  const workflow = (name: string) =>
+    parse(readFileSync(join(project.folder, `.github/workflows/${name}.yml`), 'utf8'));
+
+  /** Runs a job's own commands as GitHub's runner does, and returns what they wrote for it. */
+  async function job(name: string, id: string, STACK = '') {
+    const written = join(runner, 'written');
+    rmSync(written, { force: true });
+    Object.assign(project.env, { STACK, GITHUB_OUTPUT: written, GITHUB_STEP_SUMMARY: written });
+    const steps: { run?: string }[] = workflow(name).jobs[id].steps;
+    const script = steps.flatMap(({ run }) => (run && run !== 'npm ci' ? run : [])).join('\n');
+    const result = await project.run('bash', ['-e', '-c', `touch "$GITHUB_OUTPUT"\n${script}`]);
+    return { ...result, written: readFileSync(written, 'utf8') };
+  }
+  const due = async (stack?: string) => {
+    const { written, output } = await job('deploy', 'due', stack);
+    return written ? JSON.parse(written.replace('stacks=', '')) : output;
+  };
+  const deploy = (stack: string) => job('deploy', 'deploy', stack);
+  const refusal = (text: string) => ({ code: 1, output: expect.stringContaining(text) });
+
+  beforeAll(async () => {
+    server = await startStateServer();
+    const dependencies = { 'openshift-cdktf': 'file:../downloads/openshift-cdktf.tgz' };
+    project = new Project({
+      'package.json': JSON.stringify({ dependencies }),
+      ...file('one'),
+      ...file('two', { backend: undefined }),
+    });
+    git('init', '--initial-branch=main');
+    git('init', '--bare', '--initial-branch=main', origin);
+    git('remote', 'add', 'origin', origin);
+  });
+  afterAll(() => server.stop());
+
+  test('are written on request, with a word on a package that CI will not find', async () => {
+    const { output } = await succeeds(project.command('init', '--ci'));
+    expect(output).toContain('outside this project, so CI will not find it');
+    const dependencies = { 'openshift-cdktf': 'file:vendor/openshift-cdktf.tgz' };
+    project.write({ 'package.json': JSON.stringify({ dependencies }) });
+    expect((await project.command('init', '--ci')).output).not.toContain('CI will not');
+  });
+
+  test('pass actionlint, and never cancel or double a deploy', () => {
+    const options = { cwd: project.folder, encoding: 'utf8' } as const;
+    expect(spawnSync(toolPath('main', 'bin/actionlint'), options)).toMatchObject({
+      status: 0,
+      stdout: '',
+    });
+    const { concurrency, jobs } = workflow('deploy');
+    const always = expect.stringMatching(/^always\(\) &&/);
+    expect(concurrency).toBeUndefined();
+    expect(jobs.deploy).toMatchObject({
+      if: always,
+      environment: '${{ matrix.stack }}',
+      strategy: { 'fail-fast': false },
+      concurrency: { group: 'deploy-${{ matrix.stack }}', 'cancel-in-progress': false },
+    });
+    expect(jobs.deploy.steps.at(-1).if).toEqual(always);
+    expect(JSON.stringify(jobs.due)).not.toContain('secrets.');
+  });
+
+  test('refuse a local state', async () => {
+    merge();
+    const local = refusal('The state of two is a local file');
+    expect(await job('deploy', 'due')).toMatchObject({ ...local, written: '' });
+    expect(await job('status', 'status')).toMatchObject(local);
+    expect(await deploy('two')).toMatchObject(local);
+  });
+
+  test('keep a stack due until it is deployed, and pass over an edit without effect', async () => {
+    project.write(file('two'));
+    merge();
+    await succeeds(deploy('one'));
+    expect([...server.states.keys()]).toEqual(['one']);
+    const path = 'clusters/one.yaml';
+    project.write({ [path]: `# Ours\n${readFileSync(join(project.folder, path), 'utf8')}` });
+    merge();
+    expect(await due()).toEqual(['two']);
+    await succeeds(deploy('two'));
+    expect(await due()).toEqual([]);
+    expect(await due('one')).toEqual(['one']);
+  });
+
+  test('deploy nothing from a commit that is no longer the newest', async () => {
+    project.write(file('one', EDIT));
+    merge();
+    git('revert', '--no-edit', 'HEAD');
+    git('push', 'origin', 'main');
+    git('checkout', 'HEAD~');
+    const before = server.writes.length;
+    expect(await due()).toEqual(['one']);
+    expect(await deploy('one')).toMatchObject(refusal('Nothing was deployed'));
+    expect(server.writes.length).toBe(before);
+    git('checkout', 'main');
+  });
+
+  test('deploy a stack again after a failure, although its edit was reverted', async () => {
+    project.write(file('one', EDIT));
+    merge();
+    expect(await deploy('one')).toMatchObject(refusal('terraform apply failed'));
+    project.write(file('one'));
+    merge();
+    expect(await due()).toEqual(['one']);
+  });
+
+  test('neither destroy the stack of a deleted file, nor build it again under a new name', async () => {
+    renameSync(join(project.folder, 'clusters/two.yaml'), join(runner, 'two.yaml'));
+    project.write(file('three', { infraID: 'two-a1b2c' }));
+    merge();
+    expect(await deploy('three')).toMatchObject(refusal('deployed as two with another backend'));
+
+    const { code, written } = await job('status', 'status');
+    expect({ code, written }).toMatchObject({ code: 2 });
+    expect(written.match(/^\| (one|two|three) .*/gm)).toEqual([
+      expect.stringMatching(/one \| pre-install \| .* equal/),
+      expect.stringMatching(/three .* not deployed/),
+      expect.stringMatching(/two .* no file/),
+    ]);
+    const [, ...forget] = /git push origin --delete [\w/]+/.exec(written)![0].split(' ');
+    git(...forget);
+    expect((await job('deploy', 'due')).output).not.toContain('its file is gone');
+  });
+});

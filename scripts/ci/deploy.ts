@@ -1,0 +1,53 @@
+import { UserError } from '../../config/problems';
+import { git } from '../support/git';
+import { instancesOf, Terraform } from '../support/terraform';
+import { fetchRecords, forgetting, saveRecord, type DeployRecord } from './records';
+import { isDeployed, refuseLocalStates, type CiStack } from './stacks';
+
+/** An approval or a re-run may come late, and would then undo what was merged since. */
+async function newestCommit(): Promise<string> {
+  const commit = await git(['rev-parse', 'HEAD']);
+  const [newest = ''] = (await git(['ls-remote', 'origin', 'HEAD'])).split(/\s/);
+  if (commit === newest) return commit;
+  throw new UserError(
+    `Nothing was deployed: this run is for ${commit.slice(0, 7)}, and the default branch is at ${newest.slice(0, 7)}. The run for that commit deploys all that is still due.`,
+  );
+}
+
+/** After a rename or an edit of `backend`, an empty state would build the cluster a second time. */
+async function refuseLostState(
+  now: CiStack,
+  records: readonly DeployRecord[],
+  terraform: Terraform,
+): Promise<void> {
+  const earlier = records.find(
+    ({ stack, state, clusters }) =>
+      state !== now.state &&
+      (stack === now.stack || clusters.some((cluster) => now.clusters.includes(cluster))),
+  );
+  if (!earlier || instancesOf(await terraform.state()).length > 0) return;
+  throw new UserError(
+    `The state of ${now.stack} is empty, but it was deployed as ${earlier.stack} with another backend. Move the state (see docs/state.md). If nothing of it is left, run: ${forgetting(earlier.stack)}`,
+  );
+}
+
+export async function deploy(now: CiStack, all: readonly CiStack[]): Promise<void> {
+  refuseLocalStates([now]);
+  const records = await fetchRecords();
+  const due = all.filter(
+    (other) => now.dependencies.includes(other.stack) && !isDeployed(other, records),
+  );
+  if (due.length > 0) {
+    const names = due.map(({ stack }) => stack).join(', ');
+    throw new UserError(`${now.stack} depends on ${names}. Run this again once that is deployed.`);
+  }
+  const terraform = await Terraform.open(now.folder);
+  await refuseLostState(now, records, terraform);
+
+  const { stack, state, clusters, digest } = now;
+  const record = { stack, state, clusters, commit: await newestCommit() };
+  // Without a digest the stack stays due, even if the edit that it fails on is then reverted.
+  await saveRecord(record);
+  terraform.runAloud('apply', '-auto-approve', '-input=false', '-lock-timeout=10m');
+  await saveRecord({ ...record, digest });
+}

@@ -1,0 +1,63 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { canonicalJson } from '../../config/fields';
+import { UserError } from '../../config/problems';
+import { STACK_LOCK_FILE } from '../../constructs/core/output-files';
+import { ProjectApp } from '../project/app';
+import { parseStack, readIfThere, readStack, stackFolderIn } from '../project/stack-output';
+import type { DeployRecord } from './records';
+
+/** A stack as it would be deployed now. */
+export interface CiStack extends Required<Omit<DeployRecord, 'commit'>> {
+  readonly folder: string;
+  readonly hasLocalState: boolean;
+  /** The stacks whose outputs it reads. */
+  readonly dependencies: readonly string[];
+}
+
+const digestOf = (value: unknown): string =>
+  createHash('sha256').update(canonicalJson(value)).digest('hex');
+
+/** Runs the app for all stacks. */
+export async function synthesizeAll(): Promise<CiStack[]> {
+  const { outdir, stacks } = await new ProjectApp().run();
+  const manifest = JSON.parse(readFileSync(join(outdir, 'manifest.json'), 'utf8')) as {
+    stacks: Record<string, { dependencies?: string[] }>;
+  };
+  const built = new Map<string, CiStack>();
+  const build = (stack: string): CiStack => {
+    const known = built.get(stack);
+    if (known) return known;
+    const folder = stackFolderIn(outdir, stack);
+    const files = readStack(outdir, stack);
+    const { json, clusters } = parseStack(stack, files);
+    const { backend, cloud } = json.terraform ?? {};
+    const dependencies = manifest.stacks[stack]?.dependencies ?? [];
+    const providers = readIfThere(join(folder, STACK_LOCK_FILE));
+    const made = {
+      stack,
+      folder,
+      dependencies,
+      digest: digestOf([files.terraform, providers, dependencies.map((one) => build(one).digest)]),
+      state: digestOf(backend ?? cloud),
+      clusters: clusters.map(({ kind, identity }) => `${kind} ${identity}`),
+      hasLocalState: !cloud && (!backend || 'local' in backend),
+    };
+    built.set(stack, made);
+    return made;
+  };
+  return stacks.map(build);
+}
+
+export function refuseLocalStates(stacks: readonly CiStack[]): void {
+  const names = stacks.filter(({ hasLocalState }) => hasLocalState).map(({ stack }) => stack);
+  if (names.length === 0) return;
+  throw new UserError(
+    `The state of ${names.join(', ')} is a local file, which CI neither has nor keeps. Give each a backend (see docs/state.md), or name the other stacks in STACKS.`,
+  );
+}
+
+export function isDeployed({ stack, digest }: CiStack, records: readonly DeployRecord[]): boolean {
+  return records.some((record) => record.stack === stack && record.digest === digest);
+}

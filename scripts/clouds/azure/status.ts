@@ -1,0 +1,135 @@
+import { MASTER_DISK, MASTER_SIZE } from '../../../config/azure-upi/fields';
+import { hasDefaultSize, machinesOf } from '../../../config/azure-upi/pools';
+import { azureReads } from '../../../constructs/azure/steps';
+import {
+  firstMatch,
+  type Difference,
+  type KindStatus,
+  type Summary,
+} from '../../status/kind-status';
+import type { PlannedCluster } from '../../status/planned-cluster';
+
+type Planned = PlannedCluster<'azure-upi'>;
+
+interface Machine {
+  readonly size: string;
+  readonly os_disk: readonly { readonly disk_size_gb: number }[];
+}
+
+function summary(cluster: Planned): Summary {
+  const stopped = cluster.seen(azureReads.cluster)?.stoppedMasters ?? [];
+  const seen = cluster.seen(azureReads.running)?.health;
+  if (!seen) return { health: stopped.length > 0 ? 'masters stopped' : undefined };
+  const { version, availableUpdates: updates, workers, isUpgrading, unhealthyOperators } = seen;
+  const signs = {
+    upgrading: isUpgrading,
+    degraded: unhealthyOperators.length > 0,
+    'masters stopped': stopped.length > 0,
+  };
+  const health = Object.entries(signs).flatMap(([sign, isThere]) => (isThere ? sign : []));
+  const notes = signs.degraded
+    ? [`Unhealthy operators: ${unhealthyOperators.join(', ')}`]
+    : undefined;
+  return { version, updates, workers, health: health.join(', ') || 'normal', notes };
+}
+
+/** The read has compared what lives inside the cluster. */
+function inCluster(cluster: Planned, which: 'differences' | 'held'): Difference[] {
+  const found = cluster.seen(azureReads.running)?.[which] ?? [];
+  return found.map(({ field, file, cluster: cloud }) => ({ field, file, cloud }));
+}
+
+function blindSpots(cluster: Planned): string[] {
+  const reason = cluster.seen(azureReads.running)?.unreachable;
+  return reason
+    ? [`Only what Azure reports was compared, since the cluster could not be read: ${reason}`]
+    : [];
+}
+
+function compareMasters({ config, parts }: Planned): Difference[] {
+  const { type, osDisk } = machinesOf(config.installConfig, 'master');
+  const masters = parts
+    .filter((part) => part.type === 'azurerm_linux_virtual_machine')
+    .map(({ values }) => values as unknown as Machine);
+  const across = (field: string, file: unknown, all: readonly unknown[]): Difference[] => {
+    const distinct = [...new Set(all)];
+    if (distinct.every((one) => String(one).toLowerCase() === String(file).toLowerCase()))
+      return [];
+    return [{ field, file, cloud: distinct.length > 1 ? all : distinct[0] }];
+  };
+  const sizes = masters.map(({ size }) => size);
+  const disks = masters.map(({ os_disk: [disk] }) => disk?.disk_size_gb);
+  return [
+    // A running cluster keeps the default that it was installed with.
+    ...(hasDefaultSize(config.installConfig, 'master') ? [] : across(MASTER_SIZE, type, sizes)),
+    ...across(MASTER_DISK, osDisk.diskSizeGB, disks),
+  ];
+}
+
+/** Each tag of the file, on the first resource that lacks it. Azure ignores the case of a key. */
+function compareTags(cluster: Planned): Difference[] {
+  const { config, parts, plan } = cluster;
+  type Input = { sets?: { ids: string[] }[] };
+  const step = plan.changes.find(({ address }) => cluster.pathOf(address) === 'own_tags');
+  const ids = (step?.change.after?.input as Input | undefined)?.sets?.flatMap((set) => set.ids);
+  const tagged = parts.filter(({ values }) => ids?.includes(values.id as string));
+  const lacking = (field: string, tags: Readonly<Record<string, string>> = {}): Difference[] =>
+    Object.entries(tags).flatMap(([key, file]) => {
+      const found = tagged.map(({ values }) => ({
+        part: values.name as string,
+        cloud:
+          Object.entries((values.tags ?? {}) as Record<string, string>).find(
+            ([name]) => name.toLowerCase() === key.toLowerCase(),
+          )?.[1] ?? null,
+      }));
+      const [first, ...others] = found.filter(({ cloud }) => cloud !== file);
+      if (!first) return [];
+      const part = others.length > 0 ? `${first.part} and ${others.length} more` : first.part;
+      return { field: `${field}.${key}`, part, file, cloud: first.cloud };
+    });
+  const { userTags = {} } = config.installConfig.platform.azure;
+  const inherited = Object.entries(userTags).filter(([key]) => !(key in (config.tags ?? {})));
+  return [
+    ...lacking('tags', config.tags),
+    ...lacking('installConfig.platform.azure.userTags', Object.fromEntries(inherited)),
+  ];
+}
+
+function compare(cluster: Planned): Difference[] {
+  const stopped = cluster.seen(azureReads.cluster)?.stoppedMasters ?? [];
+  return [
+    ...inCluster(cluster, 'differences'),
+    ...compareMasters(cluster),
+    ...compareTags(cluster),
+    ...stopped.map((part) => ({
+      field: 'installConfig.controlPlane',
+      part,
+      file: 'running',
+      cloud: 'stopped',
+    })),
+  ];
+}
+
+const FIELDS = [
+  [/^own_tags$/, 'tags'],
+  [/^masters_running$|^master/, 'installConfig.controlPlane'],
+  [/^network\/api$/, 'installConfig.publish'],
+  [/^network\/.*_nsg$/, 'subnetSecurityGroup'],
+  [/^network\//, 'installConfig.networking'],
+  [/^dns\//, 'installConfig.baseDomain'],
+  [/^shared_tags\//, 'installConfig.platform.azure'],
+] as const;
+
+export const status: KindStatus<'azure-upi'> = {
+  region: ({ config }) => config.installConfig.platform.azure.region,
+  summary,
+  compare,
+  leftAlone: (cluster) =>
+    inCluster(cluster, 'held').map((one) => ({
+      ...one,
+      note: 'A deploy leaves it until the field is edited.',
+    })),
+  blindSpots,
+  fieldOf: (part) => firstMatch(FIELDS, part),
+  followers: /^(running\/|preflight|installer$|sweep$|deletion_protection)|\/wiring$/,
+};

@@ -1,0 +1,248 @@
+import type { IbmRoksConfig, Pool } from '../../../config/ibm-roks';
+import { BUILT_IN_ADDONS } from '../../../config/ibm-roks/addons';
+import { poolKey } from '../../../config/ibm-roks/pools';
+import {
+  compareVersions,
+  oldestUpgradableTo,
+  parseVersion,
+  type MinorVersion,
+} from '../../../config/ibm-roks/version';
+import { messageOf } from '../../../config/problems';
+import { ibmReads, NONE, type SeenCluster, type SeenPool } from '../../../constructs/ibm/reads';
+import { groupTarget } from '../../../constructs/ibm/step-inputs';
+import {
+  firstMatch,
+  MISSING,
+  PRESENT,
+  type Difference,
+  type KindStatus,
+  type Summary,
+} from '../../status/kind-status';
+import type { PlannedCluster } from '../../status/planned-cluster';
+import { json } from '../../support/request';
+import { IbmSession } from './session';
+
+type Planned = PlannedCluster<'ibm-roks'>;
+
+interface ClusterResource {
+  readonly kube_version: string;
+  readonly state: string;
+  readonly disable_public_service_endpoint: boolean;
+  readonly tags?: readonly string[] | null;
+}
+
+interface Release extends MinorVersion {
+  readonly patch: number;
+  readonly end_of_service?: string;
+}
+
+const releasesByRegion = new Map<string, Promise<Release[]>>();
+
+function releasesIn(region: string): Promise<Release[]> {
+  const pending =
+    releasesByRegion.get(region) ??
+    json<{ openshift: Release[] }>(new IbmSession(region).call('containers', '/v1/versions')).then(
+      ({ openshift }) => openshift,
+    );
+  releasesByRegion.set(region, pending);
+  return pending;
+}
+
+/** A newer patch level, and the next minor version. */
+async function outlook(region: string, version: string): Promise<Summary> {
+  const running = parseVersion(version);
+  if (!running) return {};
+  const releases = (await releasesIn(region)).toSorted(compareVersions).reverse();
+  const own = releases.find((release) => compareVersions(release, running) === 0);
+  const updates = releases.filter((release) =>
+    release === own
+      ? release.patch > Number(version.split('.')[2])
+      : compareVersions(release, running) > 0 &&
+        compareVersions(oldestUpgradableTo(release), running) <= 0,
+  );
+  return {
+    updates: updates.map(({ major, minor, patch }) => `${major}.${minor}.${patch}`),
+    endOfSupport: own ? own.end_of_service?.slice(0, 10) || undefined : 'no longer offered',
+  };
+}
+
+/** A plan that is refused at the cluster's resource never comes to the read. */
+function versionOf(resource: ClusterResource, seen: SeenCluster | undefined): string {
+  return seen?.version ?? resource.kube_version.replace(/_.*/s, '');
+}
+
+async function summary(cluster: Planned): Promise<Summary> {
+  const resource = cluster.part<ClusterResource>('cluster');
+  if (!resource) return {};
+  const seen = cluster.seen(ibmReads.cluster);
+  const version = versionOf(resource, seen);
+  const ahead = await outlook(cluster.config.region, version).catch((error: unknown) => ({
+    notes: [`IBM Cloud did not list its versions: ${messageOf(error)}`],
+  }));
+  const workers = seen && { ready: seen.normalWorkers, all: seen.workers };
+  return { version, ...ahead, workers, health: resource.state };
+}
+
+/** IBM Cloud tells only whether a pool is autoscaled, so its limits are those last deployed. */
+function autoscalingOf(cluster: Planned, pool: Pool, live: SeenPool): unknown {
+  if (!live.isAutoscaled) return null;
+  type Step = { input: { pools: { name: string; minSize: number; maxSize: number }[] } };
+  const limits = cluster
+    .part<Step>('autoscaler/config')
+    ?.input.pools.find(({ name }) => name === pool.name);
+  return limits ? { min: limits.minSize, max: limits.maxSize } : (pool.autoscaling ?? PRESENT);
+}
+
+function comparePool(cluster: Planned, pool: Pool, live: SeenPool | undefined): Difference[] {
+  const path = `workerPools[${pool.name}]`;
+  if (!live) return [{ field: path, file: PRESENT, cloud: MISSING }];
+  const taints = [...cluster.config.taints, ...pool.taints];
+  const orNull = (value: string): string | null => (value === NONE ? null : value);
+  const pairs: Record<string, [file: unknown, cloud: unknown]> = {
+    flavor: [pool.flavor, live.flavor],
+    secondaryStorage: [pool.secondaryStorage ?? null, orNull(live.secondaryStorage)],
+    autoscaling: [pool.autoscaling ?? null, autoscalingOf(cluster, pool, live)],
+    subnets: [pool.subnets.map(({ zone }) => zone), Object.keys(live.subnets).sort()],
+    taints: [
+      Object.fromEntries(taints.map(({ key, value, effect }) => [key, `${value}:${effect}`])),
+      live.taints,
+    ],
+  };
+  for (const { zone, id } of pool.subnets) {
+    if (id && live.subnets[zone]) pairs[`subnets[${zone}]`] = [id, live.subnets[zone]];
+  }
+  if (!pool.autoscaling) {
+    const size = live.isComplete ? live.size : `${live.size}, but not as many workers`;
+    pairs.workersPerZone = [pool.workersPerZone, size];
+  }
+  return Object.entries(pairs).map(([key, [file, cloud]]) => ({
+    field: `${path}.${key}`,
+    file,
+    cloud,
+  }));
+}
+
+function compareAddons(config: IbmRoksConfig, { addons }: SeenCluster): Difference[] {
+  const listed = config.addons.map(({ name, version }): Difference => {
+    const [field, live] = [`addons[${name}]`, addons[name]];
+    if (!live?.isWorking) return { field, file: PRESENT, cloud: live ? 'not working' : MISSING };
+    return { field: `${field}.version`, file: version ?? live.version, cloud: live.version };
+  });
+  const kept = [...BUILT_IN_ADDONS, ...config.addons.map(({ name }) => name)];
+  const unlisted = Object.keys(config.removeUnlistedAddons ? addons : {})
+    .filter((name) => !kept.includes(name))
+    .map((name) => ({ field: `addons[${name}]`, file: MISSING, cloud: PRESENT }));
+  return [...listed, ...unlisted];
+}
+
+/** What others attach beside the file's own is no difference. */
+function compareAttached(
+  field: string,
+  file: readonly string[],
+  attached: readonly string[] | null | undefined,
+): Difference[] {
+  const plain = (text: string): string => text.toLowerCase().replaceAll(' ', '');
+  const cloud = attached ?? [];
+  const isComplete = file.every((item) => cloud.map(plain).includes(plain(item)));
+  return isComplete ? [] : [{ field, file, cloud }];
+}
+
+function compareSeen(cluster: Planned, seen: SeenCluster): Difference[] {
+  const { config } = cluster;
+  const names = config.workerPools.map(({ name }) => name);
+  const retired = Object.entries(seen.pools).filter(
+    ([name, { isOurs }]) => isOurs && !names.includes(name),
+  );
+  const encrypted = (isIt: boolean): string => (isIt ? PRESENT : MISSING);
+  return [
+    ...config.workerPools.flatMap((pool) => comparePool(cluster, pool, seen.pools[pool.name])),
+    ...retired.map(([name]) => ({ field: `workerPools[${name}]`, file: MISSING, cloud: PRESENT })),
+    ...compareAddons(config, seen),
+    {
+      field: 'outboundTrafficProtection',
+      file: config.outboundTrafficProtection,
+      cloud: seen.isOutboundProtected ?? config.outboundTrafficProtection,
+    },
+    { field: 'kms', file: encrypted(Boolean(config.kms)), cloud: encrypted(seen.isEncrypted) },
+    ...groupTarget.options.flatMap((target) =>
+      compareAttached(
+        `securityGroups.${target}`,
+        config.securityGroups[target],
+        seen.attachedGroups[target],
+      ),
+    ),
+  ];
+}
+
+function compare(cluster: Planned): Difference[] {
+  const { config } = cluster;
+  const resource = cluster.part<ClusterResource>('cluster');
+  if (!resource) return [];
+  const seen = cluster.seen(ibmReads.cluster);
+  const access = cluster.part<{ tags: string[] | null }>('cluster/tags/access');
+  const [file, cloud] = [config.openshiftVersion, versionOf(resource, seen)];
+  const isOnVersion = !parseVersion(file) || `${cloud}.`.startsWith(`${file}.`);
+  return [
+    ...(isOnVersion ? [] : [{ field: 'openshiftVersion', file, cloud }]),
+    {
+      field: 'publicEndpoint',
+      file: config.publicEndpoint,
+      cloud: !resource.disable_public_service_endpoint,
+    },
+    ...compareAttached('tags', config.tags, resource.tags),
+    ...(access ? compareAttached('accessTags', config.accessTags, access.tags) : []),
+    ...(seen ? compareSeen(cluster, seen) : []),
+  ];
+}
+
+const FIELDS = [
+  [/(^|\/)tags\//, 'tags'],
+  [/^version\//, 'openshiftVersion'],
+  [/^presence\/required$/, 'deletionProtection'],
+  [/^network\/vpc$/, 'vpcName'],
+  [/^network\/gateways$/, 'publicGateways'],
+  [/^network\//, 'subnets'],
+  [/^registry\//, 'registryStorage'],
+  [/^kms\//, 'kmsAuthorization'],
+  [/^switches\/kms/, 'kms'],
+  [/^switches\/console/, 'console'],
+  [/^switches\/outbound/, 'outboundTrafficProtection'],
+  [/^pools\/patch/, 'patchVersion'],
+  [/^pools\/(taints|labels)|^pools_cleanup/, 'workerPools'],
+  [/^addons\//, 'addons'],
+  [/^security_groups\//, 'securityGroups'],
+  [/^secrets_manager\//, 'secretsManager'],
+  [/^restriction/, 'contextRestriction'],
+] as const;
+
+function fieldOf(part: string, cluster: Planned): string | undefined {
+  const pool = cluster.config.workerPools.find(({ name }) => part === `pool/${poolKey(name)}`);
+  return pool ? `workerPools[${pool.name}]` : firstMatch(FIELDS, part);
+}
+
+export const status: KindStatus<'ibm-roks'> = {
+  region: ({ config }) => config.region,
+  summary,
+  compare,
+  fieldOf,
+  attributes: {
+    ibm_container_vpc_cluster: {
+      kube_version: 'openshiftVersion',
+      image_security_enforcement: 'imageSecurityEnforcement',
+      force_delete_storage: 'forceDeleteStorage',
+      disable_outbound_traffic_protection: 'outboundTrafficProtection',
+      timeouts: 'timeouts',
+      wait_for_worker_update: null,
+    },
+    ibm_container_vpc_worker_pool: {
+      worker_count: 'workersPerZone',
+      operating_system: 'operatingSystem',
+      labels: 'labels',
+      taints: 'taints',
+      zones: 'subnets',
+    },
+    // They may hold a secret.
+    ibm_container_addons: { addons: null },
+  },
+  followers: /^pools\/(network_check|first_pool|update_)|^storage_choice\//,
+};

@@ -1,0 +1,24 @@
+import { UserError } from '../../config/problems';
+import { deploy } from '../ci/deploy';
+import { fetchRecords, leftBehind } from '../ci/records';
+import { isDeployed, refuseLocalStates, synthesizeAll } from '../ci/stacks';
+import { refuseUnknownStacks } from '../project/named-stack';
+import { selection } from '../support/environment';
+
+export async function run(task: 'due' | 'deploy', named: readonly string[]): Promise<void> {
+  if (task === 'deploy' && named.length !== 1) throw new UserError('Give one stack to deploy.');
+  const all = await synthesizeAll();
+  const names = all.map(({ stack }) => stack);
+  const selected = named.length > 0 ? named : (selection().stacks ?? names);
+  refuseUnknownStacks(selected, names);
+  const stacks = all.filter(({ stack }) => selected.includes(stack));
+  if (task === 'deploy') return deploy(stacks[0] as (typeof stacks)[number], all);
+
+  refuseLocalStates(stacks);
+  const records = await fetchRecords();
+  for (const gone of records.filter(({ stack }) => !names.includes(stack)))
+    console.error(leftBehind(gone));
+  // A stack that is named is deployed as it stands, which undoes changes by hand.
+  const due = stacks.filter((stack) => named.length > 0 || !isDeployed(stack, records));
+  console.log(JSON.stringify(due.map(({ stack }) => stack)));
+}

@@ -1,0 +1,92 @@
+import { availableParallelism } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { messageOf } from '../../config/problems';
+import { ProjectApp } from '../project/app';
+import { refuseUnknownStacks } from '../project/named-stack';
+import { parseStack, readStack, stackFolderIn, type StackOutput } from '../project/stack-output';
+import { planOf } from '../status/plan';
+import { SharedProviders } from '../status/providers';
+import { FORMATS } from '../status/report';
+import { plannedRows, unplannedRows, type Row } from '../status/rows';
+import { withoutSecrets } from '../status/secrets';
+import { strayRecords, strayStates } from '../status/stray-states';
+import { selection } from '../support/environment';
+import { inTemporaryFolder } from '../support/temporary-folder';
+import { instancesOf, Terraform } from '../support/terraform';
+
+interface Options {
+  readonly format: keyof typeof FORMATS;
+}
+
+/** A plan mostly waits for the cloud, but each takes some hundred megabytes. */
+const SIDE_BY_SIDE = Math.min(2 * availableParallelism(), 8);
+/** A provider may try an unreachable cloud for hours. */
+const TIME_LIMIT_MINUTES = 15;
+
+async function rowsOf(
+  stack: StackOutput,
+  folder: string,
+  providers: SharedProviders,
+): Promise<Row[]> {
+  const env = { TF_DATA_DIR: join(folder, '.terraform'), ...providers.env };
+  const terraform = new Terraform(folder, { env, minutes: TIME_LIMIT_MINUTES });
+  try {
+    await providers.prepare(stack, terraform);
+    await terraform.run('init', '-input=false');
+    if (instancesOf(await terraform.state()).length === 0)
+      return unplannedRows(stack, 'not deployed');
+    return await plannedRows(stack, await planOf(terraform));
+  } catch (error) {
+    return unplannedRows(stack, 'error', [messageOf(error)]);
+  }
+}
+
+async function survey(
+  app: ProjectApp,
+  named: readonly string[] | undefined,
+  outdir: string,
+  scratch: string,
+): Promise<Row[]> {
+  const output = await app.runFor(named, { outdir });
+  refuseUnknownStacks(named ?? [], output.stacks);
+  const stacks = [...new Set(named ?? output.stacks)].map((name) =>
+    parseStack(name, readStack(outdir, name)),
+  );
+
+  console.error(`Comparing with the cloud: ${stacks.map(({ name }) => name).join(', ')}`);
+  const providers = new SharedProviders(scratch);
+  const done = new Map<StackOutput, Row[]>();
+  const waiting = stacks.values();
+  const work = async (): Promise<void> => {
+    for (const stack of waiting) {
+      const rows = await rowsOf(stack, stackFolderIn(outdir, stack.name), providers);
+      done.set(stack, rows);
+      const verdicts = new Set(rows.map(({ verdict }) => verdict));
+      console.error(`[${done.size}/${stacks.length}] ${stack.name}: ${[...verdicts].join(', ')}`);
+    }
+  };
+  const reminder = setInterval(() => {
+    const open = stacks.filter((stack) => !done.has(stack)).slice(0, SIDE_BY_SIDE);
+    console.error(`Still waiting for ${open.map(({ name }) => name).join(', ')}`);
+  }, 60_000).unref();
+  await Promise.all(Array.from({ length: SIDE_BY_SIDE }, work));
+  clearInterval(reminder);
+
+  const strays = named ? [] : [...strayStates(outdir, stacks), ...(await strayRecords(stacks))];
+  return [...stacks.flatMap((stack) => done.get(stack) ?? []), ...strays];
+}
+
+export async function run(stacks: readonly string[], { format }: Options): Promise<void> {
+  // An exit removes the temporary folders, whose saved plans hold what the states do.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
+  const app = new ProjectApp();
+  const named = stacks.length > 0 ? stacks : selection().stacks;
+  // Beside the usual output, which a deploy may be using, so that relative paths lead where they do there.
+  const beside = dirname(resolve(app.outputFolder));
+  const rows = await inTemporaryFolder((scratch) =>
+    inTemporaryFolder((outdir) => survey(app, named, outdir, scratch), beside),
+  );
+  console.log(FORMATS[format](withoutSecrets(rows)));
+  if (rows.some(({ verdict }) => verdict === 'error')) process.exitCode = 1;
+  else if (rows.some(({ verdict }) => verdict !== 'equal')) process.exitCode = 2;
+}

@@ -1,0 +1,57 @@
+import type { KindName } from '../../config/kinds';
+import type { PlannedCluster } from './planned-cluster';
+
+/** One thing in which a cluster is not what its file says. */
+export interface Difference {
+  /** As the file has it, such as `workerPools[batch].flavor`. */
+  readonly field: string;
+  /** The resource and attribute, where the field shapes more than one. */
+  readonly part?: string;
+  /** Null if the file has none. Left out if it is not known. */
+  readonly file?: unknown;
+  /** Likewise. Where the cloud does not report a field, the value that was deployed. */
+  readonly cloud?: unknown;
+  readonly note?: string;
+  /** Why a deploy would stop at it, with the way forward. */
+  readonly refusal?: string;
+}
+
+/** What a cloud or a cluster reports. All that it does not report is left out. */
+export interface Summary {
+  readonly version?: string;
+  readonly updates?: readonly string[];
+  readonly endOfSupport?: string;
+  readonly workers?: { readonly ready: number; readonly all: number };
+  readonly health?: string;
+  /** What limits the comparison. */
+  readonly notes?: readonly string[];
+}
+
+/** Stand for a whole item, such as a pool, in a `Difference`. */
+export const [PRESENT, MISSING] = ['present', 'missing'];
+
+/** Puts a plan into the words of a kind's files. */
+export interface KindStatus<Name extends KindName> {
+  region(cluster: PlannedCluster<Name>): string | undefined;
+  summary?(cluster: PlannedCluster<Name>): Summary | Promise<Summary>;
+  /** Fields beside what the plan has read of them. Asked unless the plan is empty. Those that agree are dropped. */
+  compare?(cluster: PlannedCluster<Name>): Difference[];
+  /** Differences that no deploy would touch, and that an empty plan therefore hides. */
+  leftAlone?(cluster: PlannedCluster<Name>): Difference[];
+  /** Why the plan passed without having seen all of the cluster. */
+  blindSpots?(cluster: PlannedCluster<Name>): string[];
+  /** The field behind a part, given by its path below the cluster. */
+  fieldOf(part: string, cluster: PlannedCluster<Name>): string | undefined;
+  /** The fields, below that of their part, that reach an attribute as they are. By resource type. */
+  readonly attributes?: Readonly<Record<string, Readonly<Record<string, string | null>>>>;
+  /** The steps that only run because something else changes. */
+  readonly followers?: RegExp;
+}
+
+/** For `fieldOf`: the field of the first pattern that matches. */
+export function firstMatch(
+  table: readonly (readonly [part: RegExp, field: string])[],
+  part: string,
+): string | undefined {
+  return table.find(([pattern]) => pattern.test(part))?.[1];
+}

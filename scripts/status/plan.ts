@@ -1,0 +1,79 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { UserError } from '../../config/problems';
+import type { Terraform, TerraformInstance } from '../support/terraform';
+
+type Values = Record<string, unknown>;
+
+export interface ResourceChange {
+  readonly address: string;
+  readonly mode: string;
+  readonly type: string;
+  readonly index?: string | number;
+  readonly change: {
+    readonly actions: readonly string[];
+    readonly before: Values | null;
+    readonly after: Values | null;
+    /** These mirror the values, with `true` where a part is unknown or sensitive. */
+    readonly after_unknown?: unknown;
+    readonly before_sensitive?: unknown;
+    readonly after_sensitive?: unknown;
+  };
+}
+
+export interface PlanError {
+  readonly summary: string;
+  readonly detail: string;
+  /** Its context starts with the block, such as `resource.terraform_data.guard.lifecycle`. */
+  readonly snippet?: { readonly context?: string | null };
+}
+
+export interface Plan {
+  /** The resources and look-ups that this plan has read. One that stops early misses some. */
+  readonly read: readonly TerraformInstance[];
+  readonly changes: readonly ResourceChange[];
+  readonly errors: readonly PlanError[];
+}
+
+interface PlanEvent {
+  readonly type: string;
+  readonly diagnostic?: PlanError & { readonly severity: string };
+  readonly hook?: { readonly resource?: { readonly addr: string } };
+}
+
+interface SavedPlan {
+  readonly resource_changes?: readonly ResourceChange[];
+  readonly prior_state?: { values?: { root_module?: { resources?: TerraformInstance[] } } };
+}
+
+/** Plans without a lock. Terraform saves a plan that fails too, as far as it came. */
+export async function planOf(terraform: Terraform): Promise<Plan> {
+  const file = join(terraform.folder, 'status.tfplan');
+  const flags = ['-json', '-input=false', '-lock=false', `-out=${file}`];
+  const { ok, stdout, stderr } = await terraform.attempt('plan', ...flags);
+  const events = stdout
+    .split('\n')
+    .filter((line) => line.startsWith('{') && line.endsWith('}'))
+    .map((line) => JSON.parse(line) as PlanEvent);
+  const errors = events.flatMap(({ diagnostic }) =>
+    diagnostic?.severity === 'error' ? diagnostic : [],
+  );
+  if (!ok && errors.length === 0) throw new UserError(`terraform plan failed:\n${stderr.trim()}`);
+  if (!ok && !existsSync(file)) return { read: [], changes: [], errors };
+
+  const saved = JSON.parse(await terraform.run('show', '-json', file)) as SavedPlan;
+  // What the plan did not reach is still there, as the last deploy left it.
+  const reached = new Set(
+    events
+      .filter(({ type }) => type === 'refresh_complete' || type === 'apply_complete')
+      .map(({ hook }) => hook?.resource?.addr),
+  );
+  const all = saved.prior_state?.values?.root_module?.resources ?? [];
+  return {
+    read: all.filter(({ address }) => reached.has(address)),
+    changes: (saved.resource_changes ?? []).filter(
+      ({ mode, change }) => mode === 'managed' && change.actions[0] !== 'no-op',
+    ),
+    errors,
+  };
+}

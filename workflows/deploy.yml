@@ -1,0 +1,81 @@
+# Deploys each stack whose Terraform differs from that of its last good deploy. See docs/ci.md.
+name: deploy
+
+on:
+  push:
+    branches: [main, master]
+  workflow_dispatch:
+    inputs:
+      stack:
+        description: A stack to deploy even if it has not changed
+        required: false
+
+permissions:
+  contents: read
+
+env:
+  CHECKPOINT_DISABLE: '1'
+
+jobs:
+  due:
+    if: github.ref_name == github.event.repository.default_branch
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    outputs:
+      stacks: ${{ steps.due.outputs.stacks }}
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - run: npm ci
+      - name: Find the stacks that are due
+        id: due
+        env:
+          STACK: ${{ inputs.stack }}
+        run: |
+          stacks=$(node bin/openshift-cdktf.js ci due -- ${STACK:+"$STACK"})
+          echo "stacks=$stacks" >> "$GITHUB_OUTPUT"
+
+  deploy:
+    needs: due
+    # With always(), here and on the last step, cancelling the run does not stop a deploy half-way.
+    if: always() && needs.due.result == 'success' && needs.due.outputs.stacks != '[]'
+    strategy:
+      fail-fast: false
+      matrix:
+        stack: ${{ fromJSON(needs.due.outputs.stacks) }}
+    # Holds the stack's credentials and its reviewers.
+    environment: ${{ matrix.stack }}
+    concurrency:
+      group: deploy-${{ matrix.stack }}
+      cancel-in-progress: false
+    permissions:
+      contents: write # to record the deploy under refs/deployed/
+    runs-on: ubuntu-latest
+    # The most that GitHub's own runners allow.
+    timeout-minutes: 360
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - uses: hashicorp/setup-terraform@v3
+        with:
+          terraform_version: 1.15.5
+          terraform_wrapper: false
+      - id: install
+        run: npm ci
+      - name: Deploy
+        if: always() && steps.install.outcome == 'success'
+        env:
+          STACK: ${{ matrix.stack }}
+          IC_API_KEY: ${{ secrets.IC_API_KEY }}
+          ARM_SUBSCRIPTION_ID: ${{ secrets.ARM_SUBSCRIPTION_ID }}
+          ARM_TENANT_ID: ${{ secrets.ARM_TENANT_ID }}
+          ARM_CLIENT_ID: ${{ secrets.ARM_CLIENT_ID }}
+          ARM_CLIENT_SECRET: ${{ secrets.ARM_CLIENT_SECRET }}
+          OPENSHIFT_PULL_SECRET: ${{ secrets.OPENSHIFT_PULL_SECRET }}
+          AWS_ACCESS_KEY_ID: ${{ secrets.AWS_ACCESS_KEY_ID }}
+          AWS_SECRET_ACCESS_KEY: ${{ secrets.AWS_SECRET_ACCESS_KEY }}
+        run: node bin/openshift-cdktf.js ci deploy -- "$STACK"
