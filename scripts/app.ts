@@ -1,8 +1,15 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- loading an app is running it */
+import { workerData } from 'node:worker_threads';
+import { bundleOf, canBundle, loadBundle, type Bundle } from './bundle/cache';
 import { runMain } from './support/run-main';
-import { canBundle, runBundle } from './synth/bundle';
 import { isMainAsShipped } from './synth/shipped-main';
+import type * as StockApp from './synth/stock-app';
 
-// An edited main.ts may read anything and join stacks, so it gets no shortcut.
-if (isMainAsShipped() && canBundle()) runMain(runBundle);
-else runMain(() => void require('../main'));
+runMain(async () => {
+  const ofParentThread = (workerData as { bundle: Bundle } | null)?.bundle;
+  // An edited main.ts may read anything and join stacks, so it gets no shortcut.
+  if (!ofParentThread && !(isMainAsShipped() && canBundle())) return void require('../main');
+  const bundle = ofParentThread ?? (await bundleOf('scripts/synth/stock-app'));
+  const { exports, keepCompiledCode } = loadBundle<typeof StockApp>(bundle, 'synth');
+  exports.run(bundle, keepCompiledCode);
+});

@@ -34,18 +34,22 @@ export function allClouds(): CloudTools[] {
   return Object.values(CLOUDS).map((load) => load());
 }
 
-/** The cloud of a name such as `azure/tag`. */
+/** The cloud of a step or read, such as `azure` for `azure/tag`. */
+export function cloudNameOf(name: string): string | undefined {
+  return Object.keys(CLOUDS).find((cloud) => name.startsWith(`${cloud}/`));
+}
+
 function cloudOf(name: string): CloudTools | undefined {
-  return Object.entries(CLOUDS).find(([cloud]) => name.startsWith(`${cloud}/`))?.[1]();
+  return CLOUDS[cloudNameOf(name) ?? '']?.();
 }
 
 /** Undefined for a command that is not ours, or that only an older release had. */
-export function stepNamed(name: string): RunnableStep | undefined {
-  return Object.values(cloudOf(name)?.steps() ?? {}).find((step) => step.name === name);
+export function stepNamed(name: string, cloud = cloudOf(name)): RunnableStep | undefined {
+  return Object.values(cloud?.steps() ?? {}).find((step) => step.name === name);
 }
 
-export function readNamed(name: string): RunnableRead {
-  const read = Object.values(cloudOf(name)?.reads?.() ?? {}).find((one) => one.name === name);
+export function readNamed(name: string, cloud = cloudOf(name)): RunnableRead {
+  const read = Object.values(cloud?.reads?.() ?? {}).find((one) => one.name === name);
   if (!read) throw new Error(`There is no read ${name}. Synthesize again.`);
   return read;
 }

@@ -1,23 +1,33 @@
 import { json } from 'node:stream/consumers';
 import { READ_COMMAND } from '../constructs/core/step-contract';
-import { readNamed, stepNamed } from './kinds';
+import { bundleOf, canBundle, loadBundle } from './bundle/cache';
+import { cloudNameOf, readNamed, stepNamed } from './kinds';
+import type { CloudTools } from './support/kind-tools';
 import { runMain } from './support/run-main';
 import { takeStepInput } from './support/step-input';
 
-function runStep(name: string): Promise<void> {
+function runStep(name: string, cloud?: CloudTools): Promise<void> {
   const input = takeStepInput();
-  const step = stepNamed(name);
+  const step = stepNamed(name, cloud);
   if (!step) throw new Error(`There is no step ${name}. Synthesize again.`);
   return step.run(input);
 }
 
 /** Speaks the protocol of Terraform's `external` data source, which takes all of stdout for JSON. */
-async function runRead(name: string): Promise<void> {
+async function runRead(name: string, cloud?: CloudTools): Promise<void> {
   console.log = console.error;
   const query = (await json(process.stdin)) as { json: string };
-  const seen = await readNamed(name).read(JSON.parse(query.json));
+  const seen = await readNamed(name, cloud).read(JSON.parse(query.json));
   process.stdout.write(JSON.stringify({ json: JSON.stringify(seen) }));
 }
 
 const [name = '', command] = process.argv.toReversed();
-runMain(() => (command === READ_COMMAND ? runRead(name) : runStep(name)));
+runMain(async () => {
+  const run = command === READ_COMMAND ? runRead : runStep;
+  const cloudName = cloudNameOf(name);
+  if (!cloudName || !canBundle()) return run(name);
+  const bundle = await bundleOf(`scripts/clouds/${cloudName}`);
+  const { exports, keepCompiledCode } = loadBundle<{ cloud: CloudTools }>(bundle, name);
+  await run(name, exports.cloud);
+  keepCompiledCode();
+});

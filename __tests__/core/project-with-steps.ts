@@ -16,7 +16,7 @@ export function projectWithSteps(code: string, build: (stack: ClusterStack) => v
       const load = require(${JSON.stringify(join(REPOSITORY, 'bin/load'))});
       const tables = ${JSON.stringify(join(REPOSITORY, 'scripts/kinds.ts'))};
       const find = () => (${code});
-      require.cache[tables] = { loaded: true, exports: { stepNamed: find, readNamed: find } };
+      require.cache[tables] = { loaded: true, exports: { cloudNameOf() {}, stepNamed: find, readNamed: find } };
       load('scripts/step');`,
   });
   project.synth = () => {

@@ -12,7 +12,7 @@ import type { StackSource } from '../../stacks/kinds';
 import { stackFolderIn } from '../project/stack-output';
 import { selection } from '../support/environment';
 import { runMain } from '../support/run-main';
-import type { Bundle } from './bundle';
+import type { Bundle } from '../bundle/cache';
 import {
   digestOfOutput,
   FINGERPRINTS_FILE,

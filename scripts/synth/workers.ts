@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { parentPort, Worker, workerData } from 'node:worker_threads';
 import { UserError } from '../../config/problems';
-import type { Bundle } from './bundle';
+import type { Bundle } from '../bundle/cache';
 
 /** cdktf never frees a stack, so a thread ends after this many. */
 const LARGEST_BATCH = 120;
