@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { parseAllDocuments } from 'yaml';
 import {
   filesIn,
+  HUB_SUBSCRIPTION,
   PULL_SECRET,
   REAL_INSTALLER,
   startAzure,
@@ -84,6 +85,15 @@ export async function subscription(options?: AzureOptions) {
 export function addSharedNetwork(azure: Azure) {
   const subnets = { 'cp-subnet': '10.0.0.0/24', 'app-subnet': '10.0.1.0/24' };
   return azure.addVnet('network-rg', 'shared-vnet', { subnets });
+}
+
+/** A network in the hub's subscription. By default it is that of the spoke example. */
+export function addHub(azure: Azure, name = 'hub') {
+  const group = azure.put(`${HUB_SUBSCRIPTION}/resourceGroups/hub-rg`, { location: 'centralus' });
+  return azure.put(`${group.id}/providers/Microsoft.Network/virtualNetworks/${name}`, {
+    location: 'centralus',
+    properties: { addressSpace: { addressPrefixes: ['10.200.0.0/16'] } },
+  }).id;
 }
 
 /** One cluster file in a project of its own. */

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { REAL_INSTALLER } from '../support/azure';
 import { examples } from '../support/synth';
 import { describeWithTools } from '../support/tools';
-import { addSharedNetwork, ccoctlFiles, Cluster, example, subscription } from './cluster';
+import { addHub, addSharedNetwork, ccoctlFiles, Cluster, example, subscription } from './cluster';
 import { testExample } from './releases';
 
 // With the imitation these would add little to the topologies, and take as long again.
@@ -18,6 +18,7 @@ describeWithRealInstaller('each example as it is shipped, with the real installe
       const mirrorHosts = file.installer?.mirror && [new URL(file.installer.mirror).hostname];
       const azure = await subscription({ cloud: cloudName, mirrorHosts });
       if (virtualNetwork) addSharedNetwork(azure);
+      if (file.privateDnsLinks) addHub(azure);
       if (resourceGroupName) azure.addGroup(resourceGroupName);
       const set = defaultMachinePlatform?.osDisk?.diskEncryptionSet;
       if (set)

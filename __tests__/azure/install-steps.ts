@@ -56,6 +56,7 @@ export class InstallSteps {
       bootstrap: config.bootstrap,
       existingNetwork: existingNetwork(config.installConfig.platform.azure),
       subnetSecurityGroup: config.subnetSecurityGroup,
+      privateDnsLinks: config.privateDnsLinks,
     };
     return runStep(this.project, 'azure/preflight', input);
   }

@@ -11,6 +11,7 @@ const LOOK_UPS = [
   'Shared resources',
   'Subnets',
   'Public DNS',
+  'Private DNS',
   'Keys, identities and images',
   'VM sizes',
   'vCPU quota',

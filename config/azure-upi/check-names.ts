@@ -51,10 +51,15 @@ export function checkTags({ installConfig, tags }: AzureUpiFile, report: Report)
   if (paths.length > MOST_TAGS) {
     report(['tags'], `There are ${paths.length} with userTags.`, `Give at most ${MOST_TAGS}.`);
   }
-  const seen = new Set<string>();
+  // With the same spelling, a key of `tags` takes the place of one in userTags.
+  const spellings = new Map<string, string>();
   for (const path of paths) {
-    const key = String(path.at(-1)).toLowerCase();
-    if (seen.has(key)) report(path, 'This tag is set twice: Azure ignores case.', 'Remove one.');
-    seen.add(key);
+    const key = String(path.at(-1));
+    const first = spellings.get(key.toLowerCase()) ?? key;
+    if (first !== key) {
+      const message = `This tag is also set as "${first}": Azure ignores case.`;
+      report(path, message, 'Spell both alike, or remove one.');
+    }
+    spellings.set(key.toLowerCase(), first);
   }
 }

@@ -41,6 +41,7 @@ export const fields: FieldTable = {
   'bootstrap.sshSourceRanges': removable(BOOTSTRAP),
   bootstrap: BOOTSTRAP,
   subnetSecurityGroup: { change: 'in-place', remedy: 'Open the ports before you detach it.' },
+  privateDnsLinks: IN_PLACE,
   [API_ADDRESS]: frozen(
     'Write the address that the load balancer has into the file, or give it back its own in Azure. For another, destroy the cluster and deploy again.',
   ),

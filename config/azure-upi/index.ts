@@ -11,6 +11,7 @@ import { checkLayers } from './check-layers';
 import { checkMachines } from './check-machines';
 import { checkNames, checkTags } from './check-names';
 import { checkNetwork } from './check-network';
+import { checkDnsLinks, respelled } from './dns-links';
 import { fields } from './fields';
 import { readManifestFolder } from '../install-config/manifest-folder';
 import { architectureOf, poolOf } from './pools';
@@ -43,6 +44,7 @@ const CHECKS = [
   checkNames,
   checkTags,
   checkNetwork,
+  checkDnsLinks,
   checkMachines,
   checkLayers,
   checkCapabilities,
@@ -86,6 +88,7 @@ function resolve(file: AzureUpiFile, context: CheckContext): AzureUpiConfig {
     }),
     installConfigFile: hasWithheld(installConfig) ? context.installConfigFile : undefined,
     trustedCertificates: certificates.length > 0 ? certificates : undefined,
+    privateDnsLinks: file.privateDnsLinks.map(respelled),
     pullSecretFile: path(file.pullSecretFile, 'pullSecretFile'),
     credentialManifests: path(file.credentialManifests, 'credentialManifests'),
     installer: { ...file.installer, path: path(file.installer.path, 'installer', 'path') },

@@ -39,6 +39,11 @@ export const osDiskName = (machine: string): string => `${machine}_OSDisk`;
 export const ipConfigName = (family: Family): string =>
   family === 'v4' ? 'pipConfig' : 'pipConfig-v6';
 
+export const ownNetworkName = (infraID: string): string => `${infraID}-vnet`;
+export const securityGroupName = (infraID: string): string => `${infraID}-nsg`;
+/** Of the link between the cluster's private zone and its network. */
+export const ownLinkName = (infraID: string): string => `${infraID}-network-link`;
+
 export const publicBalancerName = (infraID: string): string => infraID;
 export const internalBalancerName = (infraID: string): string => `${infraID}-internal`;
 

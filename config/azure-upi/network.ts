@@ -38,6 +38,19 @@ export function existingNetwork(azure: Platform): ExistingNetwork | undefined {
   };
 }
 
+export function networkIdOf(
+  subscriptionId: string,
+  { group, name }: Pick<ExistingNetwork, 'group' | 'name'>,
+): string {
+  return `/subscriptions/${subscriptionId}/resourceGroups/${group}/providers/Microsoft.Network/virtualNetworks/${name}`;
+}
+
+/** Each of the cluster's subnets once, the control plane's first. */
+export function subnetIdsOf(subscriptionId: string, network: ExistingNetwork): string[] {
+  const names = new Set([network.controlPlaneSubnet, ...network.computeSubnets]);
+  return [...names].map((name) => `${networkIdOf(subscriptionId, network)}/subnets/${name}`);
+}
+
 export function machineRanges({ networking }: InstallConfig): string[] {
   return networking.machineNetwork.map(({ cidr }) => cidr);
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ipv4Cidr } from '../cidr';
+import { privateDnsLinks } from './dns-links';
 import { installConfigSchema } from './install-config-schema';
 import { MASTERS } from './names';
 import { diskSizeGB, localPath, machineSize, publicAddress, subscriptionId, zones } from './values';
@@ -79,6 +80,9 @@ export const azureUpiSchema = z.strictObject({
     .enum(['keep', 'attach'])
     .default('keep')
     .describe("Whether existing subnets keep their own security group or get the cluster's."),
+  privateDnsLinks: privateDnsLinks.describe(
+    "The IDs of further virtual networks, such as a hub, that resolve the cluster's private zone.",
+  ),
   internalApiAddress: z
     .ipv4('Give an address such as 10.0.0.100.')
     .optional()

@@ -58,6 +58,7 @@ export function addMachines(scope: Construct, props: MachinesProps): Master[] {
     dnsRecords,
     attempt: storage.attempt,
     infrastructure: [sweep, ...image],
+    claim: destination.claim,
     ignition,
   });
   const running = new Step(scope, 'masters_running', {

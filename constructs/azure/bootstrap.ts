@@ -2,7 +2,7 @@ import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import type { Expression } from '../core/expression';
 import { Step } from '../core/step';
-import type { CreateBootstrapInput } from './step-inputs';
+import type { CreateBootstrapInput, StateMark } from './step-inputs';
 import { azureSteps } from './steps';
 
 export interface BootstrapProps extends CreateBootstrapInput {
@@ -11,6 +11,7 @@ export interface BootstrapProps extends CreateBootstrapInput {
   /** The network, DNS and roles that it works with. */
   readonly infrastructure: readonly ITerraformDependable[];
   readonly ignition: ITerraformDependable;
+  readonly claim: StateMark;
 }
 
 /**
@@ -22,12 +23,12 @@ export class Bootstrap extends Construct {
 
   constructor(scope: Construct, id: string, props: BootstrapProps) {
     super(scope, id);
-    const { attempt, infrastructure, ignition, ...input } = props;
+    const { attempt, infrastructure, ignition, claim, ...input } = props;
     const { storageAccount, ...cluster } = input.store;
     // After a failed deploy it stands in the way of replacing or destroying what it is attached to.
     const cleanup = new Step(this, 'cleanup', {
       step: azureSteps['remove-bootstrap'],
-      input: cluster,
+      input: { ...cluster, claim },
       triggers: input.attachment,
       dependsOn: infrastructure,
     });

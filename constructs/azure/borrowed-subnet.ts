@@ -1,53 +1,71 @@
-import { SubnetNetworkSecurityGroupAssociation } from '@cdktf/provider-azurerm/lib/subnet-network-security-group-association';
-import type { NetworkSecurityGroup } from '@cdktf/provider-azurerm/lib/network-security-group';
+import { Token } from 'cdktf';
 import type { Construct } from 'constructs';
-import { addressOf, hcl, localValue } from '../core/expression';
+import { condition, hcl, type Expression } from '../core/expression';
+import { forget } from '../core/moves';
+import { repairedWhen } from '../core/observation';
 import { Step } from '../core/step';
-import { foreignGroupMessage } from './foreign';
+import { TerraformData } from '../core/terraform-data';
+import type { SubnetRef } from './network';
 import type { ClusterRef } from './step-inputs';
 import { azureSteps } from './steps';
 
-export interface BorrowedSubnetProps {
+export interface BorrowedSubnetsProps {
   readonly cluster: ClusterRef;
-  readonly subnetId: string;
-  readonly securityGroup: NetworkSecurityGroup;
+  readonly subnets: readonly SubnetRef[];
+  readonly securityGroupId: string;
   readonly isAttached: boolean;
+  /** `seenSubnets`, as the plan reads it. */
+  readonly seen: Expression;
+}
+
+/** Format version 1 attached the group with a resource for each subnet. */
+function forgetAssociations(scope: Construct, subnets: readonly SubnetRef[]): void {
+  for (const { name } of subnets.filter((subnet) => !Token.isUnresolved(subnet.name))) {
+    const id = `subnet_${name.replaceAll('.', '_')}_nsg`;
+    const { friendlyUniqueId } = new TerraformData(scope, id);
+    scope.node.tryRemoveChild(id);
+    forget(scope, [`azurerm_subnet_network_security_group_association.${friendlyUniqueId}`]);
+  }
 }
 
 /**
- * Puts the cluster's security group on an existing subnet. The provider detaches whichever group
- * it finds there, so it is stopped once someone has put another in its place.
+ * Compares existing subnets with the file, and lends them the cluster's security group. Steps do
+ * that, because the provider detaches whichever group it finds, even one that someone else put there.
  */
-export function secureBorrowedSubnet(
-  scope: Construct,
-  id: string,
-  { cluster, subnetId, securityGroup, isAttached }: BorrowedSubnetProps,
-): void {
-  const association = isAttached
-    ? new SubnetNetworkSecurityGroupAssociation(scope, `${id}_nsg`, {
-        subnetId,
-        networkSecurityGroupId: securityGroup.id,
-        lifecycle: {
-          ignoreChanges: ['network_security_group_id'],
-          replaceTriggeredBy: [`${addressOf(securityGroup)}.id`],
-        },
-      })
-    : undefined;
-
-  // For the edit to `keep`, in which the association's block is gone and no plan can look at it.
-  const blocks: string[] = [];
-  const check = new Step(scope, `${id}_check`, {
-    step: azureSteps['check-detach'],
-    count: association ? 1 : 0,
-    input: { cluster, subnetId, blocks },
-    triggers: [subnetId, securityGroup.id],
-    dependsOn: association && [association],
+export function borrowSubnets(scope: Construct, props: BorrowedSubnetsProps): void {
+  const { cluster, subnets, securityGroupId, isAttached, seen } = props;
+  const none = (list: Expression): Expression => hcl`length(${list}) == 0`;
+  const listed = (list: Expression): Expression => hcl`join(", ", ${list})`;
+  const [misplaced, foreign] = [hcl`${seen}.misplaced`, hcl`${seen}.foreign`];
+  const ranges = condition(
+    none(misplaced),
+    `installConfig.networking.machineNetwork no longer fits the subnets in Azure: ${listed(misplaced)}. A running cluster cannot change it, so give them their ranges back.`,
+  );
+  const groups = condition(
+    none(foreign),
+    `subnetSecurityGroup is attach, but these subnets have another security group: ${listed(foreign)}. To leave it there, set subnetSecurityGroup: keep. Otherwise detach it.`,
+  );
+  const checked = new TerraformData(scope, 'subnets', {
+    lifecycle: { precondition: isAttached ? [ranges, groups] : [ranges] },
   });
-  if (!association) return;
-  blocks.push(addressOf(association), check.address);
 
-  const refusal = localValue(scope, `${id}_refusal`, foreignGroupMessage(subnetId, blocks));
-  const isOurs = hcl`lower(${association}.network_security_group_id) == lower(${securityGroup}.id)`;
-  // Unlike a condition, a failed conversion stops a destroy too.
-  localValue(scope, `${id}_is_ours`, hcl`tobool(${isOurs} ? "true" : ${refusal})`);
+  const subnetIds = subnets.map(({ id }) => id);
+  const both = { count: Number(isAttached), input: { cluster, subnetIds } };
+  const triggers = { subnetIds, securityGroupId };
+  const detach = new Step(scope, 'detach', {
+    ...both,
+    step: azureSteps['detach-security-group'],
+    triggers,
+  });
+  new Step(scope, 'attach', {
+    ...both,
+    step: azureSteps['attach-security-group'],
+    isObserved: true,
+    triggers: {
+      ...triggers,
+      subnetSecurityGroup: repairedWhen(hcl`length(${seen}.unsecured) > 0`, 'attach'),
+    },
+    dependsOn: [checked, detach],
+  });
+  forgetAssociations(scope, subnets);
 }

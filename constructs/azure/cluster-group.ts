@@ -5,7 +5,7 @@ import { clusterGroupName, ownerTag, TERRAFORM_TAG } from '../../config/azure-up
 import { GROUP_TAG, listOfKeys, STATE_TAG } from '../../config/azure-upi/own-tags';
 import { RecordedValue } from '../core/pin';
 import { TerraformData } from '../core/terraform-data';
-import type { ClusterRef } from './step-inputs';
+import type { ClusterRef, StateMark } from './step-inputs';
 import { groupId } from './resource-ids';
 import type { Destination } from './destination';
 
@@ -15,7 +15,7 @@ export interface ClusterGroupProps extends Omit<ClusterRef, 'group'> {
   /** The keys of `tags`, not escaped. */
   readonly tagKeys: readonly string[];
   /** What this state marks its resources with. */
-  readonly mark: string;
+  readonly claim: NonNullable<StateMark>;
   /** Otherwise `<infra ID>-rg` is created. */
   readonly existingName?: string;
   /** Nothing is created in Azure before these exist. */
@@ -25,6 +25,7 @@ export interface ClusterGroupProps extends Omit<ClusterRef, 'group'> {
 /** The cluster's resource group, created or existing. */
 export class ClusterGroup extends Construct implements Destination {
   readonly cluster: ClusterRef;
+  readonly claim: StateMark;
   readonly groupId: string;
   /** Unknown in a plan that creates the group. */
   readonly createdId: string;
@@ -36,7 +37,7 @@ export class ClusterGroup extends Construct implements Destination {
     super(scope, id);
     const { cloudName, subscriptionId, infraID, location, existingName, after } = props;
     this.clusterTags = { ...props.tags, [ownerTag(infraID)]: 'owned' };
-    const marked = { ...this.clusterTags, [STATE_TAG]: props.mark };
+    const marked = { ...this.clusterTags, [STATE_TAG]: props.claim.mark };
     const keys = listOfKeys(props.tagKeys);
     const tags = { ...marked, [TERRAFORM_TAG]: keys };
 
@@ -59,6 +60,7 @@ export class ClusterGroup extends Construct implements Destination {
     }
     this.createdId = exists.getStringAttribute('id');
     this.cluster = { cloudName, subscriptionId, infraID, group };
+    this.claim = props.claim;
     this.groupId = groupId(subscriptionId, group);
     this.placement = { resourceGroupName: group, location, tags };
 

@@ -5,7 +5,7 @@ import { dependable, type ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
 import { fields, OBSERVED_FIELDS } from '../../config/azure-upi/fields';
 import { clusterGroupName } from '../../config/azure-upi/names';
-import { existingNetwork, portsToOpen, type OpenPort } from '../../config/azure-upi/network';
+import { existingNetwork, machineRanges, networkIdOf, portsToOpen, type OpenPort } from '../../config/azure-upi/network';
 import { workerPoolsOf, type WorkerPool } from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
 import { fieldValues } from '../../config/fields';
@@ -15,7 +15,7 @@ import { OWN_CLUSTER } from '../core/declarations';
 import { Guard } from '../core/guard';
 import type { Expression } from '../core/expression';
 import { Observation } from '../core/observation';
-import type { ReferenceTable } from '../core/references';
+import { asUuid, type ReferenceTable } from '../core/references';
 import { TerraformData } from '../core/terraform-data';
 import { addMachines, addWaits } from './boot';
 import { ClusterGroup } from './cluster-group';
@@ -64,6 +64,10 @@ const REFERABLE: ReferenceTable = [
     /^installConfig\.platform\.azure\.(\w*[rR]esourceGroupName|virtualNetwork|\w+Subnet|subnets\[\d+\]\.name)$/,
     (hex) => `ref-${hex}`,
   ],
+  [
+    /^privateDnsLinks\[\d+\]$/,
+    (hex) => networkIdOf(asUuid(hex), { group: 'ref', name: 'ref' }),
+  ],
 ];
 
 const SSH_ACCESS = 'bootstrap.sshSourceRanges';
@@ -99,9 +103,9 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     const { azure } = installConfig.platform;
     const domain = `${installConfig.metadata.name}.${installConfig.baseDomain}`;
 
-    const { destination, stopped, sshOpenings } = this.addGroup(config, dependsOn);
-    const teardown = new Teardown(this, config, destination.cluster);
-    const infrastructure = addInfrastructure(this, destination, config);
+    const { destination, stopped, sshOpenings, subnets } = this.addGroup(config, dependsOn);
+    const teardown = new Teardown(this, config, destination.cluster, destination.claim);
+    const infrastructure = addInfrastructure(this, destination, config, subnets);
     const installation = addInstallation(this, destination, config);
     const sweep = teardown.addStep('sweep', 'sweep', infrastructure.resources);
     const masters = addMachines(this, {
@@ -193,7 +197,7 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
   private addGroup(
     config: AzureUpiConfig,
     dependsOn: readonly ITerraformDependable[],
-  ): { destination: ClusterGroup; stopped: Expression; sshOpenings: Expression } {
+  ): { destination: ClusterGroup; stopped: Expression; sshOpenings: Expression; subnets: Expression } {
     const { installConfig } = config;
     const { azure } = installConfig.platform;
     const { subscriptionId } = new DataAzurermClientConfig(this, 'current');
@@ -207,15 +211,19 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
       after: dependsOn,
     });
     const named = { cloudName: azure.cloudName, subscriptionId, infraID };
+    const group = clusterGroupName(infraID, azure.resourceGroupName);
+    const claim = { mark: mark.id, address: mark.address };
+    const network = existingNetwork(azure);
     const live = new Observation(this, 'live', {
       read: azureReads.cluster,
-      input: { ...named, group: clusterGroupName(infraID, azure.resourceGroupName) },
+      input: { ...named, group, borrowed: network && { network, ranges: machineRanges(installConfig) } },
     });
     refuseForeignMark(this, { infraID, mark, seen: live.seen('marks'), passed: preflight[1] });
     const { tagged } = new AzureSharedTags(this, 'shared_tags', {
       infraID,
       installConfig,
       subscriptionId: config.subscriptionId,
+      owner: { infraID, group, claim },
       after: preflight,
       // In a stack of the user's, other resources may be what the cluster is built on.
       holds: (block) =>
@@ -224,7 +232,7 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     const { userTags } = this.config.installConfig.platform.azure;
     const destination = new ClusterGroup(this, 'group', {
       ...named,
-      mark: mark.id,
+      claim,
       tagKeys: Object.keys({ ...userTags, ...this.config.tags }),
       location: azure.region,
       tags: { ...azure.userTags, ...config.tags },
@@ -236,6 +244,7 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
       destination,
       stopped: live.seen('stoppedMasters'),
       sshOpenings: live.seen('sshOpenings'),
+      subnets: live.seen('subnets'),
     };
   }
 

@@ -4,9 +4,11 @@ import { PrivateDnsAaaaRecord } from '@cdktf/provider-azurerm/lib/private-dns-aa
 import { PrivateDnsZone } from '@cdktf/provider-azurerm/lib/private-dns-zone';
 import { PrivateDnsZoneVirtualNetworkLink } from '@cdktf/provider-azurerm/lib/private-dns-zone-virtual-network-link';
 import type { PublicIp } from '@cdktf/provider-azurerm/lib/public-ip';
+import { Token } from 'cdktf';
 import { Construct } from 'constructs';
-import { isOwnTag, type Family } from '../../config/azure-upi/names';
+import { isOwnTag, ownLinkName, type Family } from '../../config/azure-upi/names';
 import { STATE_TAG } from '../../config/azure-upi/own-tags';
+import { digest } from '../../config/digest';
 import { addressOf, Expression, hcl, localValue } from '../core/expression';
 import type { DnsRecord } from './step-inputs';
 import type { Destination } from './destination';
@@ -22,6 +24,13 @@ function dnsTags({ placement }: Destination): Record<string, string> {
   return Object.fromEntries([...own, ...others].slice(0, MOST_TAGS));
 }
 
+/** Stays the same when the list is reordered or an ID respelled, and tells networks of one name apart. */
+function linkKey(networkId: string): string {
+  const id = networkId.toLowerCase();
+  const name = id.slice(id.lastIndexOf('/') + 1).replaceAll('.', '_');
+  return `${name.slice(0, 32)}-${digest(id).slice(-8)}`;
+}
+
 export interface ApiAddresses {
   readonly internal: Partial<Record<Family, string>>;
   /** Empty for a private cluster. */
@@ -33,6 +42,8 @@ export interface ClusterDnsProps {
   readonly name: string;
   readonly baseDomain: string;
   readonly networkId: string;
+  /** Other networks that resolve the private zone, such as a hub. */
+  readonly furtherNetworkIds: readonly string[];
   readonly addresses: ApiAddresses;
   /** The group of the base domain's zone. Needed if there are public addresses. */
   readonly publicZoneGroup?: string;
@@ -52,12 +63,24 @@ export class ClusterDns extends Construct {
       tags,
     });
     this.zone = zone;
+    const { infraID } = props.destination.cluster;
+    const linked = { resourceGroupName, privateDnsZoneName: zone.name, tags };
     new PrivateDnsZoneVirtualNetworkLink(this, 'link', {
-      name: `${props.destination.cluster.infraID}-network-link`,
-      resourceGroupName,
-      privateDnsZoneName: zone.name,
+      ...linked,
+      name: ownLinkName(infraID),
       virtualNetworkId: props.networkId,
-      tags,
+    });
+    props.furtherNetworkIds.forEach((virtualNetworkId, position) => {
+      // An ID that only Terraform knows cannot be part of an address.
+      const isKnown = !Token.isUnresolved(virtualNetworkId);
+      const key = isKnown ? linkKey(virtualNetworkId) : position;
+      new PrivateDnsZoneVirtualNetworkLink(this, `link_${key}`, {
+        ...linked,
+        name: `${infraID}-link-${key}`,
+        virtualNetworkId,
+        // The provider would replace the link if Azure spelled the ID in another case.
+        lifecycle: isKnown ? { ignoreChanges: ['virtual_network_id'] } : undefined,
+      });
     });
     for (const [family, address] of Object.entries(props.addresses.internal)) {
       const Record = family === 'v4' ? PrivateDnsARecord : PrivateDnsAaaaRecord;

@@ -3,11 +3,6 @@ export function foreignMarkMessage(infraID: string, theirs: string, address: str
   return [
     `The cluster ${infraID} was created by another state, so this one leaves it alone.`,
     'Use the backend that holds that state, or give a copied file another name and infraID and an empty state.',
-    `If that state is lost and this one succeeds it, run in the stack's folder: terraform state rm ${address}; terraform import ${address} ${theirs}`,
+    `If that state is lost and this one succeeds it, run this in the stack's folder and then deploy: terraform state rm ${address}; terraform import ${address} ${theirs}`,
   ].join(' ');
-}
-
-/** What is said of a subnet whose security group is not the cluster's. `blocks` would detach it. */
-export function foreignGroupMessage(subnetId: string, blocks: readonly string[]): string {
-  return `The subnet ${subnetId} now has another security group than the cluster's. To leave it there, set subnetSecurityGroup: keep and run in the stack's folder: terraform state rm ${blocks.join(' ')}`;
 }

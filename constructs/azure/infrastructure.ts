@@ -9,6 +9,7 @@ import {
 } from '../../config/azure-upi/network';
 import { machinesOf } from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
+import type { Expression } from '../core/expression';
 import type { NetworkAttachment, DnsRecord } from './step-inputs';
 import { ClusterDns, recordsToCreate, type ApiAddresses } from './dns';
 import { ClusterIdentity } from './identity';
@@ -38,6 +39,7 @@ export function addInfrastructure(
   scope: Construct,
   destination: Destination,
   config: AzureUpiConfig,
+  seenSubnets: Expression,
 ): Infrastructure {
   const { installConfig } = config;
   const { azure } = installConfig.platform;
@@ -52,6 +54,7 @@ export function addInfrastructure(
   const network = new ClusterNetwork(scope, 'network', {
     destination,
     isPublic,
+    seenSubnets,
     network: existing
       ? { ...existing, attachSecurityGroup: config.subnetSecurityGroup === 'attach' }
       : { ranges, subnets: plannedSubnets(config) },
@@ -93,6 +96,7 @@ export function addInfrastructure(
           baseDomain,
           addresses,
           networkId: network.id,
+          furtherNetworkIds: config.privateDnsLinks,
           publicZoneGroup: azure.baseDomainResourceGroupName,
         });
 

@@ -4,11 +4,12 @@ import { NetworkSecurityRule } from '@cdktf/provider-azurerm/lib/network-securit
 import { Subnet } from '@cdktf/provider-azurerm/lib/subnet';
 import { SubnetNetworkSecurityGroupAssociation } from '@cdktf/provider-azurerm/lib/subnet-network-security-group-association';
 import { VirtualNetwork } from '@cdktf/provider-azurerm/lib/virtual-network';
-import { Token, type ITerraformDependable } from 'cdktf';
+import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
-import type { ExistingNetwork, PlannedSubnet } from '../../config/azure-upi/network';
-import { secureBorrowedSubnet } from './borrowed-subnet';
-import { groupId } from './resource-ids';
+import { ownNetworkName, securityGroupName } from '../../config/azure-upi/names';
+import { networkIdOf, type ExistingNetwork, type PlannedSubnet } from '../../config/azure-upi/network';
+import type { Expression } from '../core/expression';
+import { borrowSubnets } from './borrowed-subnet';
 import type { Destination } from './destination';
 
 export interface SubnetRef {
@@ -27,6 +28,8 @@ export interface ClusterNetworkProps {
   readonly network: NewNetwork | (ExistingNetwork & { readonly attachSecurityGroup: boolean });
   /** Whether the API is open to the internet. */
   readonly isPublic: boolean;
+  /** What the plan reads of existing subnets. */
+  readonly seenSubnets: Expression;
 }
 
 /** The virtual network, created or existing, and the security group that the cluster adds to. */
@@ -41,14 +44,14 @@ export class ClusterNetwork extends Construct {
   constructor(
     scope: Construct,
     id: string,
-    { destination, network, isPublic }: ClusterNetworkProps,
+    { destination, network, isPublic, seenSubnets }: ClusterNetworkProps,
   ) {
     super(scope, id);
     const { infraID, subscriptionId, group } = destination.cluster;
     // The cloud controller needs it to exist even when no subnet uses it.
     this.securityGroup = new NetworkSecurityGroup(this, 'nsg', {
       ...destination.placement,
-      name: `${infraID}-nsg`,
+      name: securityGroupName(infraID),
     });
     if (isPublic) {
       new NetworkSecurityRule(this, 'api', {
@@ -70,7 +73,7 @@ export class ClusterNetwork extends Construct {
     if ('ranges' in network) {
       const vnet = new VirtualNetwork(this, 'vnet', {
         ...destination.placement,
-        name: `${infraID}-vnet`,
+        name: ownNetworkName(infraID),
         addressSpace: [...network.ranges],
       });
       this.id = vnet.id;
@@ -82,7 +85,7 @@ export class ClusterNetwork extends Construct {
       this.subnets = { controlPlane: first as SubnetRef, compute };
       return;
     }
-    this.id = `${groupId(subscriptionId, network.group)}/providers/Microsoft.Network/virtualNetworks/${network.name}`;
+    this.id = networkIdOf(subscriptionId, network);
     this.name = network.name;
     this.resourceGroupName = network.group;
     const subnet = (name: string): SubnetRef => ({ id: `${this.id}/subnets/${name}`, name });
@@ -91,15 +94,12 @@ export class ClusterNetwork extends Construct {
       controlPlane: subnet(controlPlaneSubnet),
       compute: computeSubnets.map(subnet),
     };
-    [...new Set([controlPlaneSubnet, ...computeSubnets])].forEach((name, position) => {
-      // A name that only Terraform knows cannot be part of an address.
-      const key = Token.isUnresolved(name) ? position : name.replaceAll('.', '_');
-      secureBorrowedSubnet(this, `subnet_${key}`, {
-        cluster: destination.cluster,
-        subnetId: subnet(name).id,
-        securityGroup: this.securityGroup,
-        isAttached: network.attachSecurityGroup,
-      });
+    borrowSubnets(this, {
+      cluster: destination.cluster,
+      subnets: [...new Set([controlPlaneSubnet, ...computeSubnets])].map(subnet),
+      securityGroupId: this.securityGroup.id,
+      isAttached: network.attachSecurityGroup,
+      seen: seenSubnets,
     });
   }
 

@@ -41,6 +41,8 @@ export function addPreflight(
       subscriptionId,
       existingNetwork: existingNetwork(config.installConfig.platform.azure),
       subnetSecurityGroup: config.subnetSecurityGroup,
+      // Sorted, so that reordering the list checks nothing again.
+      privateDnsLinks: config.privateDnsLinks.toSorted(),
     },
     dependsOn: [download, ...after],
   });

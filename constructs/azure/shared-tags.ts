@@ -2,12 +2,14 @@ import type { Construct } from 'constructs';
 import { DEFAULT_CLOUD_NAME, type AzureAccount } from '../../config/install-config/azure-cloud';
 import { azureTargets, checkAzureSharing, type AzureSharing } from '../../config/shared-tags/azure';
 import { anyCase, refuseMistakes, SharedTags, type SharedTagsProps } from '../hooks/shared-tags';
-import { azureReads, azureSteps } from './steps';
+import { azureReads, azureSteps, type TagOwner } from './steps';
 
 export interface AzureSharedTagsProps extends SharedTagsProps {
   readonly installConfig: { readonly platform: { readonly azure: AzureSharing } };
   /** Defaults to ARM_SUBSCRIPTION_ID at deploy. */
   readonly subscriptionId?: string;
+  /** The tags stay if this cluster has passed to another state. */
+  readonly owner?: TagOwner;
 }
 
 /** Tags a cluster's existing resource group and virtual network before the rest of its stack. */
@@ -30,6 +32,7 @@ export class AzureSharedTags extends SharedTags {
       steps: azureSteps,
       read: azureReads.tags,
       access,
+      untagInput: { owner: props.owner },
       namespace: [access.cloudName, anyCase(props.subscriptionId ?? '')],
       targets,
       stepTargets: Object.fromEntries(keyed),

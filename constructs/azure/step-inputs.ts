@@ -102,14 +102,20 @@ const claim = z.object({
 });
 export type Claim = z.output<typeof claim>;
 
+const existingNetwork = z.object({
+  group: text,
+  name: text,
+  controlPlaneSubnet: text,
+  computeSubnets: texts,
+});
+
 export const preflightInput = manifestSources.extend({
   claim,
   bootstrap: z.object({ type: optionalText }),
   infraID: text,
   subscriptionId: text,
-  existingNetwork: leftOut(
-    z.object({ group: text, name: text, controlPlaneSubnet: text, computeSubnets: texts }),
-  ),
+  existingNetwork: leftOut(existingNetwork),
+  privateDnsLinks: z.array(text).default([]),
   subnetSecurityGroup: z.enum(['keep', 'attach']),
 });
 export type PreflightInput = z.output<typeof preflightInput>;
@@ -167,8 +173,24 @@ export const ownTagsInput = z.object({
   sets: z.array(z.object({ ids: texts, tags: z.record(text, text) })),
 });
 
-/** `blocks` are the addresses that must leave the state for the subnet to be left alone. */
-export const detachInput = z.object({ cluster: clusterRef, subnetId: text, blocks: texts });
+export const subnetsInput = z.object({ cluster: clusterRef, subnetIds: texts });
+export type SubnetsInput = z.output<typeof subnetsInput>;
+
+export const lookInput = clusterRef.extend({
+  /** An existing network, and the machine network in which its subnets must lie. */
+  borrowed: leftOut(z.object({ network: existingNetwork, ranges: texts })),
+});
+export type LookInput = z.output<typeof lookInput>;
+
+/** The existing subnets that differ from the file in some way. */
+export const seenSubnets = z.object({
+  /** Have no security group. */
+  unsecured: z.array(text),
+  /** Have another one than the cluster's. */
+  foreign: z.array(text),
+  /** Lie outside the machine network. */
+  misplaced: z.array(text),
+});
 
 /** What a plan learns of a cluster beyond what the provider reads. */
 export const seenCluster = z.object({
@@ -176,11 +198,19 @@ export const seenCluster = z.object({
   stoppedMasters: z.array(text),
   /** The IDs of the security rules that open a master's SSH to everyone. */
   sshOpenings: z.array(text),
+  subnets: seenSubnets,
 });
+
+/** Lets a destroy step check that the cluster is still this state's. Format version 1 has none. */
+export const stateMark = leftOut(claim.pick({ mark: true, address: true }));
+export type StateMark = z.output<typeof stateMark>;
 
 /** Running clusters keep this in their states, so a new key must be optional. */
 export const destroyInput = z.object({
   cluster: clusterRef,
+  claim: stateMark,
+  /** The IDs of the existing subnets that it is in. */
+  borrowedSubnets: leftOut(texts),
   /** Whether the group goes with the cluster. */
   ownsGroup: z.boolean(),
   /** The public zone, and the cluster's name in it. */

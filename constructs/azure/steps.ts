@@ -17,8 +17,18 @@ const tagTarget = z.object({
   group: z.string(),
 });
 
+const sharedTagSteps = tagSteps(account, tagTarget);
+
+/** The cluster that tags are for, if this state builds it. */
+const tagOwner = z.object({ infraID: z.string(), group: z.string(), claim: inputs.stateMark });
+export type TagOwner = z.output<typeof tagOwner>;
+
 export const azureSteps = defineSteps('azure', {
-  ...tagSteps(account, tagTarget),
+  ...sharedTagSteps,
+  untag: {
+    ...sharedTagSteps.untag,
+    input: sharedTagSteps.untag.input.extend({ owner: leftOut(tagOwner) }),
+  },
   'fetch-installer': { input: inputs.installer },
   preflight: { input: inputs.preflightInput },
   'copy-vhd': { input: inputs.copyVhdInput },
@@ -37,7 +47,12 @@ export const azureSteps = defineSteps('azure', {
   },
   'follow-file': followFileStep,
   'write-own-tags': { input: inputs.ownTagsInput },
-  'check-detach': { input: inputs.detachInput, when: 'destroy' },
+  'attach-security-group': { input: inputs.subnetsInput },
+  'detach-security-group': {
+    input: inputs.subnetsInput,
+    when: 'destroy',
+    destroys: () => "the protection of the existing subnets by the cluster's security group",
+  },
   'check-destroy': { input: inputs.destroyInput, when: 'destroy' },
   'stop-masters': {
     input: inputs.destroyInput,
@@ -45,7 +60,7 @@ export const azureSteps = defineSteps('azure', {
     disrupts: () => 'the masters, which are powered off',
   },
   'remove-bootstrap': {
-    input: inputs.clusterRef,
+    input: inputs.clusterRef.extend({ claim: inputs.stateMark }),
     when: 'destroy',
     destroys: () => 'the bootstrap machine, if the install is unfinished',
   },
@@ -58,6 +73,6 @@ export const azureSteps = defineSteps('azure', {
 
 export const azureReads = defineReads('azure', {
   tags: tagRead(account, tagTarget),
-  cluster: { input: inputs.clusterRef, output: inputs.seenCluster },
+  cluster: { input: inputs.lookInput, output: inputs.seenCluster },
   running: runningRead,
 });

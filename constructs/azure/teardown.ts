@@ -1,17 +1,19 @@
 import { Token, Tokenization, type ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
 import { clusterGroupName, TERRAFORM_TAG, USERS_MARK } from '../../config/azure-upi/names';
-import { usesPublicZone } from '../../config/azure-upi/network';
+import { existingNetwork, subnetIdsOf, usesPublicZone } from '../../config/azure-upi/network';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
 import type { UsersResource } from '../core/declarations';
 import { addressOf, hcl, localValue } from '../core/expression';
 import { Step } from '../core/step';
 import type { TerraformData } from '../core/terraform-data';
 import { isAzurerm } from './provider';
-import type { ClusterRef, DestroyInput } from './step-inputs';
+import type { ClusterRef, DestroyInput, StateMark } from './step-inputs';
 import { azureSteps } from './steps';
 
 export const USERS_TAGS: Readonly<Record<string, string>> = { [TERRAFORM_TAG]: USERS_MARK };
+
+const ZONE_LINK = 'azurerm_private_dns_zone_virtual_network_link';
 
 /** As the azurerm bindings show a resource's arguments. */
 interface Taggable {
@@ -31,6 +33,7 @@ export class Teardown {
     private readonly scope: Construct,
     private readonly config: AzureUpiConfig,
     cluster: ClusterRef,
+    claim: StateMark,
   ) {
     const { installConfig } = config;
     const { baseDomainResourceGroupName: group, resourceGroupName } = installConfig.platform.azure;
@@ -38,7 +41,9 @@ export class Teardown {
       usesPublicZone(installConfig) && group
         ? { group, zone: installConfig.baseDomain, name: installConfig.metadata.name }
         : undefined;
-    this.input = { cluster, ownsGroup: !resourceGroupName, publicDns };
+    const network = existingNetwork(installConfig.platform.azure);
+    const borrowedSubnets = network ? subnetIdsOf(cluster.subscriptionId, network) : [];
+    this.input = { cluster, claim, borrowedSubnets, ownsGroup: !resourceGroupName, publicDns };
   }
 
   addStep(
@@ -64,13 +69,15 @@ export class Teardown {
     for (const block of blocks) {
       const id = addressOf(block).replace('.', '_');
       this.addStep(`protect_${id}`, 'check-destroy', [block]);
-      if (this.isInOwnGroup(block)) this.mark(block, id);
+      if (this.goesWithCluster(block)) this.mark(block, id);
     }
   }
 
-  private isInOwnGroup(block: UsersResource): block is UsersResource & Taggable {
+  /** Whether it is in a group, or a link to a zone, that a destroy deletes. */
+  private goesWithCluster(block: UsersResource): block is UsersResource & Taggable {
     const { ownsGroup, cluster } = this.input;
-    if (!ownsGroup || !isAzurerm(block) || !('tagsInput' in block)) return false;
+    if (!isAzurerm(block) || !('tagsInput' in block)) return false;
+    if (!ownsGroup && block.terraformResourceType !== ZONE_LINK) return false;
     const { resourceGroupNameInput: group } = block as Partial<Taggable>;
     return group === cluster.group || group === clusterGroupName(cluster.infraID);
   }

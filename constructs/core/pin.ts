@@ -16,6 +16,8 @@ export interface Pin {
   readonly remedy: string;
   /** A test other than being equal to `wanted`. `review` cannot foresee its outcome. */
   readonly accepts?: (deployed: Expression) => Expression;
+  /** `wanted` is read from the cloud, so `review` cannot foresee it from an edit of the look-up. */
+  readonly isFromCloud?: boolean;
   /** Whether a destroy is refused too. For a single instance, and a message without quotes. */
   readonly stopsDestroy?: boolean;
 }
@@ -54,7 +56,7 @@ export function pinAttribute(resource: TerraformResource, attribute: string, pin
     postcondition: [...postcondition, condition(isMet, message)],
   };
   if (pin.stopsDestroy) stopDestroy(resource, attribute, pin);
-  if (pin.accepts) return;
+  if (pin.accepts || pin.isFromCloud) return;
   const { key, field, remedy } = pin;
   const declared = { address: addressOf(resource), attribute, key, field, remedy };
   StackDeclarations.of(resource).addPin(resource, declared);

@@ -29,6 +29,8 @@ interface TagPlan extends SharedTagsProps {
   readonly read: ReadDescriptor<z.ZodType, typeof seenTags>;
   /** How the steps reach the targets. It can change without a tag being removed. */
   readonly access: object;
+  /** What the cloud's own untag step takes beyond that. */
+  readonly untagInput?: object;
   /** What, beside its key, tells a target from another of the same name. */
   readonly namespace?: readonly string[];
   /** All are checked. */
@@ -94,7 +96,7 @@ export abstract class SharedTags extends Construct {
     const untag = new Step(this, 'untag', {
       step: steps.untag,
       forEach,
-      input: { ...input, account: seen?.account },
+      input: { ...input, ...plan.untagInput, account: seen?.account },
       triggers: identity,
       dependsOn: [check],
     });
@@ -133,8 +135,7 @@ export abstract class SharedTags extends Construct {
       lifetime: namespace,
     });
     account.refuseChange({
-      // As a test of its own, since `review` would take any edit of the targets for another account.
-      accepts: (tagged) => hcl`${tagged} == ${value}`,
+      isFromCloud: true,
       complaint: (tagged) =>
         `The shared resources are in ${tagged}, but these credentials reach ${value}.`,
       remedy: 'Sign in there again.',

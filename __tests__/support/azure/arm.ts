@@ -1,7 +1,7 @@
 import type { Request } from '../loopback';
 import { availability } from './addresses';
 import { API_VERSIONS, type Catalog, type ImageReference } from './catalog';
-import { CLOUDS, EMPTY_SUBSCRIPTION, STACK_HUB, SUBSCRIPTION } from './clouds';
+import { CLOUDS, EMPTY_SUBSCRIPTION, HUB_SUBSCRIPTION, STACK_HUB, SUBSCRIPTION } from './clouds';
 import { checkToken } from './entra';
 import { Refusal, type Reply } from './exchange';
 import { filterValue, page, summaries } from './lists';
@@ -9,7 +9,7 @@ import type { Machines } from './machines';
 import { Operations } from './operations';
 import type { Resources } from './resources';
 import { checkSize } from './sizes';
-import { GROUP_TYPE, isWithin, nameOf, parentOf, same, typeOf, type Body } from './store';
+import { GROUP_TYPE, isSubscription, isWithin, nameOf, parentOf, same, typeOf, type Body } from './store';
 import { serveTags, type TagsBody } from './tags';
 
 const MACHINE = 'Microsoft.Compute/virtualMachines';
@@ -61,7 +61,8 @@ export class Arm {
       if (path.endsWith('/providers')) return ok({ value: this.catalog.providers() });
       throw new Refusal(404, 'ResourceGroupNotFound');
     }
-    if (path.startsWith('/subscriptions') && !isWithin(path, SUBSCRIPTION))
+    const isKnown = [SUBSCRIPTION, HUB_SUBSCRIPTION].some((scope) => isWithin(path, scope));
+    if (path.startsWith('/subscriptions') && !isKnown)
       throw new Refusal(
         404,
         'SubscriptionNotFound',
@@ -160,7 +161,7 @@ export class Arm {
     }
 
     const scope = last === 'resources' ? above : parentOf(`${path}/any`);
-    if (!same(scope, SUBSCRIPTION)) cloud.get(scope);
+    if (!isSubscription(scope)) cloud.get(scope);
     const { pageSize } = cloud.world;
     if (last === 'resources') {
       this.endEmptinessWait(scope, url);

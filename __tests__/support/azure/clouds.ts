@@ -10,6 +10,9 @@ export const ACCOUNT = {
 /** The ID of a second subscription, which the credentials reach and which holds nothing. */
 export const EMPTY_SUBSCRIPTION = '33333333-3333-4333-8333-333333333333';
 
+/** A third, for a hub. It serves what is put below a group there, and the list of its resources. */
+export const HUB_SUBSCRIPTION = '/subscriptions/99999999-9999-4999-8999-999999999999';
+
 export const SUBSCRIPTION = `/subscriptions/${ACCOUNT.subscriptionId}`;
 
 export const PULL_SECRET = '{"auths":{"registry.example.com":{"auth":"ZHVtbXk6cHVsbC1zZWNyZXQ="}}}';

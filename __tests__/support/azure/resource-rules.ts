@@ -106,7 +106,16 @@ export const BEFORE_WRITE: Record<string, Rule> = {
       );
   },
 
-  'microsoft.network/privatednszones/virtualnetworklinks'({ properties }) {
+  'microsoft.network/privatednszones/virtualnetworklinks'({ id, type, properties }, { store }) {
+    const [zone, network] = [parentOf(id), properties.virtualNetwork!.id];
+    const rival = store
+      .all(type)
+      .filter((other) => !same(other.id, id) && same(other.properties.virtualNetwork!.id, network))
+      .find((other) => same(nameOf(parentOf(other.id)), nameOf(zone)));
+    if (rival && same(parentOf(rival.id), zone))
+      throw new Refusal(409, 'Conflict', `The zone is already linked to the network ${network}.`);
+    if (rival)
+      throw new Refusal(400, 'BadRequest', 'A network cannot be linked to zones that overlap.');
     properties.virtualNetworkLinkState = 'Completed';
   },
 

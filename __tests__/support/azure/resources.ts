@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Blobs } from './blobs';
-import { SUBSCRIPTION, type World } from './clouds';
+import type { World } from './clouds';
 import { Refusal } from './exchange';
 import {
   checkTargetsExist,
@@ -15,6 +15,7 @@ import {
   INLINE_CHILDREN,
   inlineChildren,
   inlineKey,
+  isSubscription,
   isWithin,
   nameOf,
   parentOf,
@@ -74,7 +75,7 @@ export class Resources {
   }
 
   put(id: string, body: Body): Resource {
-    const parent = same(parentOf(id), SUBSCRIPTION) ? undefined : this.get(parentOf(id));
+    const parent = isSubscription(parentOf(id)) ? undefined : this.get(parentOf(id));
     const key = inlineKey(id);
     if (parent && key) {
       const children = parent.properties[key] as Body[];

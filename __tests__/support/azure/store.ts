@@ -24,6 +24,7 @@ export interface Properties {
   outboundRules?: Resource[];
   probes?: Resource[];
   subnet?: Reference;
+  virtualNetwork?: Reference;
   publicIPAddress?: Reference;
   backendAddressPool?: Reference;
   loadBalancerBackendAddressPools?: Reference[];
@@ -76,6 +77,7 @@ export const GROUP_TYPE = 'Microsoft.Resources/resourceGroups';
 
 export const same = (a: string | undefined, b: string | undefined) =>
   a?.toLowerCase() === b?.toLowerCase();
+export const isSubscription = (id: string) => /^\/subscriptions\/[^/]+$/i.test(id);
 export const isWithin = (id: string, scope: string) =>
   `${id}/`.toLowerCase().startsWith(`${scope}/`.toLowerCase());
 export const fullId = (id: string) => (/^\/subscriptions\//i.test(id) ? id : SUBSCRIPTION + id);

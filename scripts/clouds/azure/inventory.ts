@@ -5,7 +5,6 @@ import {
   TERRAFORM_TAG,
   USERS_MARK,
 } from '../../../config/azure-upi/names';
-import { UserError } from '../../../config/problems';
 import type { DestroyInput } from '../../../constructs/azure/step-inputs';
 import { API } from './api-versions';
 import type { Arm, ArmResource } from './arm';
@@ -137,9 +136,9 @@ export function describe(resources: readonly Listed[]): string {
   return lines.join('\n');
 }
 
-export function refuseDataLoss({ volumes }: Inventory, { deleteVolumes }: DestroyInput): void {
-  if (volumes.length === 0 || deleteVolumes) return;
-  throw new UserError(
+export function dataLossProblems({ volumes }: Inventory, { deleteVolumes }: DestroyInput): string[] {
+  if (volumes.length === 0 || deleteVolumes) return [];
+  return [
     `These persistent volumes hold users' data:\n${describe(volumes)}\nDelete their claims, move them to another resource group, or set deleteVolumes: true. Then destroy again.`,
-  );
+  ];
 }

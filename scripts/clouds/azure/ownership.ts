@@ -3,11 +3,11 @@ import { TERRAFORM_TAG } from '../../../config/azure-upi/names';
 import { DOMAIN_TAG, STATE_TAG } from '../../../config/azure-upi/own-tags';
 import { UserError } from '../../../config/problems';
 import { foreignMarkMessage } from '../../../constructs/azure/foreign';
-import type { Claim } from '../../../constructs/azure/step-inputs';
+import type { Claim, StateMark } from '../../../constructs/azure/step-inputs';
 import { API } from './api-versions';
 import type { Arm, ArmResource } from './arm';
 import { ownersOf } from './inventory';
-import type { ClusterName, Vm } from './machines';
+import { findMasters, type ClusterName, type Vm } from './machines';
 
 const ACCOUNTS = 'Microsoft.Storage/storageAccounts';
 
@@ -27,6 +27,30 @@ export async function marksOn(
     ownersOf(part?.tags).includes(infraID) ? (part?.tags?.[STATE_TAG] ?? []) : [],
   );
   return [...new Set(marks)];
+}
+
+/**
+ * Says so if the cluster's names have passed to another state. A plan checks that too, but it may
+ * have been made long before its steps run.
+ */
+export async function foreignMarkProblem(
+  arm: Arm,
+  cluster: ClusterName,
+  claim: StateMark,
+): Promise<string | undefined> {
+  if (!claim) return undefined;
+  const marks = await marksOn(arm, cluster, await findMasters(arm, cluster));
+  const theirs = marks.find((found) => found !== claim.mark);
+  return theirs && foreignMarkMessage(cluster.infraID, theirs, claim.address);
+}
+
+export async function refuseForeignMark(
+  arm: Arm,
+  cluster: ClusterName,
+  claim: StateMark,
+): Promise<void> {
+  const problem = await foreignMarkProblem(arm, cluster, claim);
+  if (problem) throw new UserError(problem);
 }
 
 /** Throws if what stands under a cluster's names was created by another state. */

@@ -1,6 +1,4 @@
-import pRetry from 'p-retry';
 import { STACK_HUB, type AzureAccount } from '../../../config/install-config/azure-cloud';
-import { UserError } from '../../../config/problems';
 import type { AzureTarget } from '../../../config/shared-tags/azure';
 import {
   hasAll,
@@ -9,6 +7,7 @@ import {
   tagsPresent,
   type Tags,
 } from '../../../config/shared-tags/target';
+import { NotYet, poll } from '../../support/poll';
 import { Arm, ArmError } from './arm';
 import {
   clusterTag,
@@ -70,14 +69,11 @@ export class TagWriter {
   /** Azure has no conditional write for tags, so a lost write or a rival shows only afterwards. */
   private async confirm(): Promise<void> {
     const { arm, target } = this;
-    const tags = await pRetry(
-      async () => {
-        const read = (await readTarget(arm, target))?.tags ?? {};
-        if (hasAll(read, target.tags, RULES)) return read;
-        throw new UserError(`${this.id} lacks the tags that were just written. Deploy again.`);
-      },
-      { retries: 3 },
-    );
+    const goal = `${this.id} to show the tags that were just written`;
+    const tags = await poll({ goal, timeout: '7s', remedy: 'Deploy again.' }, async () => {
+      const read = (await readTarget(arm, target))?.tags ?? {};
+      return hasAll(read, target.tags, RULES) ? read : new NotYet();
+    });
     const [rival] = Object.keys(otherClustersTags(tags, target));
     if (rival && target.type === 'resource group') {
       await this.change('Delete', clusterTag(target));

@@ -1,9 +1,10 @@
 import type { AzureUpiConfig } from '../../../../config/azure-upi';
-import { infraIdPrefix } from '../../../../config/azure-upi/names';
+import { clusterGroupName, infraIdPrefix } from '../../../../config/azure-upi/names';
 import { azureTargets } from '../../../../config/shared-tags/azure';
 import { machineFindings } from '../machine-problems';
 import { findNamesakes } from '../namesakes';
 import { newClusterProblems } from '../new-cluster';
+import { privateDnsProblems } from '../private-dns';
 import { publicDnsProblems } from '../public-dns';
 import { azureTagProblems } from '../tag-checks';
 import { accountCheck, type Connect } from './account';
@@ -59,6 +60,15 @@ function cloudChecks(
       title: 'Public DNS',
       run: async () =>
         asFindings(await publicDnsProblems(await connect(), installConfig, await infraID())),
+    },
+    {
+      title: 'Private DNS',
+      async run() {
+        const id = await infraID();
+        const cluster = { infraID: id, group: clusterGroupName(id, azure.resourceGroupName) };
+        const { problems, warnings } = await privateDnsProblems(await connect(), config, cluster);
+        return [...asFindings(problems), ...warnings.map((message) => ({ message, isWarning: true }))];
+      },
     },
     {
       title: 'Keys, identities and images',

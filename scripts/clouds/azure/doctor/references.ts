@@ -15,5 +15,6 @@ export function withoutReferences(
   }
   if (isSample(azure.resourceGroupName)) delete azure.resourceGroupName;
   if (isSample(azure.baseDomainResourceGroupName)) delete azure.baseDomainResourceGroupName;
-  return { ...config, installConfig: { ...installConfig, platform: { azure } } };
+  const privateDnsLinks = config.privateDnsLinks.filter((id) => !isSample(id));
+  return { ...config, privateDnsLinks, installConfig: { ...installConfig, platform: { azure } } };
 }

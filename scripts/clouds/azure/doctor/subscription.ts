@@ -15,6 +15,7 @@ const NAMESPACES = ['Compute', 'Network', 'Storage', 'ManagedIdentity'];
 const FEATURES_API = '2021-07-01';
 
 const GRANT_ROLES = 'Microsoft.Authorization/roleAssignments/write';
+const LINK = 'Microsoft.Network/virtualNetworks/join/action';
 const CLUSTER_ACTIONS = [
   'Microsoft.Compute/virtualMachines/write',
   'Microsoft.Network/loadBalancers/write',
@@ -76,10 +77,11 @@ function neededActions(arm: Arm, config: AzureUpiConfig): [string, string[]][] {
   ];
   if (network && azure.virtualNetwork) {
     const id = arm.resourceId(network, 'Microsoft.Network/virtualNetworks', azure.virtualNetwork);
-    needs.push([id, ['Microsoft.Network/virtualNetworks/subnets/join/action']]);
+    needs.push([id, ['Microsoft.Network/virtualNetworks/subnets/join/action', ...(azure.userProvisionedDNS === 'Enabled' ? [] : [LINK])]]);
     if (machineGroups(config).some(usesClusterIdentity))
       needs.push([arm.groupId(network), [GRANT_ROLES]]);
   }
+  for (const id of config.privateDnsLinks) needs.push([id, [LINK]]);
   if (dns && usesPublicZone(installConfig)) {
     const id = arm.resourceId(dns, 'Microsoft.Network/dnsZones', installConfig.baseDomain);
     needs.push([id, ['Microsoft.Network/dnsZones/CNAME/write']]);

@@ -3,6 +3,7 @@ import type { azureReads } from '../../../../constructs/azure/steps';
 import type { InputOf, OutputOf } from '../../../../constructs/core/step-descriptor';
 import { API } from '../api-versions';
 import { Arm, ArmError } from '../arm';
+import { lookAtSubnets } from '../borrowed-subnets';
 import { findMasters, isStopped, type Vm } from '../machines';
 import { marksOn } from '../ownership';
 import { ruleOpening, rulesOf } from '../security-rules';
@@ -47,12 +48,14 @@ async function sshOpenings(arm: Arm, group: string, { name }: Vm): Promise<strin
 export async function read(cluster: InputOf<Read>): Promise<OutputOf<Read>> {
   const arm = await Arm.connect(cluster);
   const masters = await findMasters(arm, cluster);
-  const [marks, ...openings] = await Promise.all([
+  const [marks, subnets, ...openings] = await Promise.all([
     marksOn(arm, cluster, masters),
+    lookAtSubnets(arm, cluster, masters.length > 0),
     ...masters.map((master) => sshOpenings(arm, cluster.group, master)),
   ]);
   return {
     marks,
+    subnets,
     stoppedMasters: masters.filter(isStopped).map(({ name }) => name),
     sshOpenings: [...new Set(openings.flat())],
   };

@@ -13,15 +13,13 @@ import { requireRecord } from '../install-record';
 import { InstallStore } from '../install-store';
 import { restoreWithheld } from '../../../openshift/withheld';
 import { bootstrapParts, deleteVm, findMasters, findVm, hasBooted, vmId } from '../machines';
+import { adviceOnDns } from '../private-dns';
 
 /** Says which ignition files and hardware a bootstrap machine was made with. */
 const BUILD_TAG = 'openshift-cdktf-build';
 
 /** Brings the bootstrap machine in line with the ignition files. Once a master has booted, none is created. */
-export async function run(input: CreateBootstrapInput): Promise<void> {
-  const arm = await Arm.connect(input.store);
-  const record = await requireRecord(arm, input.store);
-  if (record.bootstrapped) return;
+async function bringUp(arm: Arm, input: CreateBootstrapInput, record: InstallRecord): Promise<void> {
   if (input.dnsRecords.length > 0) {
     const lines = input.dnsRecords.map(
       ({ name, type, value, resolvedBy }) => `  ${name} ${type} ${value} (for ${resolvedBy})`,
@@ -45,6 +43,15 @@ export async function run(input: CreateBootstrapInput): Promise<void> {
   await deleteVm(arm, input.store.group, bootstrapParts(arm, input.store).name);
   await connectBootstrap(arm, input);
   await boot(arm, input, record, build);
+}
+
+export async function run(input: CreateBootstrapInput): Promise<void> {
+  const arm = await Arm.connect(input.store);
+  const record = await requireRecord(arm, input.store);
+  if (record.bootstrapped) return;
+  await bringUp(arm, input, record);
+  // The masters come next. If they fail, it is the provider that reports it, and knows no cause.
+  for (const advice of await adviceOnDns(arm, input.store)) console.log(`Warning: ${advice}`);
 }
 
 async function boot(

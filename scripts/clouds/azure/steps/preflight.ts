@@ -10,12 +10,10 @@ import { machineProblems } from '../machine-problems';
 import { findMasters, findVm, hasBooted } from '../machines';
 import { newClusterProblems } from '../new-cluster';
 import { refuseOthersCluster, twinProblems } from '../ownership';
+import { privateDnsProblems } from '../private-dns';
 import { publicDnsProblems } from '../public-dns';
 
-/** The install is over. The one edit left to judge would replace a subnet's own security group. */
-async function checkRunning(arm: Arm, input: PreflightInput): Promise<void> {
-  if (!input.existingNetwork || input.subnetSecurityGroup !== 'attach') return;
-  const { problems } = await networkProblems(arm, input.existingNetwork, input);
+function refuse(problems: readonly string[]): void {
   if (problems.length > 0) throw new UserError(problems.join('\n'));
 }
 
@@ -29,7 +27,9 @@ export async function run(input: PreflightInput): Promise<void> {
   const masters = await findMasters(arm, cluster);
   await refuseOthersCluster(arm, cluster, masters, input.claim);
   const isStarted = masters.some(hasBooted);
-  if (isStarted && !(await findVm(arm, cluster, 'bootstrap'))) return checkRunning(arm, input);
+  const links = await privateDnsProblems(arm, input, { ...cluster, mark: input.claim.mark });
+  // Once the install is over, a new link is the one edit left to judge.
+  if (isStarted && !(await findVm(arm, cluster, 'bootstrap'))) return refuse(links.problems);
   // Once a master has booted, no manifests are made any more.
   const secrets = isStarted ? undefined : readSecrets(input, subscriptionId);
 
@@ -41,11 +41,10 @@ export async function run(input: PreflightInput): Promise<void> {
     machineProblems(arm, input, infraID),
     offeredSizes(arm, region),
   ]);
-  for (const warning of [...(network?.warnings ?? []), ...machines.warnings]) {
+  for (const warning of [...(network?.warnings ?? []), ...links.warnings, ...machines.warnings]) {
     console.log(`Warning: ${warning}`);
   }
-  const problems = [...twins, ...rules, ...(network?.problems ?? []), ...dns, ...machines.problems];
-  if (problems.length > 0) throw new UserError(problems.join('\n'));
+  refuse([...twins, ...rules, ...(network?.problems ?? []), ...dns, ...links.problems, ...machines.problems]);
   if (!secrets) return;
 
   console.log('Letting the installer judge the install-config.');

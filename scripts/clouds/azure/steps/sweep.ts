@@ -4,18 +4,22 @@ import {
   isOwnFrontend,
   publicBalancerName,
 } from '../../../../config/azure-upi/names';
+import { UserError } from '../../../../config/problems';
 import type { DestroyInput } from '../../../../constructs/azure/step-inputs';
 import { API } from '../api-versions';
 import { Arm } from '../arm';
+import { releaseSubnets } from '../borrowed-subnets';
 import {
   CLUSTER_TYPES,
+  dataLossProblems,
   describe,
   isOfType,
   ownersOf,
-  refuseDataLoss,
   takeInventory,
   type Listed,
 } from '../inventory';
+import { refuseForeignMark } from '../ownership';
+import { foreignLinkProblems } from '../private-dns';
 
 // Stays well below ARM's limit on deletes.
 const DELETES_AT_ONCE = 20;
@@ -105,8 +109,14 @@ async function remove(arm: Arm, resource: Listed, apiVersion: string): Promise<v
 export async function run(input: DestroyInput): Promise<void> {
   const arm = await Arm.connect(input.cluster);
   const { group, infraID } = input.cluster;
+  await refuseForeignMark(arm, input.cluster, input.claim);
   const inventory = await takeInventory(arm, input);
-  refuseDataLoss(inventory, input);
+  // After a deploy that failed early, no other check has come before this one.
+  const problems = [
+    ...dataLossProblems(inventory, input),
+    ...(await foreignLinkProblems(arm, input.cluster)),
+  ];
+  if (problems.length > 0) throw new UserError(problems.join('\n\n'));
   await removeRecords(arm, input, inventory.made);
 
   for (const [type, apiVersion] of Object.entries(CLUSTER_TYPES)) {
@@ -120,6 +130,7 @@ export async function run(input: DestroyInput): Promise<void> {
       await Promise.all(batch.map((resource) => remove(arm, resource, apiVersion)));
     }
   }
+  await releaseSubnets(arm, input);
   const kept = inventory.strangers.filter((resource) => inventory.volumes.includes(resource));
   if (kept.length > 0)
     console.log(`These volumes name no cluster and are kept:\n${describe(kept)}`);

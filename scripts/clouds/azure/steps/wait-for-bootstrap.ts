@@ -15,6 +15,7 @@ import { InstallStore } from '../install-store';
 import { InstallerFailure } from '../../../openshift/installer';
 import { waitFor } from '../installer/wait';
 import { removeBootstrap } from '../machines';
+import { adviceOnDns } from '../private-dns';
 
 async function advice(
   arm: Arm,
@@ -25,6 +26,7 @@ async function advice(
   if (!address) return `The bootstrap machine was removed before it had finished. ${START_OVER}`;
   const masters = input.masterAddresses.map((master) => `--master ${master}`).join(' ');
   return [
+    ...(await adviceOnDns(arm, input.store)),
     'The bootstrap machine is kept. To gather its logs:',
     `  openshift-install gather bootstrap --bootstrap ${address} ${masters} --key <private key>`,
     'The ssh-key command fetches a generated key. From outside the network, first add your address to bootstrap.sshSourceRanges and deploy again. A subnet that keeps its own security group must admit port 22 too.',
