@@ -32,7 +32,7 @@ export class AzureUpiStack extends ClusterStack {
     };
     for (const [name, value] of Object.entries(outputs)) {
       if (value?.length)
-        new TerraformOutput(this, `${name}_output`, { value }).overrideLogicalId(name);
+        new TerraformOutput(this, name, { value });
     }
   }
 }

@@ -32,6 +32,7 @@ const IDENTITY = {
   resourceGroup: 'ids',
   subscription: '11111111-1111-1111-1111-111111111111',
 };
+const [HUB] = example('spoke').privateDnsLinks;
 const OWN_LOGS = { type: 'UserManaged', storageAccountName: 'logs' };
 
 const fileWith = (...changes: object[]) => inherit(example('public'), ...changes);
@@ -248,6 +249,9 @@ describe('a mistake is reported once, at its field', () => {
       'installer.path',
       /fips/,
     ],
+    ['a link by name', { privateDnsLinks: ['hub'] }, 'privateDnsLinks[0]', /whole ID/],
+    ['a link in two spellings', { privateDnsLinks: [HUB, HUB.toUpperCase()] }, 'privateDnsLinks[1]', /twice/],
+    ['a link without a zone', { ...azure({ userProvisionedDNS: 'Enabled' }), privateDnsLinks: [HUB] }, 'privateDnsLinks', /no private zone/],
     ['a space in a user tag', azure({ userTags: { team: 'a b' } }), 'userTags.team', /`tags`/],
     ['a reserved tag', azure({ userTags: { Name: 'a' } }), 'userTags.Name', /reserved/],
     [

@@ -4,12 +4,12 @@ import { fields } from '../../config/azure-upi/fields';
 import { PULL_SECRET, type Azure } from '../support/azure';
 import { succeeds } from '../support/project';
 import { describeWithTools } from '../support/tools';
-import { addSharedNetwork, Cluster, quick, STACK, subscription } from './cluster';
-import { change, mastersOf, REFUSED, REPAIRED, SUBNETS, WITHOUT_DRIFT } from './drifts';
+import { addHub, addSharedNetwork, Cluster, quick, STACK, subscription } from './cluster';
+import { change, mastersOf, REFUSED, REPAIRED, SUBNETS, TO_UNDO, WITHOUT_DRIFT } from './drifts';
 import { InstallSteps } from './install-steps';
 
 test('each field has a drift, or a reason why it has none', () => {
-  const rows = [REPAIRED, REFUSED, WITHOUT_DRIFT].flatMap(Object.keys);
+  const rows = [REPAIRED, REFUSED, TO_UNDO, WITHOUT_DRIFT].flatMap(Object.keys);
   expect(rows.sort()).toEqual(Object.keys(fields).sort());
 });
 
@@ -36,6 +36,7 @@ describeWithTools('an Azure cluster that others change', () => {
   beforeAll(async () => {
     azure = await subscription();
     addSharedNetwork(azure);
+    const hub = addHub(azure);
     before = azure.ids();
     const file = quick('existing-network');
     file.installConfig.platform.azure.userTags = { team: 'platform' };
@@ -43,6 +44,7 @@ describeWithTools('an Azure cluster that others change', () => {
       ...file,
       infraID: 'guest-x7k2p',
       internalApiAddress: '10.0.0.200',
+      privateDnsLinks: [hub],
       tags: { kept: 'a', changed: 'a', dropped: 'a' },
     });
   });
@@ -83,8 +85,8 @@ describeWithTools('an Azure cluster that others change', () => {
     expect(rows.map(({ look }) => look(cluster))).toEqual(intact);
     for (const id of ids) {
       const { kept, changed, added, dropped, CreatedOn } = tagsOf(id)!;
-      // The public record was deleted and made anew.
-      const others = id.includes('/CNAME/') ? undefined : 'Monday';
+      // The public record and the hub's link were deleted and made anew.
+      const others = /\/CNAME\/|-link-hub/.test(id) ? undefined : 'Monday';
       expect([id, kept, changed, added, dropped, CreatedOn]).toEqual([
         id,
         'a',
@@ -122,6 +124,13 @@ describeWithTools('an Azure cluster that others change', () => {
     expect((await cluster.deploy()).output).toMatch(/SSH to a master is open to everyone.*debug/);
     azure.remove(rule.id);
     await cluster.expectEmptyPlan();
+  });
+
+  test.each(Object.entries(TO_UNDO))('%s fails the plan until it is undone', async (field, row) => {
+    row.drift(cluster);
+    const plan = await cluster.project.plan(STACK);
+    row.undo(cluster);
+    expect(plan).toMatchObject(refusal(field));
   });
 
   test('a storage account that reads as missing just once fails the plan under protection', async () => {
@@ -168,24 +177,36 @@ describeWithTools('an Azure cluster that others change', () => {
       expect(marked).toMatchObject(refusal('created by another state'));
     }));
 
-  test('a security group that someone else put on a subnet outlives an edit and the destroy', async () => {
-    const { project } = cluster;
+  test('after a destroy that failed, protection and a deploy start the masters again', async () => {
+    const masters = mastersOf(cluster);
+    const power = () => masters.map(({ id }) => azure.machines.powerState(id));
+    const running = power();
+    const fault = azure.intercept(
+      { method: 'DELETE', path: /virtualMachines/, times: 99 },
+      { status: 403 },
+    );
+    cluster.edit((file) => (file.deletionProtection = false));
+    expect(await cluster.project.destroy(STACK)).toMatchObject(refusal('AuthorizationFailed'));
+    fault.remove();
+    expect(power()).toEqual(Array(3).fill('stopped'));
+
+    cluster.edit();
+    await cluster.deploy();
+    expect(power()).toEqual(running);
+    await cluster.expectEmptyPlan();
+  });
+
+  test('a security group that someone else put on a subnet stops a deploy, and outlives the destroy', async () => {
     const { id } = azure.put(
       '/resourceGroups/network-rg/providers/Microsoft.Network/networkSecurityGroups/theirs',
       { location: 'centralus' },
     );
     const subnet = () => azure.get(`${SUBNETS}/app-subnet`)!;
     change(cluster, subnet(), ({ properties }) => (properties.networkSecurityGroup = { id }));
-    await withoutWrites(async () =>
-      expect(await project.destroy(STACK)).toMatchObject(refusal('another security group')),
+    expect(await cluster.project.plan(STACK)).toMatchObject(
+      refusal('another security group: app-subnet'),
     );
 
-    cluster.file.subnetSecurityGroup = 'keep';
-    cluster.edit();
-    const refused = await project.apply(STACK);
-    expect(refused).toMatchObject(refusal('another security group'));
-    const [, ...blocks] = /terraform state rm (\S+) (\S+)/.exec(refused.output)!;
-    await succeeds(project.terraform(STACK, 'state', 'rm', ...blocks));
     await succeeds(cluster.destroy());
     expect(subnet().properties.networkSecurityGroup).toEqual({ id });
     expect(azure.ids()).toEqual([...before, id].sort());

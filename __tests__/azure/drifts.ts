@@ -42,6 +42,10 @@ const apiRecord = (cluster: Cluster) =>
 const outbound = (cluster: Cluster) =>
   cluster.get(`Network/loadBalancers/${cluster.id}/outboundRules/outbound-v4`);
 const subnet = (cluster: Cluster) => cluster.azure.get(`${SUBNETS}/app-subnet`);
+const hubLink = (cluster: Cluster) =>
+  cluster.azure
+    .list('Microsoft.Network/privateDnsZones/virtualNetworkLinks')
+    .find(({ name }) => name.includes('-link-hub'));
 
 function masterSettings({ installConfig }: ClusterFile) {
   installConfig.controlPlane ??= { platform: { azure: {} } };
@@ -61,8 +65,13 @@ export const REPAIRED: Record<string, Repaired> = {
   },
   subnetSecurityGroup: {
     drift: (c) => change(c, subnet(c), ({ properties }) => delete properties.networkSecurityGroup),
-    shownAs: 'azurerm_subnet_network_security_group_association.network_subnet_app-subnet_nsg',
+    shownAs: 'terraform_data.network_attach[0]',
     look: (c) => subnet(c)!.properties.networkSecurityGroup,
+  },
+  privateDnsLinks: {
+    drift: (c) => c.azure.remove(hubLink(c)!.id),
+    shownAs: 'azurerm_private_dns_zone_virtual_network_link.dns_link_hub-36456ccf',
+    look: (c) => hubLink(c)?.properties.virtualNetwork!.id,
   },
   'installConfig.controlPlane': {
     drift: (c) =>
@@ -117,6 +126,14 @@ export const REFUSED: Record<string, Refused> = {
   },
 };
 
+/** Changes by hand that the file cannot follow. They fail the plan until they are undone. */
+export const TO_UNDO: Record<string, Record<'drift' | 'undo', Refused['drift']>> = {
+  'installConfig.networking': {
+    drift: (c) => change(c, subnet(c), (r) => (r.properties.addressPrefix = '10.9.1.0/24')),
+    undo: (c) => change(c, subnet(c), (r) => (r.properties.addressPrefix = '10.0.1.0/24')),
+  },
+};
+
 const because = (reason: string, ...paths: string[]) =>
   Object.fromEntries(paths.map((path) => [path, reason]));
 
@@ -140,10 +157,6 @@ export const WITHOUT_DRIFT: Record<string, string> = {
     'bootstrap',
     'bootstrap.type',
     'bootstrap.sshSourceRanges',
-  ),
-  ...because(
-    "An existing network's ranges are its owner's. The provider compares those of one that it made.",
-    'installConfig.networking',
   ),
   ...because(
     'It describes MachineSets, which the cluster owns and Azure does not report.',

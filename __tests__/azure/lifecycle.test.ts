@@ -278,7 +278,7 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
   test('destroy is refused by default', async () => {
     cluster.edit();
     const { code, output } = await cluster.project.destroy(STACK);
-    expect([code, output]).toEqual([1, expect.stringContaining('deletion_protection')]);
+    expect([code, output]).toEqual([1, expect.stringContaining('set deletionProtection: false')]);
   });
 
   test('in another subscription a destroy stops', async () => {

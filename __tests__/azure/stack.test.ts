@@ -32,7 +32,8 @@ test('the sweep and its checks have no trigger and no create step', () => {
     'sweep',
   ]);
   for (const [, block] of steps) {
-    expect(Object.keys(block).sort()).toEqual([
+    const { for_each, ...settings } = block;
+    expect(Object.keys(settings).sort()).toEqual([
       '//',
       'depends_on',
       'input',
@@ -161,4 +162,10 @@ describeWithTools('the shipped Azure cluster', () => {
       }
     });
   });
+});
+
+test('a key of `tags` takes the place of the same key in userTags', () => {
+  const file = { ...example('public'), tags: { team: 'now' } };
+  file.installConfig.platform.azure.userTags = { team: 'then' };
+  expect(synthCluster(file).resource.azurerm_lb!.public_lb).toMatchObject({ tags: file.tags });
 });

@@ -112,7 +112,7 @@ describeWithTools('a cluster, through the cdktf CLI and on a real kube-apiserver
   });
 
   it('refuses a destroy until deletion protection is off, and then leaves nothing', async () => {
-    expect((await d.project.destroy(STACK)).output).toContain('prevent_destroy');
+    expect((await d.project.destroy(STACK)).output).toContain('set deletionProtection: false');
     expect(d.cloud.clusters).toHaveLength(1);
 
     d.edit((file) => (file.deletionProtection = false));

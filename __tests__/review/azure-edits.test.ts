@@ -1,5 +1,6 @@
+import { compare, type StackReview } from '../../scripts/review/compare';
 import { clusterFile } from '../support/synth';
-import { edited, reviewOf } from './reviewing';
+import { edited, reviewOf, sideOf } from './reviewing';
 
 const file = clusterFile('clusters/azure-upi.yaml');
 
@@ -30,4 +31,32 @@ test("the masters' size is refused, with the way to change it", () => {
   expect(review!.findings).toMatchObject([
     { verdict: 'refused', remedy: expect.stringContaining('one at a time') },
   ]);
+});
+
+describe('privateDnsLinks', () => {
+  const spoke = clusterFile('examples/azure-spoke.yaml');
+  const [hub] = spoke.privateDnsLinks;
+  const both = edited(spoke, (f) => f.privateDnsLinks.push(hub.replace('hub-rg', 'other-rg')));
+  const links = ({ resources }: StackReview) =>
+    resources.filter(({ address }) => address.startsWith('azurerm_')).map(({ action }) => action);
+
+  test('a new link is in place, and a dropped one is listed as a loss', () => {
+    const [added] = reviewOf(spoke, (f) => (f.privateDnsLinks = both.privateDnsLinks)).stacks;
+    expect([added!.verdict, links(added!)]).toEqual(['in place', ['create']]);
+    const [dropped] = reviewOf(both, (f) => f.privateDnsLinks.shift()).stacks;
+    expect(links(dropped!)).toEqual(['destroy']);
+    expect(dropped!.findings).toMatchObject([{ verdict: 'destroy', fields: ['privateDnsLinks'] }]);
+  });
+
+  test('reordering or respelling them touches no link', () => {
+    const respelled = both.privateDnsLinks.toReversed().map((id: string) => id.toUpperCase());
+    expect(links(reviewOf(both, (f) => (f.privateDnsLinks = respelled)).stacks[0]!)).toEqual([]);
+  });
+});
+
+test('a drawn infra ID has a name that a person can read', () => {
+  const review = compare({ stacks: new Map(), notes: [] }, sideOf({ demo: clusterFile('examples/azure-private.yaml') }));
+  expect(review.stacks[0]!.tagged).toContain(
+    'virtual network shared-vnet: kubernetes.io_cluster.<infra ID>=shared',
+  );
 });

@@ -57,7 +57,7 @@ export function checkTags({ installConfig, tags }: AzureUpiFile, report: Report)
     const key = String(path.at(-1));
     const first = spellings.get(key.toLowerCase()) ?? key;
     if (first !== key) {
-      const message = `This tag is also set as "${first}": Azure ignores case.`;
+      const message = `This tag is set twice, also as "${first}": Azure ignores case.`;
       report(path, message, 'Spell both alike, or remove one.');
     }
     spellings.set(key.toLowerCase(), first);

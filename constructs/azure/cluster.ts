@@ -37,6 +37,7 @@ import { keepOwnTags } from './own-tags';
 import { refuseForeignMark, refuseRebuild } from './ownership';
 import { addPreflight } from './preflight';
 import { isAzurerm, useProvider } from './provider';
+import { RecoverHint } from './recover-hint';
 import { RunningCluster } from './running';
 import { AzureSharedTags } from './shared-tags';
 import { SshWarning } from './ssh-warning';
@@ -203,7 +204,7 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     const { subscriptionId } = new DataAzurermClientConfig(this, 'current');
     const infraID = config.infraID ?? drawInfraId(this, installConfig.metadata.name);
     const mark = new TerraformData(this, 'mark');
-    const preflight = addPreflight(this, {
+    const { results: preflight, isFirstDeploy } = addPreflight(this, {
       config,
       infraID,
       subscriptionId,
@@ -219,6 +220,7 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
       input: { ...named, group, borrowed: network && { network, ranges: machineRanges(installConfig) } },
     });
     refuseForeignMark(this, { infraID, mark, seen: live.seen('marks'), passed: preflight[1] });
+    new RecoverHint(this, 'unfinished', { isFirstDeploy, isUnfinished: live.seen('isUnfinished') });
     const { tagged } = new AzureSharedTags(this, 'shared_tags', {
       infraID,
       installConfig,

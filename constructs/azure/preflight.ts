@@ -3,7 +3,7 @@ import type { Construct } from 'constructs';
 import { existingNetwork } from '../../config/azure-upi/network';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
 import { CheckStep } from '../core/check-step';
-import { hcl, quoted } from '../core/expression';
+import { hcl, quoted, type Expression } from '../core/expression';
 import { Step } from '../core/step';
 import { PLANNED_AT } from '../core/step-contract';
 import { TerraformData } from '../core/terraform-data';
@@ -18,11 +18,18 @@ export interface PreflightProps extends Pick<ClusterRef, 'infraID' | 'subscripti
   readonly after: readonly ITerraformDependable[];
 }
 
-/** Fetches the installer and judges the config. The cluster's resources must wait for both results. */
+export interface Preflight {
+  /** The cluster's resources must wait for both. */
+  readonly results: readonly [check: ITerraformDependable, passed: TerraformData];
+  /** Whether this plan begins the state. */
+  readonly isFirstDeploy: Expression;
+}
+
+/** Fetches the installer and judges the config. */
 export function addPreflight(
   scope: Construct,
   props: PreflightProps,
-): [check: ITerraformDependable, passed: TerraformData] {
+): Preflight {
   const { config, infraID, subscriptionId, mark, after } = props;
   const sources = manifestSources(config, infraID);
   const download = new Step(scope, 'installer', {
@@ -51,5 +58,6 @@ export function addPreflight(
     dependsOn: [check],
     lifecycle: { ignoreChanges: ['input', 'triggers_replace'] },
   });
-  return [check, passed];
+  const begun = hcl`try(${download}.input[${quoted(PLANNED_AT)}], "")`;
+  return { results: [check, passed], isFirstDeploy: hcl`(${begun} == plantimestamp())` };
 }

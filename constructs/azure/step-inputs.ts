@@ -195,6 +195,8 @@ export const seenSubnets = z.object({
 /** What a plan learns of a cluster beyond what the provider reads. */
 export const seenCluster = z.object({
   marks: z.array(text),
+  /** It was begun, and has not bootstrapped. */
+  isUnfinished: z.boolean(),
   stoppedMasters: z.array(text),
   /** The IDs of the security rules that open a master's SSH to everyone. */
   sshOpenings: z.array(text),

@@ -4,6 +4,7 @@ import { clusterGroupName, TERRAFORM_TAG, USERS_MARK } from '../../config/azure-
 import { existingNetwork, subnetIdsOf, usesPublicZone } from '../../config/azure-upi/network';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
 import type { UsersResource } from '../core/declarations';
+import { protectFromDestroy } from '../core/deletion-protection';
 import { addressOf, hcl, localValue } from '../core/expression';
 import { Step } from '../core/step';
 import type { TerraformData } from '../core/terraform-data';
@@ -52,13 +53,15 @@ export class Teardown {
     dependsOn: readonly ITerraformDependable[],
   ): TerraformData {
     const { deleteVolumes, deletionProtection } = this.config;
-    return new Step(this.scope, id, {
+    const step = new Step(this.scope, id, {
       step: azureSteps[name],
       input: this.input,
       current: { deleteVolumes },
       dependsOn,
-      lifecycle: name === 'check-destroy' ? undefined : { preventDestroy: deletionProtection },
+      lifecycle: name === 'sweep' ? { preventDestroy: deletionProtection } : undefined,
     });
+    if (name === 'stop-masters') protectFromDestroy(step, deletionProtection);
+    return step;
   }
 
   /**

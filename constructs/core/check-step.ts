@@ -6,7 +6,6 @@ import type { z } from 'zod';
 import { hcl, localValue, quoted, type Expression } from './expression';
 import { requireProvider } from './providers';
 import type { Computable } from './step';
-import { PLANNED_AT } from './step-contract';
 import type { StepDescriptor } from './step-descriptor';
 import { runAsStep } from './step-provisioner';
 import { addReceipt, planStamp } from './step-receipt';
@@ -26,13 +25,13 @@ export class CheckStep<Schema extends z.ZodObject> extends Resource {
     requireProvider(this, 'null', '~> 3.2', NullProvider);
     const all = localValue(this, 'input', input);
     const given = Object.entries(input).filter(([, value]) => value !== undefined);
-    // Triggers are text, and jsonencode keeps a part that is not known yet from hiding the others.
-    const parts = given.map(
-      ([key]) => [key, String(hcl`jsonencode(${all}[${quoted(key)}])`)] as const,
-    );
+    // Triggers are text, and one for each part keeps a part that is not known yet from hiding the others.
+    const parts = given.map(([key]) => {
+      const json = hcl`jsonencode(${all}[${quoted(key)}])`;
+      return [key, String(step.hidesInput ? hcl`substr(sha256(${json}), 0, 16)` : json)] as const;
+    });
     this.triggers = { ...Object.fromEntries(parts), ...planStamp };
-    const decoded = hcl`{ for key, text in self.triggers : key => jsondecode(text) if key != ${quoted(PLANNED_AT)} }`;
-    runAsStep(this, step, decoded);
+    runAsStep(this, step, all);
     this.receipt = addReceipt(this, 'triggers');
   }
 

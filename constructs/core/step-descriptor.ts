@@ -25,6 +25,8 @@ export interface StepSpec<Schema extends z.ZodType> {
   readonly disrupts?: Effect<z.output<Schema>>;
   /** `review` also asks when only the input changes, since it mirrors resources that then act. */
   readonly judgesEdits?: boolean;
+  /** Plans do not print its input, which is long and repeats the file. It cannot use `each`. */
+  readonly hidesInput?: boolean;
 }
 
 /** All that the construct, the runner and `review` know about a step. */

@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
 import type { z } from 'zod';
-import { Expression, hcl } from './expression';
+import { Expression, hcl, localValue } from './expression';
 import { RECEIPT_KEY } from './step-contract';
 import type { StepDescriptor } from './step-descriptor';
 import { runAsStep } from './step-provisioner';
@@ -32,11 +32,23 @@ export class Step<Schema extends z.ZodType> extends TerraformData {
     // Terraform would hold back the receipts of all instances when one of them fails.
     if (needsReceipt && forEach) throw new Error(`${id} has instances, so it must be observed.`);
     const input = needsReceipt ? { ...(props.input as object), ...planStamp } : props.input;
-    super(scope, id, { ...props, input });
+    super(scope, id, step.hidesInput ? { ...props, input: undefined } : { ...props, input });
+    if (step.hidesInput) this.hide(input, step);
 
     const overrides = current && new Expression(JSON.stringify(current));
-    runAsStep(this, step, overrides ? hcl`merge(self.input, ${overrides})` : hcl`self.input`);
+    // Terraform would hide the output of a step that is given a sensitive value. A state may or
+    // may not have it marked so.
+    const given = step.hidesInput ? hcl`nonsensitive(sensitive(self.input))` : hcl`self.input`;
+    runAsStep(this, step, overrides ? hcl`merge(${given}, ${overrides})` : given);
     if (needsReceipt) this.receipt = addReceipt(this, 'input', count);
+  }
+
+  private hide(input: unknown, { when, judgesEdits }: StepDescriptor): void {
+    this.addOverride('input', String(hcl`sensitive(${localValue(this, 'input', input)})`));
+    if (when === 'destroy' || judgesEdits) return;
+    // An update would print the old input all the same, as `output`. Each run gets the current one.
+    const { ignoreChanges = [] } = this.lifecycle ?? {};
+    this.lifecycle = { ...this.lifecycle, ignoreChanges: [...(ignoreChanges as string[]), 'input'] };
   }
 
   /** What depends on a step holds its receipt too, which a failed destroy would otherwise lose. */

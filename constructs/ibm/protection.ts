@@ -1,5 +1,6 @@
 import { TerraformResource, TerraformStack } from 'cdktf';
 import { Construct } from 'constructs';
+import { protectFromDestroy } from '../core/deletion-protection';
 import { hcl } from '../core/expression';
 import { Observation } from '../core/observation';
 import { RecordedValue } from '../core/pin';
@@ -50,7 +51,7 @@ export class Presence extends Construct {
  * it if the file says otherwise. Add it after all other parts of the cluster.
  */
 export class StorageChoice extends Construct {
-  constructor(scope: Construct, id: string, cluster: RunningCluster, wanted: boolean) {
+  constructor(scope: Construct, id: string, cluster: RunningCluster, wanted: boolean, isProtected: boolean) {
     super(scope, id);
     const shared = {
       step: ibmSteps['check-storage-choice'],
@@ -63,10 +64,11 @@ export class StorageChoice extends Construct {
       current: wanted ? undefined : { wanted },
     });
     // Stops a destroy before it has removed anything.
-    new Step(this, 'first', {
+    const first = new Step(this, 'first', {
       ...shared,
       current: { wanted },
       dependsOn: scope.node.findAll().filter((part) => part instanceof TerraformResource),
     });
+    protectFromDestroy(first, isProtected);
   }
 }

@@ -6,6 +6,7 @@ import { editsBetween, fieldsOf } from './field-edits';
 import { findingsOf, stateLeftBehind, type Finding } from './findings';
 import { Forecast, type Action, type Edit } from './forecast';
 import { diagramOf } from './mermaid';
+import { readable } from './readable';
 import type { Side } from './sides';
 import { topologyOf } from './topology';
 
@@ -75,7 +76,7 @@ export function compare(base: Side, head: Side): Review {
     stacks: [...removed, ...stacks],
   };
   // Synth refuses a secret in a file, but an older release's output or a user's construct may hold one.
-  return mapStrings(review, (text) => (secretIn(text) ? '(hidden: it may hold a secret)' : text));
+  return mapStrings(review, (text) => (secretIn(text) ? '(hidden: it may hold a secret)' : readable(text)));
 }
 
 const NO_CHANGES = {

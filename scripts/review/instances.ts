@@ -58,10 +58,17 @@ function expand(type: string, name: string, body: Block): Instance[] {
   return [{ ...shared, address: block, attributes: { ...attributes, count, for_each } }];
 }
 
+/** A step that hides its input from plans keeps it in a local. */
+function unhidden(body: Block, locals: Block = {}): Block {
+  const { input } = body;
+  const local = typeof input === 'string' && /^\$\{sensitive\(local\.([^)]+)\)\}$/.exec(input)?.[1];
+  return local ? { ...body, input: locals[local] } : body;
+}
+
 /** A module counts as one instance, since what it holds is not known at synth. */
-export function instancesIn({ resource, module = {} }: TerraformJson): Instance[] {
+export function instancesIn({ resource, module = {}, locals }: TerraformJson): Instance[] {
   return Object.entries({ ...resource, module }).flatMap(([type, blocks]) =>
-    Object.entries(blocks).flatMap(([name, body]) => expand(type, name, body)),
+    Object.entries(blocks).flatMap(([name, body]) => expand(type, name, unhidden(body, locals))),
   );
 }
 
@@ -78,7 +85,7 @@ export function attributesOf<Attributes>(
 export function movedAddress(address: string, json: TerraformJson): string {
   return (json.moved ?? []).reduce(
     (now, { from, to }) =>
-      now === from || now.startsWith(`${from}[`) ? to + now.slice(from.length) : now,
+      now === from || (now.startsWith(`${from}[`) && !to.endsWith(']')) ? to + now.slice(from.length) : now,
     address,
   );
 }

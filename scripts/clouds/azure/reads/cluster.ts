@@ -4,7 +4,7 @@ import type { InputOf, OutputOf } from '../../../../constructs/core/step-descrip
 import { API } from '../api-versions';
 import { Arm, ArmError } from '../arm';
 import { lookAtSubnets } from '../borrowed-subnets';
-import { findMasters, isStopped, type Vm } from '../machines';
+import { findMasters, findVm, isStopped, type Vm } from '../machines';
 import { marksOn } from '../ownership';
 import { ruleOpening, rulesOf } from '../security-rules';
 
@@ -48,13 +48,15 @@ async function sshOpenings(arm: Arm, group: string, { name }: Vm): Promise<strin
 export async function read(cluster: InputOf<Read>): Promise<OutputOf<Read>> {
   const arm = await Arm.connect(cluster);
   const masters = await findMasters(arm, cluster);
-  const [marks, subnets, ...openings] = await Promise.all([
+  const [marks, bootstrap, subnets, ...openings] = await Promise.all([
     marksOn(arm, cluster, masters),
+    findVm(arm, cluster, 'bootstrap'),
     lookAtSubnets(arm, cluster, masters.length > 0),
     ...masters.map((master) => sshOpenings(arm, cluster.group, master)),
   ]);
   return {
     marks,
+    isUnfinished: marks.length > 0 && (masters.length === 0 || bootstrap !== undefined),
     subnets,
     stoppedMasters: masters.filter(isStopped).map(({ name }) => name),
     sshOpenings: [...new Set(openings.flat())],
