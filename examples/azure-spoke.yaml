@@ -14,12 +14,12 @@ installConfig:
   publish: Internal
   controlPlane:
     platform:
-      azure: { zones: ["1", "2", "3"] }
+      azure: { zones: ['1', '2', '3'] }
   compute:
     - name: worker
       replicas: 6
       platform:
-        azure: { zones: ["1", "2", "3"] }
+        azure: { zones: ['1', '2', '3'] }
   networking:
     machineNetwork: [{ cidr: 10.0.0.0/16 }]
   platform:

@@ -31,8 +31,7 @@ export class AzureUpiStack extends ClusterStack {
       ports_to_open: cluster.portsToOpen,
     };
     for (const [name, value] of Object.entries(outputs)) {
-      if (value?.length)
-        new TerraformOutput(this, name, { value });
+      if (value?.length) new TerraformOutput(this, name, { value });
     }
   }
 }

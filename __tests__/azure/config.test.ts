@@ -250,8 +250,18 @@ describe('a mistake is reported once, at its field', () => {
       /fips/,
     ],
     ['a link by name', { privateDnsLinks: ['hub'] }, 'privateDnsLinks[0]', /whole ID/],
-    ['a link in two spellings', { privateDnsLinks: [HUB, HUB.toUpperCase()] }, 'privateDnsLinks[1]', /twice/],
-    ['a link without a zone', { ...azure({ userProvisionedDNS: 'Enabled' }), privateDnsLinks: [HUB] }, 'privateDnsLinks', /no private zone/],
+    [
+      'a link in two spellings',
+      { privateDnsLinks: [HUB, HUB.toUpperCase()] },
+      'privateDnsLinks[1]',
+      /twice/,
+    ],
+    [
+      'a link without a zone',
+      { ...azure({ userProvisionedDNS: 'Enabled' }), privateDnsLinks: [HUB] },
+      'privateDnsLinks',
+      /no private zone/,
+    ],
     ['a space in a user tag', azure({ userTags: { team: 'a b' } }), 'userTags.team', /`tags`/],
     ['a reserved tag', azure({ userTags: { Name: 'a' } }), 'userTags.Name', /reserved/],
     [

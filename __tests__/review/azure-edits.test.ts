@@ -55,7 +55,10 @@ describe('privateDnsLinks', () => {
 });
 
 test('a drawn infra ID has a name that a person can read', () => {
-  const review = compare({ stacks: new Map(), notes: [] }, sideOf({ demo: clusterFile('examples/azure-private.yaml') }));
+  const review = compare(
+    { stacks: new Map(), notes: [] },
+    sideOf({ demo: clusterFile('examples/azure-private.yaml') }),
+  );
   expect(review.stacks[0]!.tagged).toContain(
     'virtual network shared-vnet: kubernetes.io_cluster.<infra ID>=shared',
   );

@@ -5,7 +5,13 @@ import { dependable, type ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
 import { fields, OBSERVED_FIELDS } from '../../config/azure-upi/fields';
 import { clusterGroupName } from '../../config/azure-upi/names';
-import { existingNetwork, machineRanges, networkIdOf, portsToOpen, type OpenPort } from '../../config/azure-upi/network';
+import {
+  existingNetwork,
+  machineRanges,
+  networkIdOf,
+  portsToOpen,
+  type OpenPort,
+} from '../../config/azure-upi/network';
 import { workerPoolsOf, type WorkerPool } from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
 import { fieldValues } from '../../config/fields';
@@ -65,10 +71,7 @@ const REFERABLE: ReferenceTable = [
     /^installConfig\.platform\.azure\.(\w*[rR]esourceGroupName|virtualNetwork|\w+Subnet|subnets\[\d+\]\.name)$/,
     (hex) => `ref-${hex}`,
   ],
-  [
-    /^privateDnsLinks\[\d+\]$/,
-    (hex) => networkIdOf(asUuid(hex), { group: 'ref', name: 'ref' }),
-  ],
+  [/^privateDnsLinks\[\d+\]$/, (hex) => networkIdOf(asUuid(hex), { group: 'ref', name: 'ref' })],
 ];
 
 const SSH_ACCESS = 'bootstrap.sshSourceRanges';
@@ -198,7 +201,12 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
   private addGroup(
     config: AzureUpiConfig,
     dependsOn: readonly ITerraformDependable[],
-  ): { destination: ClusterGroup; stopped: Expression; sshOpenings: Expression; subnets: Expression } {
+  ): {
+    destination: ClusterGroup;
+    stopped: Expression;
+    sshOpenings: Expression;
+    subnets: Expression;
+  } {
     const { installConfig } = config;
     const { azure } = installConfig.platform;
     const { subscriptionId } = new DataAzurermClientConfig(this, 'current');
@@ -217,7 +225,11 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     const network = existingNetwork(azure);
     const live = new Observation(this, 'live', {
       read: azureReads.cluster,
-      input: { ...named, group, borrowed: network && { network, ranges: machineRanges(installConfig) } },
+      input: {
+        ...named,
+        group,
+        borrowed: network && { network, ranges: machineRanges(installConfig) },
+      },
     });
     refuseForeignMark(this, { infraID, mark, seen: live.seen('marks'), passed: preflight[1] });
     new RecoverHint(this, 'unfinished', { isFirstDeploy, isUnfinished: live.seen('isUnfinished') });

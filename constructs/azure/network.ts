@@ -7,7 +7,11 @@ import { VirtualNetwork } from '@cdktf/provider-azurerm/lib/virtual-network';
 import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { ownNetworkName, securityGroupName } from '../../config/azure-upi/names';
-import { networkIdOf, type ExistingNetwork, type PlannedSubnet } from '../../config/azure-upi/network';
+import {
+  networkIdOf,
+  type ExistingNetwork,
+  type PlannedSubnet,
+} from '../../config/azure-upi/network';
 import type { Expression } from '../core/expression';
 import { borrowSubnets } from './borrowed-subnet';
 import type { Destination } from './destination';

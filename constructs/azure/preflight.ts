@@ -26,10 +26,7 @@ export interface Preflight {
 }
 
 /** Fetches the installer and judges the config. */
-export function addPreflight(
-  scope: Construct,
-  props: PreflightProps,
-): Preflight {
+export function addPreflight(scope: Construct, props: PreflightProps): Preflight {
   const { config, infraID, subscriptionId, mark, after } = props;
   const sources = manifestSources(config, infraID);
   const download = new Step(scope, 'installer', {

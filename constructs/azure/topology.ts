@@ -43,7 +43,8 @@ export function topologyOf(config: AzureUpiConfig): Topology {
   const external = { id: 'public', label: 'Public load balancer' };
   const toMasters = [internal.id, 'master', '6443, 22623'] as const;
   const linked = config.privateDnsLinks.map((id) => ({ label: id.split('/').at(-1) ?? '' }));
-  const hubs = linked.length > 0 ? [{ label: 'Linked to the private DNS zone', parts: linked }] : [];
+  const hubs =
+    linked.length > 0 ? [{ label: 'Linked to the private DNS zone', parts: linked }] : [];
   const inside = {
     boxes: [internal, networkBox(config), ...hubs],
     links: [toMasters],

@@ -48,7 +48,10 @@ export class Step<Schema extends z.ZodType> extends TerraformData {
     if (when === 'destroy' || judgesEdits) return;
     // An update would print the old input all the same, as `output`. Each run gets the current one.
     const { ignoreChanges = [] } = this.lifecycle ?? {};
-    this.lifecycle = { ...this.lifecycle, ignoreChanges: [...(ignoreChanges as string[]), 'input'] };
+    this.lifecycle = {
+      ...this.lifecycle,
+      ignoreChanges: [...(ignoreChanges as string[]), 'input'],
+    };
   }
 
   /** What depends on a step holds its receipt too, which a failed destroy would otherwise lose. */

@@ -59,12 +59,14 @@ function mayCreateFirst(element: Holdable): boolean {
   );
 }
 
-function topologyOf(targets: readonly TagTarget[]): Topology {
+function topologyOf({ targets, infraID }: TagPlan): Topology {
+  const shown = (key: string): string =>
+    Token.isUnresolved(infraID) ? key.split(infraID).join('<infra ID>') : key;
   const parts = targets.map(({ type, name }) => ({ label: `${type} ${name}` }));
   return {
     boxes: [{ label: 'Shared and tagged', parts }],
     tags: targets.flatMap(({ type, name, tags }) =>
-      Object.entries(tags).map(([key, value]) => `${type} ${name}: ${key}=${value}`),
+      Object.entries(tags).map(([key, value]) => `${type} ${name}: ${shown(key)}=${value}`),
     ),
   };
 }
@@ -114,7 +116,7 @@ export abstract class SharedTags extends Construct {
       }),
     );
     if (targets.length === 0) return;
-    StackDeclarations.of(this).addTopology(this, topologyOf(targets));
+    StackDeclarations.of(this).addTopology(this, topologyOf(plan));
     holdBack(this, this.writers, (element) => {
       const waits = plan.holds?.(element) ?? true;
       if (waits && mayCreateFirst(element)) this.freeze(identity.join(' ').trim(), check, untag);

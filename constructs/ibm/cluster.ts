@@ -155,7 +155,13 @@ export class RoksCluster extends RoksAttributes {
         secrets,
       });
     }
-    new StorageChoice(this, 'storage_choice', cluster, config.forceDeleteStorage, config.deletionProtection);
+    new StorageChoice(
+      this,
+      'storage_choice',
+      cluster,
+      config.forceDeleteStorage,
+      config.deletionProtection,
+    );
     if (id === OWN_CLUSTER) forget(this, RETIRED_BLOCKS);
     useProvider(this, region, provider);
 

@@ -51,7 +51,13 @@ export class Presence extends Construct {
  * it if the file says otherwise. Add it after all other parts of the cluster.
  */
 export class StorageChoice extends Construct {
-  constructor(scope: Construct, id: string, cluster: RunningCluster, wanted: boolean, isProtected: boolean) {
+  constructor(
+    scope: Construct,
+    id: string,
+    cluster: RunningCluster,
+    wanted: boolean,
+    isProtected: boolean,
+  ) {
     super(scope, id);
     const shared = {
       step: ibmSteps['check-storage-choice'],

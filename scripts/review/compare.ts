@@ -76,7 +76,9 @@ export function compare(base: Side, head: Side): Review {
     stacks: [...removed, ...stacks],
   };
   // Synth refuses a secret in a file, but an older release's output or a user's construct may hold one.
-  return mapStrings(review, (text) => (secretIn(text) ? '(hidden: it may hold a secret)' : readable(text)));
+  return mapStrings(review, (text) =>
+    secretIn(text) ? '(hidden: it may hold a secret)' : readable(text),
+  );
 }
 
 const NO_CHANGES = {

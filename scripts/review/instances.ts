@@ -85,7 +85,9 @@ export function attributesOf<Attributes>(
 export function movedAddress(address: string, json: TerraformJson): string {
   return (json.moved ?? []).reduce(
     (now, { from, to }) =>
-      now === from || (now.startsWith(`${from}[`) && !to.endsWith(']')) ? to + now.slice(from.length) : now,
+      now === from || (now.startsWith(`${from}[`) && !to.endsWith(']'))
+        ? to + now.slice(from.length)
+        : now,
     address,
   );
 }

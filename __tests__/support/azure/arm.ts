@@ -9,7 +9,16 @@ import type { Machines } from './machines';
 import { Operations } from './operations';
 import type { Resources } from './resources';
 import { checkSize } from './sizes';
-import { GROUP_TYPE, isSubscription, isWithin, nameOf, parentOf, same, typeOf, type Body } from './store';
+import {
+  GROUP_TYPE,
+  isSubscription,
+  isWithin,
+  nameOf,
+  parentOf,
+  same,
+  typeOf,
+  type Body,
+} from './store';
 import { serveTags, type TagsBody } from './tags';
 
 const MACHINE = 'Microsoft.Compute/virtualMachines';

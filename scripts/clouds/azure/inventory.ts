@@ -136,7 +136,10 @@ export function describe(resources: readonly Listed[]): string {
   return lines.join('\n');
 }
 
-export function dataLossProblems({ volumes }: Inventory, { deleteVolumes }: DestroyInput): string[] {
+export function dataLossProblems(
+  { volumes }: Inventory,
+  { deleteVolumes }: DestroyInput,
+): string[] {
   if (volumes.length === 0 || deleteVolumes) return [];
   return [
     `These persistent volumes hold users' data:\n${describe(volumes)}\nDelete their claims, move them to another resource group, or set deleteVolumes: true. Then destroy again.`,

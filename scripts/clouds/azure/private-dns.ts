@@ -35,7 +35,10 @@ function orHidden<Value>(reading: Promise<Value>): Promise<Value | 'hidden'> {
 }
 
 /** The zone that Terraform made, as opposed to those of the cluster's operators. */
-async function ownZone(arm: Arm, { group, infraID }: ClusterName): Promise<ArmResource | undefined> {
+async function ownZone(
+  arm: Arm,
+  { group, infraID }: ClusterName,
+): Promise<ArmResource | undefined> {
   const zones = await arm.list(`${arm.groupId(group)}/providers/${ZONES}`, API.privateDns);
   return zones.find(({ tags }) => tags?.[TERRAFORM_TAG] && ownersOf(tags).includes(infraID));
 }

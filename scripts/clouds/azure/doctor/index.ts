@@ -67,7 +67,10 @@ function cloudChecks(
         const id = await infraID();
         const cluster = { infraID: id, group: clusterGroupName(id, azure.resourceGroupName) };
         const { problems, warnings } = await privateDnsProblems(await connect(), config, cluster);
-        return [...asFindings(problems), ...warnings.map((message) => ({ message, isWarning: true }))];
+        return [
+          ...asFindings(problems),
+          ...warnings.map((message) => ({ message, isWarning: true })),
+        ];
       },
     },
     {

@@ -77,7 +77,13 @@ function neededActions(arm: Arm, config: AzureUpiConfig): [string, string[]][] {
   ];
   if (network && azure.virtualNetwork) {
     const id = arm.resourceId(network, 'Microsoft.Network/virtualNetworks', azure.virtualNetwork);
-    needs.push([id, ['Microsoft.Network/virtualNetworks/subnets/join/action', ...(azure.userProvisionedDNS === 'Enabled' ? [] : [LINK])]]);
+    needs.push([
+      id,
+      [
+        'Microsoft.Network/virtualNetworks/subnets/join/action',
+        ...(azure.userProvisionedDNS === 'Enabled' ? [] : [LINK]),
+      ],
+    ]);
     if (machineGroups(config).some(usesClusterIdentity))
       needs.push([arm.groupId(network), [GRANT_ROLES]]);
   }

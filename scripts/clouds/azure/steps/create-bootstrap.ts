@@ -19,7 +19,11 @@ import { adviceOnDns } from '../private-dns';
 const BUILD_TAG = 'openshift-cdktf-build';
 
 /** Brings the bootstrap machine in line with the ignition files. Once a master has booted, none is created. */
-async function bringUp(arm: Arm, input: CreateBootstrapInput, record: InstallRecord): Promise<void> {
+async function bringUp(
+  arm: Arm,
+  input: CreateBootstrapInput,
+  record: InstallRecord,
+): Promise<void> {
   if (input.dnsRecords.length > 0) {
     const lines = input.dnsRecords.map(
       ({ name, type, value, resolvedBy }) => `  ${name} ${type} ${value} (for ${resolvedBy})`,

@@ -17,8 +17,10 @@ export const steps = stepTable(azureSteps, {
   'start-masters': () => require('./start-masters') as typeof import('./start-masters'),
   'follow-file': () => require('./follow-file') as typeof import('./follow-file'),
   'write-own-tags': () => require('./write-own-tags') as typeof import('./write-own-tags'),
-  'attach-security-group': () => require('./attach-security-group') as typeof import('./attach-security-group'),
-  'detach-security-group': () => require('./detach-security-group') as typeof import('./detach-security-group'),
+  'attach-security-group': () =>
+    require('./attach-security-group') as typeof import('./attach-security-group'),
+  'detach-security-group': () =>
+    require('./detach-security-group') as typeof import('./detach-security-group'),
   'check-destroy': () => require('./check-destroy') as typeof import('./check-destroy'),
   'stop-masters': () => require('./stop-masters') as typeof import('./stop-masters'),
   'remove-bootstrap': () => require('./remove-bootstrap') as typeof import('./remove-bootstrap'),

@@ -44,7 +44,14 @@ export async function run(input: PreflightInput): Promise<void> {
   for (const warning of [...(network?.warnings ?? []), ...links.warnings, ...machines.warnings]) {
     console.log(`Warning: ${warning}`);
   }
-  refuse([...twins, ...rules, ...(network?.problems ?? []), ...dns, ...links.problems, ...machines.problems]);
+  refuse([
+    ...twins,
+    ...rules,
+    ...(network?.problems ?? []),
+    ...dns,
+    ...links.problems,
+    ...machines.problems,
+  ]);
   if (!secrets) return;
 
   console.log('Letting the installer judge the install-config.');
