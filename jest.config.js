@@ -24,5 +24,6 @@ module.exports = {
     },
     { ...shared, displayName: 'slow', testMatch: ['<rootDir>/__tests__/**/*.slow.test.ts'] },
     { ...shared, displayName: 'long', testMatch: ['<rootDir>/__tests__/**/*.long.test.ts'] },
+    { ...shared, displayName: 'bench', testMatch: ['<rootDir>/__tests__/**/*.bench.ts'] },
   ],
 };

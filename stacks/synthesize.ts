@@ -1,4 +1,4 @@
-import { App, type StackManifest } from 'cdktf';
+import { App, type IManifest } from 'cdktf';
 import { mkdirSync } from 'node:fs';
 import type { Cluster } from '../config/cluster-file';
 import { PROJECT_DIR } from '../constructs/core/context';
@@ -21,10 +21,10 @@ export function synthesize(
   app.synth();
 }
 
-/** Writes one stack in an app of its own, without the search for references and the manifest. */
-export function synthesizeAlone(source: StackSource): StackManifest {
+/** Writes one stack in an app of its own, without the search for references. Gives its manifest. */
+export function synthesizeAlone(source: StackSource): IManifest {
   const app = new App();
   const stack = addCluster(app, source);
   stack.synthesizer.synthesize({ outdir: app.outdir, manifest: app.manifest });
-  return app.manifest.forStack(stack);
+  return app.manifest.buildManifest();
 }

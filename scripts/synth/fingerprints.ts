@@ -14,8 +14,8 @@ export interface Fingerprint {
   readonly input: string;
   /** A digest of the files that were written for it. */
   readonly output?: string;
-  /** Its part of cdktf's manifest. */
-  readonly manifest?: object;
+  /** cdktf's manifest of this stack alone. */
+  readonly manifest?: { readonly version: string; readonly stacks: object };
 }
 
 export type Fingerprints = Map<string, Fingerprint>;

@@ -1,5 +1,4 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- with nothing to write, cdktf stays unloaded */
-import { version } from 'cdktf/package.json';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
@@ -110,9 +109,10 @@ function withoutTokenTraces<Result>(work: () => Result): Result {
 }
 
 function writeIndexes(fingerprints: Fingerprints, written: readonly string[]): void {
-  const stacks = written.map((stack) => [stack, fingerprints.get(stack)?.manifest] as const);
+  const manifests = written.flatMap((stack) => fingerprints.get(stack)?.manifest ?? []);
+  const stacks = manifests.flatMap((manifest) => Object.entries(manifest.stacks));
   const write = (name: string, content: object): void =>
     writeFileSync(join(outdir, name), JSON.stringify(JSON.parse(canonicalJson(content)), null, 2));
   write(FINGERPRINTS_FILE, Object.fromEntries(fingerprints));
-  write('manifest.json', { version, stacks: Object.fromEntries(stacks) });
+  write('manifest.json', { version: manifests[0]?.version, stacks: Object.fromEntries(stacks) });
 }

@@ -1,112 +1,99 @@
-import { execSync } from 'node:child_process';
-import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { runMain } from '../../support/run-main';
 import { inTemporaryFolder } from '../../support/temporary-folder';
-import { measure, type Figure, type Job } from './measure';
-import { blockCounts, commitAll, copyCheckout, writeFleet } from './workspace';
+import { measure, runOnce, type Job } from './measure';
+import { printHead, printMemory, printRatio, ROUNDS } from './table';
+import { blockCounts, commitAll, copyCheckout, installInto, writeFleet } from './workspace';
 
-const ROUNDS = Number(process.env.ROUNDS ?? 5);
-const STOCK = 'npx ts-node main.ts';
 const CDKTF = 'node_modules/.bin/cdktf synth';
 const CLI = 'node bin/openshift-cdktf.js';
 const { app } = JSON.parse(readFileSync('cdktf.json', 'utf8')) as { app: string };
 
-function ratio(work: string, a: Figure, b: Figure, target: string): void {
-  const times = `${a.seconds.toFixed(2)} s / ${b.seconds.toFixed(2)} s`;
-  console.log(`| ${work} | ${times} | ${(a.seconds / b.seconds).toFixed(2)} | ${target} |`);
-}
-
-function memory(work: string, { megabytes }: Figure, limit: number): void {
-  console.log(`| ${work} | ${megabytes.toFixed(0)} MB | | under ${limit} MB |`);
-}
-
-function shipped(folder: string): void {
-  const jobs = {
-    app: { command: app },
-    stockApp: { command: STOCK },
-    cli: { command: CDKTF },
-    stockCli: { command: `${CDKTF} --app "${STOCK}"` },
-    idleCli: { command: `${CDKTF} --app "node nothing.js"` },
-  };
-  const took = measure(jobs, folder, ROUNDS);
-  ratio(`\`${STOCK}\` / the app command`, took.stockApp, took.app, 'at least 10');
-  memory('The app command', took.app, 150);
-  ratio('`cdktf synth`, stock / ours', took.stockCli, took.cli, 'at least 2');
-  ratio('`cdktf synth`, ours / an app that does nothing', took.cli, took.idleCli, 'at most 1.25');
-}
+/** With nothing from an earlier run to skip. */
+const afresh = (job: Job): Job => ({ ...job, wipes: job.env?.CDKTF_OUTDIR ?? 'cdktf.out' });
 
 const fleet = (size: number, command = app): Job => ({
   command,
-  env: { CLUSTERS_DIR: `fleet-${size}`, CDKTF_OUTDIR: `cdktf.out/${size}` },
+  env: { CLUSTERS_DIR: `fleet-${size}`, CDKTF_OUTDIR: `out-${size}` },
 });
 
-function fleets(folder: string): void {
-  execSync(app, { cwd: folder, env: { ...process.env, ...fleet(200).env } });
-  const counts = JSON.stringify(blockCounts(join(folder, 'cdktf.out/200')));
+function shipped(folder: string): void {
   const jobs = {
-    large: fleet(200),
-    bare: {
-      command: 'node bare.js',
-      env: { BLOCK_COUNTS: counts, CDKTF_OUTDIR: 'cdktf.out/bare' },
-    },
-    small: fleet(20),
-    chosen: { command: app, env: { ...fleet(200).env, STACKS: 'c0' } },
-    alone: fleet(1),
+    cdktf: { command: `node -e "require('cdktf')"` },
+    app: afresh({ command: app }),
+    again: { command: app },
+    installed: afresh({ command: `node ${installInto(folder)}/bin/app.js` }),
+    cli: afresh({ command: CDKTF }),
+    idleCli: { command: `${CDKTF} --app "node nothing.js"` },
   };
   const took = measure(jobs, folder, ROUNDS);
-  ratio('200 mixed clusters / bare cdktf', took.large, took.bare, 'at most 1.5');
-  ratio('200 clusters / 20', took.large, took.small, 'at most 11');
-  memory('200 clusters', took.large, 600);
-  ratio('One of 200 with `STACKS` / alone', took.chosen, took.alone, 'at most 1.2');
+  printRatio('The app in a checkout / loading cdktf', took.app, took.cdktf, 'at most 1.5');
+  printRatio('The installed app / loading cdktf', took.installed, took.cdktf, 'at most 1.5');
+  printRatio('The app with nothing changed / loading cdktf', took.again, took.cdktf);
+  printRatio('`cdktf synth` / the same with an idle app', took.cli, took.idleCli, 'at most 1.2');
+}
+
+function fleets(folder: string): void {
+  runOnce(fleet(200), folder);
+  const counts = JSON.stringify(blockCounts(join(folder, 'out-200')));
+  const env = { BLOCK_COUNTS: counts, CDKTF_OUTDIR: 'out-bare' };
+  const jobs = {
+    all: afresh(fleet(200)),
+    again: fleet(200),
+    bare: afresh({ command: 'node bare.js', env }),
+  };
+  const took = measure(jobs, folder, ROUNDS);
+  printRatio('200 clusters / bare cdktf', took.all, took.bare, 'at most 0.8');
+  printRatio('200 clusters with nothing changed / bare cdktf', took.again, took.bare);
+  const largest = runOnce(fleet(2000), folder);
+  printRatio('2,000 clusters / 200', largest, took.all, 'at most 10');
+  printMemory('2,000 clusters', largest, 400);
 }
 
 function reviews(folder: string): void {
-  const review = `${CLI} review --base HEAD`;
-  for (const file of ['clusters/ibm-roks.yaml', 'fleet-200/c0.yaml']) {
-    const text = readFileSync(join(folder, file), 'utf8');
-    writeFileSync(join(folder, file), text.replace(/workersPerZone: \d+/, 'workersPerZone: 7'));
+  for (const size of [2, 200]) {
+    runOnce(fleet(size), folder);
+    const file = join(folder, `fleet-${size}/c0.yaml`);
+    const text = readFileSync(file, 'utf8');
+    writeFileSync(file, text.replace(/workersPerZone: \d+/, 'workersPerZone: 7'));
   }
-  appendFileSync(join(folder, 'stacks/cluster-stack.ts'), '// An edit to the code.\n');
+  const review = (size: number, base: string): Job => fleet(size, `${CLI} review --base ${base}`);
   const jobs = {
-    review: { command: review },
-    synth: { command: app },
-    reviewAll: fleet(200, review),
-    synthAll: fleet(200),
+    refOfMany: review(200, 'HEAD'),
+    refOfTwo: review(2, 'HEAD'),
+    folderOfMany: review(200, 'out-200'),
+    folderOfTwo: review(2, 'out-2'),
   };
   const took = measure(jobs, folder, ROUNDS);
-  ratio('`review` / synth, shipped clusters', took.review, took.synth, 'at most 3');
-  ratio('`review` / synth, 200 clusters', took.reviewAll, took.synthAll, 'at most 3');
+  const work = '`review` of one edit in 200 clusters / in 2';
+  printRatio(`${work}, for a git ref`, took.refOfMany, took.refOfTwo, 'at most 2');
+  printRatio(`${work}, for a folder`, took.folderOfMany, took.folderOfTwo, 'at most 2');
 }
 
-/** The commands that need no cloud, and the start of each cloud's heaviest step. */
 function others(folder: string): void {
-  const start = (step: string): Job => ({
-    command: `node -e "require('./bin/load')('scripts/clouds/${step.replace('/', '/steps/')}')"`,
-  });
   const jobs = {
     node: { command: 'node -e 0' },
     '`import`': { command: `${CLI} import __tests__/import/samples/roks-today.tfvars.json` },
-    '`assets`': { ...fleet(20), command: `${CLI} assets c2 --out assets` },
-    'Starting `ibm/check-network`': start('ibm/check-network'),
-    'Starting `aws/check-tags`': start('aws/check-tags'),
-    'Starting `azure/ignition`': start('azure/ignition'),
+    '`assets`': fleet(200, `${CLI} assets c2 --out assets`),
+    '`synth --explain`': fleet(200, `${CLI} synth --explain c1`),
   };
   const { node, ...took } = measure(jobs, folder, ROUNDS);
   for (const [work, figure] of Object.entries(took))
-    ratio(`${work} / Node alone`, figure, node, '');
+    printRatio(`${work} / Node alone`, figure, node);
 }
 
 runMain(() =>
   inTemporaryFolder(async (folder) => {
     copyCheckout(folder);
-    for (const size of [1, 20, 200]) writeFleet(join(folder, `fleet-${size}`), size);
+    for (const size of [2, 200]) writeFleet(join(folder, `fleet-${size}`), size);
     commitAll(folder);
+    writeFleet(join(folder, 'fleet-2000'), 2000);
     console.log(
       `${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, median of ${ROUNDS}\n`,
     );
-    console.log('| Work | Measured | Ratio | Target |\n| --- | --- | --- | --- |');
+    printHead();
     for (const part of [shipped, fleets, reviews, others]) part(folder);
   }),
 );

@@ -1,7 +1,11 @@
 import { spawnSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 
 export interface Job {
   readonly command: string;
+  /** A folder to remove before the clock starts. */
+  readonly wipes?: string;
   readonly env?: Readonly<Record<string, string>>;
 }
 
@@ -12,7 +16,8 @@ export interface Figure {
 
 const QUIET = { CHECKPOINT_DISABLE: '1', DISABLE_VERSION_CHECK: 'true' };
 
-function runOnce({ command, env }: Job, cwd: string): Figure {
+export function runOnce({ command, wipes, env }: Job, cwd: string): Figure {
+  if (wipes) rmSync(join(cwd, wipes), { recursive: true, force: true });
   const start = performance.now();
   const { status, stderr } = spawnSync(command, {
     cwd,

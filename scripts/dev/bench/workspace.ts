@@ -28,6 +28,15 @@ export function copyCheckout(folder: string): void {
   writeFileSync(join(folder, 'bare.js'), BARE);
 }
 
+/** Lays this package out as npm installs it, and gives its path. */
+export function installInto(folder: string): string {
+  const installed = 'installed';
+  cpSync('bin', join(folder, installed, 'bin'), { recursive: true });
+  cpSync('package.json', join(folder, installed, 'package.json'));
+  execFileSync('npx', ['tsc', '--noCheck', '--outDir', join(folder, installed, 'dist')]);
+  return installed;
+}
+
 export function commitAll(folder: string): void {
   const git = (...args: string[]): unknown => execFileSync('git', args, { cwd: folder });
   git('init', '--quiet');
