@@ -1,5 +1,10 @@
-import { IPv4, IPv6, parseCIDR } from 'ipaddr.js';
+import { IPv4, IPv6 } from 'ipaddr.js';
 import { z } from 'zod';
+
+/** The library's own tries IPv6 first, and throwing for each IPv4 range is slow. */
+function parseCIDR(range: string): [IPv4 | IPv6, number] {
+  return (isIpv6(range) ? IPv6 : IPv4).parseCIDR(range);
+}
 
 function isNetworkAddress(text: string): boolean {
   const isV4 = IPv4.isValidCIDRFourPartDecimal(text);

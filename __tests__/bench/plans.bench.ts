@@ -40,11 +40,17 @@ test.each<[string, () => Promise<StandIn>]>([
   await withRelease(released, async () => {
     await Promise.all([today, released].map((one) => succeeds(one.apply(stack))));
     const rounds = [];
-    for (let round = 0; round <= ROUNDS; round++) rounds.push([await plan(today), await plan(released)]);
+    for (let round = 0; round <= ROUNDS; round++)
+      rounds.push([await plan(today), await plan(released)]);
     const warm = rounds.slice(1);
     const median = (side: number) =>
       warm.map((round) => round[side]!).sort((a, b) => a.seconds - b.seconds)[ROUNDS >> 1]!;
-    printRatio(`An empty plan of \`${stack}\` / that of 0.1.0`, median(0), median(1), 'at most 1.5');
+    printRatio(
+      `An empty plan of \`${stack}\` / that of 0.1.0`,
+      median(0),
+      median(1),
+      'at most 1.5',
+    );
   });
 });
 
