@@ -4,7 +4,6 @@ import { defaultBackend, type Backend } from '../config/backend';
 import { UserError } from '../config/problems';
 import { idsBelow, StackDeclarations } from '../constructs/core/declarations';
 import { forget } from '../constructs/core/moves';
-import { allowProvider } from '../constructs/core/providers';
 import { prepareReferences } from './cross-stack';
 import { refuseSharedAddresses } from './shared-addresses';
 import { StateBackend } from './state-backend';
@@ -41,11 +40,6 @@ export class ClusterStack extends TerraformStack {
     throw new UserError(
       "--hcl is refused: cdktf's HCL writer drops moved blocks and corrupts conditions and escaped text, which would disable the safety checks. The JSON output is already plain Terraform: run terraform in cdktf.out/stacks/<stack>.",
     );
-  }
-
-  /** The bindings pin the exact release that they were generated from. */
-  protected allowProvider(name: string, constraint: string): void {
-    allowProvider(this, name, constraint);
   }
 
   /** The construct IDs below the stack joined by "_", without cdktf's hash. */
