@@ -7,6 +7,7 @@ import { giveOwnState } from './inherit/own-state';
 import type { SourceFiles } from './inherit/source-files';
 import type { CheckContext, Claim } from './kind';
 import { KIND_NAMES, kindNamed, type Configs, type KindName } from './kinds';
+import { Policies, type Verdict } from './policy/policies';
 import { InputError, type Path, type Problem } from './problems';
 import { checkSource } from './source/check';
 import { misplacedSecrets } from './source/misplaced-secrets';
@@ -24,6 +25,8 @@ export interface ClusterOf<Name extends KindName> {
   /** The line of `backend` in its own file, or else the first line. */
   readonly backendLine: number;
   readonly config: Configs[Name];
+  /** Of the team's rules, once they have been applied. */
+  readonly verdict?: Verdict;
   /** What no other file may claim, with the place of each claim. */
   readonly claims: readonly (Claim & Pick<Problem, 'file' | 'line'>)[];
 }
@@ -51,7 +54,16 @@ const LOADER_KEYS = ['kind', 'backend', 'extends'];
 
 /** Reads and checks one cluster file. Throws an `InputError` with all its mistakes. */
 export function loadClusterFile(file: string, projectDir = '.'): Cluster {
-  return checkCluster(readYamlFile(file), { projectDir }).cluster;
+  const policies = new Policies(projectDir);
+  const cluster = judged(checkCluster(readYamlFile(file), { projectDir }), policies);
+  policies.conclude();
+  return cluster;
+}
+
+/** Holds a checked cluster to the team's rules. `policies` gathers what is broken. */
+export function judged({ cluster, root }: CheckedCluster, policies: Policies): Cluster {
+  const { files, verdict } = policies.judge({ ...cluster, source: root });
+  return { ...cluster, inputs: [...cluster.inputs, ...files], verdict };
 }
 
 /** Merges and checks a cluster file. A mistake in another file that it uses names the stack. */

@@ -1,7 +1,8 @@
 import { stateLocation } from './backend';
-import { checkCluster, type Cluster } from './cluster-file';
+import { checkCluster, judged, type Cluster } from './cluster-file';
 import { clusterFiles, stackNameOf } from './cluster-names';
 import { SourceFiles } from './inherit/source-files';
+import { Policies } from './policy/policies';
 import { InputError, UserError, type Problem } from './problems';
 import { readYamlFile } from './source/yaml-file';
 import { suggest } from './suggest';
@@ -38,18 +39,19 @@ export function selectedFiles({ folder, stacks }: Selection): string[] {
 export function loadClusters(selection: Selection): Cluster[] {
   const files = selectedFiles(selection);
   const options = { ...selection, sources: new SourceFiles() };
+  const policies = new Policies(selection.projectDir, selection.folder);
   const problems = [fileNameProblems(files)];
   const clusters: Cluster[] = [];
   for (const file of files) {
     try {
-      clusters.push(checkCluster(readYamlFile(file), options).cluster);
+      clusters.push(judged(checkCluster(readYamlFile(file), options), policies));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       problems.push([...error.problems]);
     }
   }
   problems.push(sharedStateProblems(clusters), sharedClusterProblems(clusters));
-  if (problems.some((found) => found.length > 0)) throw new InputError(problems.flat());
+  policies.conclude(problems.flat());
   return clusters;
 }
 

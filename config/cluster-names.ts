@@ -9,6 +9,11 @@ const CLUSTER_FILE = /\.ya?ml$/i;
 // Editors and macOS leave hidden copies beside the real files, and "_" marks what is shared.
 const NO_STACKS = /^[._]|^(node_modules|cdktf\.out)$/;
 
+export function clustersFolder(): string {
+  // eslint-disable-next-line no-restricted-globals -- a cluster defined in code must find the policy
+  return process.env.CLUSTERS_DIR || 'clusters';
+}
+
 export function stackNameOf(file: string): string {
   return basename(file).replace(CLUSTER_FILE, '');
 }

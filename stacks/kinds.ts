@@ -2,6 +2,7 @@
 import type { Construct } from 'constructs';
 import type { ClusterOf } from '../config/cluster-file';
 import type { Configs, KindName } from '../config/kinds';
+import { keepVerdict } from '../config/policy/policies';
 import type { ClusterStack, ClusterStackProps } from './cluster-stack';
 
 type StackClass<Config> = new (
@@ -30,5 +31,6 @@ export function addCluster<Name extends KindName>(
   cluster: StackSource<Name>,
 ): StackOf<Name> {
   const Stack = loaders[cluster.kind]() as StackClass<Configs[Name]>;
+  keepVerdict(cluster.config, cluster.verdict);
   return new Stack(scope, cluster.stack, cluster) as StackOf<Name>;
 }

@@ -12,6 +12,7 @@ import type { Backend } from '../../config/backend';
 import { fieldValues } from '../../config/fields';
 import { kindNamed, type KindName } from '../../config/kinds';
 import { mapStrings } from '../../config/mapping';
+import { rulingsFor } from '../../config/policy/policies';
 import { addressOf, type Addressable } from './expression';
 import {
   DECLARATIONS_FILE,
@@ -92,6 +93,7 @@ export class StackDeclarations {
       blocks: byPath(parts.filter((part) => part instanceof TerraformResource)),
       lookUps: byPath(parts.filter((part) => part instanceof TerraformDataSource)),
       mainBlock: mainResource && addressOf(mainResource),
+      rules: rulingsFor({ ...declared, stack: this.stack.node.id, backend: this.backend }),
     });
   }
 

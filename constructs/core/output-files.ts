@@ -1,5 +1,6 @@
 import type { Backend } from '../../config/backend';
 import type { Configs, KindName } from '../../config/kinds';
+import type { Ruling } from '../../config/policy/schema';
 import type { Topology } from './topology';
 
 /** The committed provider lock file. Synth copies it into each stack's folder. */
@@ -39,6 +40,8 @@ export interface DeclaredCluster<Name extends KindName = KindName> {
   readonly lookUps?: Readonly<Record<string, string>>;
   /** The block whose replacement makes it a new cluster. */
   readonly mainBlock?: string;
+  /** The team's rules, as they bear on it. */
+  readonly rules?: readonly Ruling[];
 }
 
 /** An attribute whose edit fails the plan. */

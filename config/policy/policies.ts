@@ -1,0 +1,133 @@
+import { dirname, join, resolve } from 'node:path';
+import { clustersFolder } from '../cluster-names';
+import { digest } from '../digest';
+import { describe, eachOnce, InputError, type Problem } from '../problems';
+import { isInside, namesIn } from '../source/paths';
+import { readTextFile } from '../source/text-file';
+import type { Policy, Subject } from './policy';
+import type { Ruling } from './schema';
+
+const POLICY_FILE = /^_policy\.ya?ml$/i;
+
+// An app may define its clusters one call at a time, and compiles each policy once all the same.
+const compiled = new Map<string, { text: string; policy: Policy }>();
+// By config, which is all that reaches a cluster construct.
+const verdicts = new WeakMap<object, Verdict>();
+
+function policyIn(file: string): Policy {
+  const text = readTextFile(file);
+  const known = compiled.get(file);
+  if (known?.text === text) return known.policy;
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- CEL loads only for a policy
+  const policy = new (require('./policy') as typeof import('./policy')).Policy(file, text);
+  compiled.set(file, { text, policy });
+  return policy;
+}
+
+/** What the policy said of a cluster, as plain data. */
+export interface Verdict {
+  /** Of what was judged, so that a cluster that code has edited since is judged again. */
+  readonly digest: string;
+  readonly rulings: Ruling[];
+}
+
+function digestOf({ stack, config, backend }: Subject): string {
+  return digest(JSON.stringify([stack, config, backend]));
+}
+
+/** The policy files of one run, and what they found. */
+export class Policies {
+  private readonly problems: Problem[] = [];
+  private readonly warnings: Problem[] = [];
+  private readonly filesByFolder = new Map<string, string[]>();
+  /** Undefined for one that cannot be used, which is reported once. */
+  private readonly policies = new Map<string, Policy | undefined>();
+
+  /** The policy in `folder` holds for every cluster, wherever that is defined. */
+  constructor(
+    private readonly projectDir = '.',
+    private readonly folder = resolveFolder(projectDir),
+  ) {
+    this.filesFor(folder);
+  }
+
+  /** Judges a cluster by the policy files that hold for it. */
+  judge(subject: Subject): { files: string[]; verdict: Verdict } {
+    const folders = [this.folder, ...(subject.source ? [dirname(subject.source.file)] : [])];
+    const all = folders.flatMap((folder) => this.filesFor(folder));
+    const files = [...new Map(all.map((file) => [resolve(file), file])).values()];
+    const taken = new Set<string>();
+    const found = files.flatMap((file) =>
+      this.using(file, (policy) => {
+        for (const [name, place] of policy.names) {
+          const [message, remedy] = [`Another rule is named ${name}.`, 'Rename one.'];
+          if (taken.has(name)) this.problems.push({ ...place, message, remedy });
+          taken.add(name);
+        }
+        const judgement = policy.judge(subject);
+        this.problems.push(...judgement.problems);
+        this.warnings.push(...judgement.warnings);
+        return judgement.rulings;
+      }),
+    );
+    const verdict = { digest: digestOf(subject), rulings: found };
+    verdicts.set(subject.config, verdict);
+    return { files, verdict };
+  }
+
+  /** Prints the warnings, and throws an `InputError` with the broken rules and `others`. */
+  conclude(others: readonly Problem[] = []): void {
+    for (const warning of eachOnce(this.warnings)) console.warn(`Warning: ${describe(warning)}`);
+    const problems = [...others, ...this.problems];
+    if (problems.length > 0) throw new InputError(problems);
+  }
+
+  /** Those in a folder and above it, up to the project. */
+  private filesFor(folder: string): string[] {
+    const known = this.filesByFolder.get(folder);
+    if (known) return known;
+    const parent = join(folder, '..');
+    const isOurs = [this.projectDir, this.folder].some((top) => isInside(top, parent));
+    const hasParent = isOurs && resolve(parent) !== resolve(folder);
+    const own = namesIn(folder)
+      .filter((name) => POLICY_FILE.test(name))
+      .map((name) => join(folder, name));
+    const files = [...(hasParent ? this.filesFor(parent) : []), ...own];
+    this.filesByFolder.set(folder, files);
+    for (const file of own) this.using(file, () => []);
+    return files;
+  }
+
+  private using(file: string, use: (policy: Policy) => Ruling[]): Ruling[] {
+    try {
+      const policy = this.policies.has(file) ? this.policies.get(file) : policyIn(file);
+      this.policies.set(file, policy);
+      return policy ? use(policy) : [];
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.policies.set(file, undefined);
+      for (const problem of error.problems) this.problems.push(problem);
+      return [];
+    }
+  }
+}
+
+function resolveFolder(projectDir: string): string {
+  return projectDir === '.' ? clustersFolder() : resolve(projectDir, clustersFolder());
+}
+
+/** Spares a copy of a loaded cluster, as another thread gets, a second judgement. */
+export function keepVerdict(config: object, verdict: Verdict | undefined): void {
+  if (verdict) verdicts.set(config, verdict);
+}
+
+/** How the rules bear on a cluster. One that was made or edited in code is judged now, and may throw. */
+export function rulingsFor(subject: Subject): Ruling[] | undefined {
+  let verdict = verdicts.get(subject.config);
+  if (verdict?.digest !== digestOf(subject)) {
+    const policies = new Policies();
+    verdict = policies.judge(subject).verdict;
+    policies.conclude();
+  }
+  return verdict.rulings.length > 0 ? verdict.rulings : undefined;
+}

@@ -1,0 +1,176 @@
+import { nearest, suggest } from '../suggest';
+import { partsOf, variableOf, type Cel, type Expr } from './cel';
+import { either, shapeOf, type Schema, type Shape } from './shapes';
+
+type Scope = ReadonlyMap<string, Shape>;
+export type Slip = readonly [message: string, remedy: string];
+
+const ANYTHING: Shape = [{}];
+const TYPE_NAMES = /^(bool|bytes|double|int|list|map|null_type|string|type|uint)$/;
+const BUILT_IN = ['_&&_', '_||_', '_?_:_', '_[_]', '@not_strictly_false'];
+const PASSING_ON = ['_+_', 'dyn'];
+const CONSTANT_TYPES: Partial<Record<string, Schema['type']>> = {
+  stringValue: 'string',
+  boolValue: 'boolean',
+  int64Value: 'number',
+  uint64Value: 'number',
+  doubleValue: 'number',
+};
+const TYPE_WORDS: Partial<Record<string, string>> = {
+  string: 'text',
+  boolean: 'true or false',
+  number: 'a number',
+  array: 'a list',
+  object: 'a mapping',
+};
+
+/**
+ * Finds the names and values in an expression that no cluster can have, without evaluating it. CEL
+ * would skip them in a branch that it does not take, and read `has()` or `==` of them as false.
+ */
+export class Slips {
+  readonly found: Slip[] = [];
+
+  constructor(private readonly cel: Cel) {}
+
+  check(expr: Expr | undefined, scope: Scope): Shape {
+    const node = expr?.exprKind;
+    if (!expr || !node) return ANYTHING;
+    if (node.case === 'comprehensionExpr') {
+      const { iterRange, iterVar, accuVar, loopStep } = node.value;
+      const item = itemsOf(this.check(iterRange, scope));
+      return this.check(loopStep, new Map([...scope, [iterVar, item], [accuVar, []]]));
+    }
+    const parts = partsOf(expr).map((part) => this.check(part, scope));
+    switch (node.case) {
+      case 'identExpr':
+        return this.variable(node.value.name, scope);
+      case 'constExpr': {
+        const { case: type = '', value } = node.value.constantKind;
+        return [{ type: CONSTANT_TYPES[type], ...(typeof value === 'string' && { const: value }) }];
+      }
+      case 'selectExpr': {
+        const field = this.field(either(...parts), node.value.field, false);
+        return node.value.testOnly ? [{ type: 'boolean' }] : field;
+      }
+      case 'listExpr':
+        return [{ type: 'array', items: { anyOf: [...either(...parts)] } }];
+      case 'structExpr': {
+        const values = either(...parts.filter((_, index) => index % 2 === 1));
+        return [{ type: 'object', additionalProperties: { anyOf: [...values] } }];
+      }
+      case 'callExpr':
+        return this.call(node.value.function, parts, partsOf(expr));
+      default:
+        return ANYTHING;
+    }
+  }
+
+  private variable(name: string, scope: Scope): Shape {
+    const known = [...scope.keys()].filter((one) => !one.startsWith('@'));
+    if (!scope.has(name) && !TYPE_NAMES.test(name)) {
+      const isField = scope.get('config')?.some(({ properties = {} }) => name in properties);
+      const remedy = isField ? `Write config.${name}.` : suggest(name, known);
+      this.found.push([`There is no variable ${name}.`, remedy]);
+    }
+    return scope.get(name) ?? ANYTHING;
+  }
+
+  /** A key that only the installer knows must be quoted, which shows that it is meant. */
+  private field(owner: Shape, name: string, isQuoted: boolean): Shape {
+    const known = [...new Set(owner.flatMap(({ properties = {} }) => Object.keys(properties)))];
+    const meant = nearest(name, known);
+    const shape = owner.flatMap(({ type, properties, additionalProperties }) => {
+      if (!type) return ANYTHING;
+      if (properties && Object.hasOwn(properties, name)) return shapeOf(properties[name]);
+      return !properties || (isQuoted && !meant) ? shapeOf(additionalProperties) : [];
+    });
+    if (shape.length > 0 || owner.length === 0) return either(shape);
+
+    const isOpen = owner.some(({ additionalProperties }) => additionalProperties);
+    let remedy = known.length > 0 ? suggest(name, known) : `What stands before it is ${words(owner)}.`;
+    if (isOpen && !meant) remedy += ` For a key that only the installer reads, write ["${name}"].`;
+    this.found.push([`No cluster that this rule is for has a field ${name} there.`, remedy]);
+    return ANYTHING;
+  }
+
+  private call(name: string, shapes: Shape[], operands: Expr[]): Shape {
+    const [left = [], right = [], third = []] = shapes;
+    const [first, second] = operands.map(textOf);
+    if (!BUILT_IN.includes(name) && !this.cel.hasFunction(name)) {
+      this.found.push([`There is no function ${name} of this form.`, 'See docs/policy.md.']);
+    }
+    if (name === '_==_' || name === '_!=_') this.compare(left, right);
+    if (name === '@in') {
+      const isMapping = right.every(({ type }) => type === 'object');
+      if (isMapping && first !== undefined) this.field(right, first, true);
+      else if (operands[1]?.exprKind.case !== 'listExpr') this.compare(left, itemsOf(right));
+      else for (const item of itemsOf(right)) this.compare(left, [item]);
+    }
+    if (name === '_[_]') {
+      return second === undefined ? valuesOf(left) : this.field(left, second, true);
+    }
+    if (name === '_?_:_') return either(right, third);
+    // A sum of texts is none of them.
+    if (PASSING_ON.includes(name)) {
+      return either(...shapes).map((one) => (one.type === 'string' ? { type: 'string' } : one));
+    }
+    return ANYTHING;
+  }
+
+  private compare(left: Shape, right: Shape): void {
+    if (left.length === 0 || right.length === 0) return;
+    const pairs = left.flatMap((a) => right.map((b) => [a, b] as const));
+    const alike = pairs.filter(([a, b]) => !a.type || !b.type || typeOf(a) === typeOf(b));
+    if (alike.length === 0) {
+      const message = `This compares ${words(left)} with ${words(right)}, which are never equal.`;
+      this.found.push([message, 'Put text in quotes, and nothing else.']);
+    } else if (alike.every(([a, b]) => excludes(a, b) || excludes(b, a))) {
+      const typed = String([...right, ...left].find((one) => !one.enum)?.const);
+      const choices = [...left, ...right].flatMap((one) => one.enum?.map(String) ?? []);
+      this.found.push([`It can never be "${typed}".`, suggest(typed, [...new Set(choices)])]);
+    }
+  }
+}
+
+function excludes(choice: Schema, text: Schema): boolean {
+  return typeof text.const === 'string' && choice.enum?.includes(text.const) === false;
+}
+
+function typeOf({ type }: Schema): string {
+  return type === 'integer' ? 'number' : String(type);
+}
+
+function words(shape: Shape): string {
+  return [...new Set(shape.map((one) => TYPE_WORDS[typeOf(one)] ?? 'a value'))].join(' or ');
+}
+
+function textOf({ exprKind }: Expr): string | undefined {
+  const value = exprKind.case === 'constExpr' ? exprKind.value.constantKind.value : undefined;
+  return typeof value === 'string' ? value : undefined;
+}
+
+/** What a loop goes through: the items of a list, or the keys of a mapping. */
+function itemsOf(shape: Shape): Shape {
+  return either(
+    ...shape.map(({ type, items }) => (!type || type === 'object' ? ANYTHING : shapeOf(items))),
+  );
+}
+
+function valuesOf(shape: Shape): Shape {
+  return either(
+    ...shape.map(({ type, items, properties = {}, additionalProperties }) =>
+      type ? [items, additionalProperties, ...Object.values(properties)].flatMap(shapeOf) : ANYTHING,
+    ),
+  );
+}
+
+/** Whether `match` can hold for a kind, as far as its tests of `kind` alone tell. */
+export function canMatch(cel: Cel, match: Expr, kind: string): boolean {
+  const operator = match.exprKind.case === 'callExpr' ? match.exprKind.value.function : '';
+  if (operator === '_&&_') return partsOf(match).every((part) => canMatch(cel, part, kind));
+  if (operator === '_||_') return partsOf(match).some((part) => canMatch(cel, part, kind));
+  const needsOnlyKind = (part: Expr): boolean =>
+    (variableOf(part) ?? 'kind') === 'kind' && partsOf(part).every(needsOnlyKind);
+  return !needsOnlyKind(match) || cel.compile(match)({ kind }) !== false;
+}
