@@ -1,7 +1,7 @@
 import { backendSchema } from '../../config/backend';
 import { ruleFor, type FieldRule } from '../../config/fields';
 import { KIND_NAMES, kindNamed, type KindName } from '../../config/kinds';
-import { clusterJsonSchema, toJsonSchema, type JsonSchema } from './json-schema';
+import { clusterJsonSchema, policyJsonSchema, sharedJsonSchema, toJsonSchema, type JsonSchema } from './json-schema';
 
 export interface SchemaField {
   /** As in a field table, such as `workerPools[].flavor`. */
@@ -105,6 +105,8 @@ function backendPage(): string {
 export function referenceFiles(): Record<string, string> {
   return {
     'schema/cluster.schema.json': `${JSON.stringify(clusterJsonSchema(), null, 2)}\n`,
+    'schema/shared.schema.json': `${JSON.stringify(sharedJsonSchema(), null, 2)}\n`,
+    'schema/policy.schema.json': `${JSON.stringify(policyJsonSchema(), null, 2)}\n`,
     'docs/reference/backend.md': backendPage(),
     ...Object.fromEntries(KIND_NAMES.map((name) => [`docs/reference/${name}.md`, kindPage(name)])),
   };

@@ -7,7 +7,9 @@ import { findingsOf, stateLeftBehind, type Finding } from './findings';
 import { Forecast, type Action, type Edit } from './forecast';
 import { diagramOf } from './mermaid';
 import { readable } from './readable';
+import { differOnlyInRules, policyChanges, type PolicyChange } from './policy-changes';
 import type { Side } from './sides';
+import type { Reaching } from './together';
 import { topologyOf } from './topology';
 
 export type Verdict = 'none' | 'in place' | 'new' | 'removed' | Finding['verdict'];
@@ -40,6 +42,7 @@ export interface StackReview {
 
 export interface Review {
   readonly notes: readonly string[];
+  readonly policy: readonly Reaching<PolicyChange>[];
   readonly unchanged: readonly string[];
   readonly stacks: readonly StackReview[];
 }
@@ -58,12 +61,17 @@ export function compare(base: Side, head: Side): Review {
     [...stacks].filter(([name]) => !same.has(name)).map(([name, files]) => parseStack(name, files));
 
   const unmatched = new Map(parsed(base).map((stack) => [stack.name, stack]));
-  const stacks = parsed(head).map((now) => {
+  const pairs = parsed(head).map((now) => {
     const renamed = (old: StackOutput): boolean =>
       !head.stacks.has(old.name) && isSameCluster(old, now);
     const old = unmatched.get(now.name) ?? [...unmatched.values()].find(renamed);
     if (old) unmatched.delete(old.name);
-    return compareStack(old, now);
+    return [old, now] as const;
+  });
+  const stacks = pairs.flatMap(([old, now]) => {
+    if (!old || !differOnlyInRules(old, now)) return compareStack(old, now);
+    unchanged.push(now.name);
+    return [];
   });
   const removed = [...unmatched.keys()].map((stack): StackReview => ({
     ...NO_CHANGES,
@@ -73,6 +81,7 @@ export function compare(base: Side, head: Side): Review {
   const review = {
     notes: [...base.notes, ...head.notes],
     unchanged: [...unchanged, ...(head.unchanged ?? [])].sort(),
+    policy: policyChanges(pairs),
     stacks: [...removed, ...stacks],
   };
   // Synth refuses a secret in a file, but an older release's output or a user's construct may hold one.

@@ -1,7 +1,10 @@
 import { code } from '../support/shown-text';
+import { canonicalJson } from '../../config/fields';
 import type { ResourceChange, Review, StackReview, Verdict } from './compare';
 import type { Finding } from './findings';
 import type { Edit } from './forecast';
+import type { PolicyChange } from './policy-changes';
+import { together, type Reaching } from './together';
 
 /** GitHub takes 65,536 characters. The rest is left for whoever posts the comment. */
 export const COMMENT_LIMIT = 60_000;
@@ -13,6 +16,7 @@ const ORDER_OF_FINDINGS = [
   'unprotect',
   'refused',
 ] as const;
+const MOST_NAMES = 100;
 
 const DISCLAIMER =
   'This is not a plan. It compares two syntheses, assumes that the base is fully deployed, and cannot see the cloud. Run `cdktf diff` before you deploy.';
@@ -41,8 +45,22 @@ function edit({ name, before, after }: Edit): string {
   return `${code(name)}: ${old} → ${now}`;
 }
 
-function findingLine(stack: string, finding: Finding): string {
-  const { verdict, subject, fields, edits, effect, remedy } = finding;
+function names(stacks: readonly string[]): string {
+  const more = stacks.length - MOST_NAMES;
+  return stacks.slice(0, MOST_NAMES).map(code).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+function policyLine({ rule, change, edits = [], note, stacks }: Reaching<PolicyChange>): string {
+  const shown = edits.map((one) =>
+    change === 'edited' ? edit(one) : `${code(one.name)}: ${value(one.after ?? one.before)}`,
+  );
+  const details = [...shown, ...(note ? [code(note)] : [])];
+  const head = `- **${change.toUpperCase()}** ${code(rule)}, for ${names(stacks)}`;
+  return [head, ...details.map((line) => `  - ${line}`)].join('\n');
+}
+
+function findingLine(finding: Reaching<Finding>): string {
+  const { stacks, verdict, subject, fields, edits, effect, remedy } = finding;
   const some = fields.slice(0, 5).map(code).join(', ') + (fields.length > 5 ? ', …' : '');
   const cause = fields.includes(subject)
     ? ''
@@ -50,7 +68,7 @@ function findingLine(stack: string, finding: Finding): string {
   // A step's own attributes say less than its effect does.
   const what = effect ? [code(effect)] : edits.slice(0, 5).map(edit);
   const details = [...what, ...(remedy ? [code(remedy)] : [])];
-  const head = `- **${verdict.toUpperCase()}** ${code(stack)}: ${code(subject)}${cause}`;
+  const head = `- **${verdict.toUpperCase()}** ${names(stacks)}: ${code(subject)}${cause}`;
   return [head, ...details.map((line) => `  - ${line}`)].join('\n');
 }
 
@@ -74,11 +92,15 @@ function resourceLines({ address, action, step, edits }: ResourceChange): string
   ];
 }
 
-function fold({ stack, verdict, fields, settings, resources }: StackReview): string {
+function fold(alike: Reaching<StackReview>): string {
+  const { stacks, verdict, fields, settings, resources } = alike;
+  const [first = ''] = stacks;
+  const where = stacks.length > 1 ? `each of ${stacks.length} clusters` : first.replace(/[^\w.-]/g, '_');
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [`${title}:`, lines.join('\n')] : [];
   return [
-    `<details><summary>${resources.length} resource changes in ${stack.replace(/[^\w.-]/g, '_')} (${verdict})</summary>`,
+    `<details><summary>${resources.length} resource changes in ${where} (${verdict})</summary>`,
+    ...(stacks.length > 1 ? [`In ${names(stacks)}. The values are those of the first.`] : []),
     ...section(
       'Fields',
       fields.map((one) => `- ${edit(one)}`),
@@ -92,18 +114,42 @@ function fold({ stack, verdict, fields, settings, resources }: StackReview): str
   ].join('\n\n');
 }
 
+/** Joins the stacks in which only shared edits change the same resources, and leaves those edits out. */
+function alikeStacks(stacks: readonly StackReview[], shared: readonly Edit[]): Reaching<StackReview>[] {
+  const keyOf = ({ name, before, after }: Edit): string => canonicalJson([name, before, after]);
+  const said = new Set(shared.map(keyOf));
+  const rest = stacks
+    .filter(({ verdict }) => verdict !== 'removed')
+    .map((one) => {
+      const fields = one.fields.filter((field) => !said.has(keyOf(field)));
+      const changes = one.resources.map(({ address, action }) => [address, action]);
+      const isOnlyShared = fields.length === 0 && one.fields.length > 0;
+      const key = isOnlyShared ? [one.verdict, one.fields, changes, one.settings] : one.stack;
+      return [one.stack, { ...one, fields, key }] as const;
+    });
+  return together(rest, ({ key }) => key);
+}
+
 /** Each section's entries, the most urgent first. */
-function sections(stacks: readonly StackReview[]): [title: string, entries: string[]][] {
+function sections({ policy, stacks }: Review): [title: string, entries: string[]][] {
+  const eachOnce = <Item extends object>(of: (one: StackReview) => readonly Item[]): Reaching<Item>[] =>
+    together(stacks.flatMap((one) => of(one).map((item) => [one.stack, item] as const)));
   const listed = (lines: (stack: StackReview) => string[]): string[] =>
-    stacks.flatMap((one) => lines(one).map((line) => `- ${code(one.stack)}: ${line}`));
+    eachOnce((one) => lines(one).map((line) => ({ line }))).map(
+      (found) => `- ${names(found.stacks)}: ${found.line}`,
+    );
   const findings = ORDER_OF_FINDINGS.flatMap((verdict) =>
-    stacks.flatMap((one) =>
-      one.findings
-        .filter((found) => found.verdict === verdict)
-        .map((found) => findingLine(one.stack, found)),
-    ),
+    together(
+      stacks.flatMap((one) =>
+        one.findings.flatMap((found) => (found.verdict === verdict ? [[one.stack, found] as const] : [])),
+      ),
+      (found) => findingLine({ ...found, stacks: [] }),
+    ).map(findingLine),
   );
+  const shared = eachOnce(({ fields }) => fields).filter((found) => found.stacks.length > 1);
+  const alike = alikeStacks(stacks, shared);
   return [
+    ['📜 Team rules', policy.map(policyLine)],
     ['⛔ Read these first', findings],
     ['⚠️ Removed and renamed', stacks.flatMap(stateLines)],
     ['⚠️ Newly open to the internet', listed(({ newlyOpen }) => newlyOpen.map(code))],
@@ -120,17 +166,22 @@ function sections(stacks: readonly StackReview[]): [title: string, entries: stri
         workers.map(({ before = 0, after = 0, name }) => edit({ name, before, after })),
       ),
     ],
-    ['All changes', stacks.filter(({ verdict }) => verdict !== 'removed').map(fold)],
+    [
+      'Changes to several clusters',
+      shared.map((one) => `- ${edit(one)}\n  - in ${one.stacks.length}: ${names(one.stacks)}`),
+    ],
+    ['All changes', alike.map(fold)],
     [
       'Pictures',
-      stacks.flatMap(({ stack, diagram }) =>
+      alike.flatMap(({ stack, diagram }) =>
         diagram ? `${code(stack)}\n\n\`\`\`mermaid\n${diagram}\n\`\`\`\n` : [],
       ),
     ],
   ];
 }
 
-export function markdownOf({ stacks, unchanged, notes }: Review): string {
+export function markdownOf(review: Review): string {
+  const { stacks, unchanged, notes } = review;
   const counts = Object.entries(COUNTED).flatMap(([verdict, words]) => {
     const count = stacks.filter((one) => one.verdict === verdict).length;
     return count > 0 ? `**${count} ${words}**` : [];
@@ -138,7 +189,7 @@ export function markdownOf({ stacks, unchanged, notes }: Review): string {
   const summary = `Clusters: ${[...counts, `${unchanged.length} unchanged`].join(', ')}.`;
   let text = `${['## Cluster review', summary, DISCLAIMER, ...notes].join('\n\n')}\n`;
 
-  const filled = sections(stacks).filter(([, entries]) => entries.length > 0);
+  const filled = sections(review).filter(([, entries]) => entries.length > 0);
   let room = COMMENT_LIMIT - Buffer.byteLength(text) - 150 * filled.length;
   for (const [title, entries] of filled) {
     const shown = entries.filter((entry) => {

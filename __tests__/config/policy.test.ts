@@ -1,0 +1,170 @@
+import { App, Testing } from 'cdktf';
+import { join } from 'node:path';
+import { loadClusterFile } from '../../config/cluster-file';
+import { loadClusters } from '../../config/cluster-folder';
+import { defineCluster } from '../../config/define-cluster';
+import { InputError } from '../../config/problems';
+import { RoksCluster } from '../../constructs/ibm';
+import { ClusterStack } from '../../stacks/cluster-stack';
+import { addCluster } from '../../stacks/kinds';
+import { scratchFolder, type Files } from '../support/scratch';
+import { clusterFile } from '../support/synth';
+
+const BASE = `kind: ibm-roks
+region: us-south
+createVpc: true
+publicEndpoint: true
+subnets:
+  main: [{ zone: us-south-1, cidr: 10.10.1.0/24 }]
+workerPools:
+  - { name: default, flavor: bx2.4x16, workersPerZone: 2, subnets: main }
+  - { name: batch, flavor: bx2.4x16, workersPerZone: 1, subnets: main }
+`;
+const FLEET = {
+  '_base.yaml': BASE,
+  'prod/a.yaml': 'extends: ../_base.yaml\nname: a',
+  'prod/b.yaml': 'extends: ../_base.yaml\nname: b',
+  'c.yaml': clusterFile('clusters/azure-upi.yaml'),
+};
+const IBM = 'kind == "ibm-roks"';
+const rule = (require: string, more = {}) => ({
+  rules: [{ name: 'r', match: IBM, require, message: 'No.', ...more }],
+});
+
+/** What loading the fleet throws and prints. */
+function outcome(policy: Files[string], more: Files = {}, stacks?: string[], below = '') {
+  const projectDir = scratchFolder({ ...FLEET, '_policy.yaml': policy, ...more });
+  const said: string[] = [];
+  const warn = jest.spyOn(console, 'warn').mockImplementation((text) => said.push(text));
+  try {
+    loadClusters({ folder: join(projectDir, below), projectDir, stacks });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    said.push(error.message);
+  } finally {
+    warn.mockRestore();
+  }
+  return said.join('\n').replaceAll(`${projectDir}/`, '');
+}
+
+describe('a broken rule', () => {
+  test('is said once, with its message, the line that set the value, and the stacks', () => {
+    expect(outcome(rule('!config.publicEndpoint'))).toBe(
+      `_base.yaml:4: publicEndpoint: Breaks the rule r: No.
+    Change it, or exempt the stack in the rule at _policy.yaml:2.
+    Stacks: a, b
+1 problem.`,
+    );
+  });
+
+  test.each([
+    ['config.workerPools.all(p, p.workersPerZone > 1)', '_base.yaml:9: workerPools[batch].workersPerZone'],
+    ['config.forceDeleteStorage', 'prod/a.yaml:1: forceDeleteStorage'],
+    ['has(config.kms.privateEndpoint)', 'prod/a.yaml:1: kms'],
+    ['backend.type != "local"', 'prod/a.yaml:1: backend.type'],
+  ])('%s is placed at %s', (require, place) => {
+    expect(outcome(rule(require), {}, ['a'])).toContain(`${place}: Breaks the rule r`);
+  });
+
+  test('may only warn, or spare a stack', () => {
+    const policy = rule('!config.publicEndpoint', { severity: 'warning', exempt: { b: 'Old.' } });
+    expect(outcome(policy)).toMatch(/^Warning: _base.yaml:4: .*\n.*\n {4}Stack: a$/);
+  });
+
+  test('holds when only a subfolder is selected, and a policy in a subfolder holds for it alone', () => {
+    expect(outcome(rule('false'), {}, undefined, 'prod')).toMatch(/2 problems/);
+    const inner = { 'prod/_policy.yml': rule('false', { match: undefined }) };
+    expect(outcome({ rules: [] }, inner)).toMatch(/^prod\/a.*prod\/b.*2 problems/s);
+    expect(outcome(rule('true'), inner)).toMatch(/Another rule is named r/);
+  });
+});
+
+test.each([
+  'config.workerPools.filter(p, p.name == "default")[0].workersPerZone * 2 == 4',
+  'config.workerPools.map(p, p.subnets).all(s, s.all(one, one.zone.startsWith(config.region)))',
+  'config.workerPools.all(p, !("a/b" in p.labels) && p.operatingSystem in ["RHCOS"])',
+  'config.timeouts.create == "3h" && config["region"].upperAscii().split("-")[0] == "US"',
+  '!has(config.vpcId) && type(config.name) == string // a comment',
+  '{"us-south": 1}[config.region] == 1 && config.region + "-1" == "us-south-1"',
+])('%s is kept', (require) => {
+  expect(outcome(rule(require))).toBe('');
+});
+
+describe('a rule that cannot be right', () => {
+  const ten = '[0,1,2,3,4,5,6,7,8,9]';
+  test.each([
+    ['true || config.publicEndpont', /Did you mean "publicEndpoint"/],
+    ['!has(config.kms.privatEndpoint)', /"privateEndpoint"/],
+    ['!("publicEndpont" in config)', /"publicEndpoint"/],
+    ['true || config["regoin"] == ""', /"region"/],
+    ['config.addons.all(a, a.verison != "")', /"version"/],
+    ['config.addons.filter(a, true).map(a, a).all(a, has(a.verison))', /"version"/],
+    ['!has(config.installConfig)', /has a field installConfig/],
+    ['true || config.region.name == ""', /before it is text/],
+    ['true || publicEndpoint', /Write config.publicEndpoint/],
+    ['true || stack.startswith("a")', /no function startswith/],
+    ['kind != "ibm-rocks"', /Did you mean "ibm-roks"/],
+    ['!(config.endpointType in ["vpe", "privat"])', /Did you mean "private"/],
+    ['config.publicEndpoint != "true"', /never equal/],
+    ['config.openshiftVersion != 4.20', /never equal/],
+    ['config.vpcId != ""', /cannot be decided: .*vpcId.*Stacks: a, b/s],
+    ['config.region', /neither true nor false/],
+    ['config.region = "a"', /Not valid CEL at: = "a"/],
+    [`${'('.repeat(900)}true${')'.repeat(900)}`, /nested too deeply/],
+    [`true${' && true'.repeat(300)}`, /2000 characters/],
+    [`${`${ten}.all(x, `.repeat(12)}true${')'.repeat(12)} || true`, /1000000 steps/],
+    [`size(["a"]${'.map(s, s + s)'.repeat(60)}) > 0`, /1000000 steps/],
+    [`[1]${'.map(s, [s, s])'.repeat(60)}.all(s, s == s)`, /1000000 steps/],
+  ])('is refused at its line: %#', (require, message) => {
+    const said = outcome(rule(require));
+    expect(said).toMatch(message);
+    expect(said).toMatch(/^_policy.yaml:4: rules\[r\].require: .*\n1 problem.$/s);
+  });
+
+  test("a key that only the installer reads must be quoted, and a pre-install's cannot be read", () => {
+    const [azure, pre] = ['azure-upi', 'pre-install'].map((kind) => ({ match: `kind == "${kind}"` }));
+    expect(outcome(rule('!has(config.installConfig.novel)', azure))).toMatch(/write \["novel"\]/);
+    expect(outcome(rule('!("novel" in config.installConfig)', azure))).toBe('');
+    expect(outcome(rule('!("novel" in config.installConfig)', pre))).toMatch(/field novel/);
+  });
+
+  const text = (line: string) => `rules:\n  - name: r\n    message: No.\n    ${line}\n`;
+  test.each([
+    [text('require: ! config.publicEndpoint'), /YAML drops this "!"/],
+    [text('require: !config.publicEndpoint'), /in quotes/],
+    [text('require: true\n    exempt:\n      a:'), /No reason/],
+    [text('require: true\n    severty: warning'), /"severity"/],
+    ['rule: []', /"rules"/],
+  ])('%j is refused', (policy, message) => {
+    expect(outcome(policy)).toMatch(message);
+  });
+});
+
+describe('in an app of your own', () => {
+  const definition = clusterFile('clusters/ibm-roks.yaml');
+  const policy = rule('config.deletionProtection', { exempt: { spared: 'A trial.' } });
+  const folder = scratchFolder({ '_policy.yaml': policy, 'a.yaml': definition });
+  const broken = { ...definition, deletionProtection: false };
+  const { kind, ...keys } = broken;
+  beforeAll(() => (process.env.CLUSTERS_DIR = folder));
+  afterAll(() => delete process.env.CLUSTERS_DIR);
+
+  test.each<[string, (app: App) => unknown]>([
+    ['defineCluster', (app) => addCluster(app, defineCluster('a', broken))],
+    ['a construct', (app) => new RoksCluster(new ClusterStack(app, 'a'), 'one', keys)],
+    ['a file elsewhere', () => loadClusterFile(join(scratchFolder({ 'a.yaml': broken }), 'a.yaml'))],
+    [
+      'a loaded cluster that code edits',
+      (app) => {
+        const [cluster] = loadClusters({ folder });
+        addCluster(app, Object.assign(cluster!, { config: { ...cluster!.config, ...{ deletionProtection: false } } }));
+      },
+    ],
+  ])('the policy holds for %s', (_, build) => {
+    expect(() => build(Testing.app())).toThrow(/deletionProtection: Breaks the rule r/);
+  });
+
+  test('so do its exemptions', () => {
+    expect(addCluster(Testing.app(), defineCluster('spared', broken)).node.id).toBe('spared');
+  });
+});

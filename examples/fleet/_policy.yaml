@@ -1,0 +1,45 @@
+# yaml-language-server: $schema=../../schema/policy.schema.json
+rules:
+  - name: prod-is-private
+    match: stack.startsWith("prod-") && kind != "pre-install"
+    require: >-
+      kind == "ibm-roks"
+      ? !config.publicEndpoint
+      : config.installConfig.publish == "Internal"
+    message: Production clusters have no public endpoint.
+
+  - name: three-zones-on-ibm
+    match: kind == "ibm-roks" && !stack.startsWith("dev-")
+    require: config.workerPools.all(pool, size(pool.subnets) >= 3)
+    message: Each pool spans three zones.
+
+  - name: three-zones-on-azure
+    match: kind == "azure-upi" && !stack.startsWith("dev-")
+    require: >-
+      config.installConfig.compute.all(pool,
+      has(pool.platform.azure.zones) && size(pool.platform.azure.zones) == 3)
+    message: The workers name three zones.
+
+  - name: has-an-owner
+    match: kind != "pre-install"
+    require: >-
+      kind == "ibm-roks"
+      ? config.tags.exists(tag, tag.startsWith("owner:"))
+      : has(config.installConfig.platform.azure.userTags.owner)
+    message: Each cluster is tagged with its owner.
+
+  - name: allowed-regions
+    match: kind != "pre-install"
+    require: >-
+      kind == "ibm-roks"
+      ? config.region in ["eu-de", "eu-es"]
+      : config.installConfig.platform.azure.region in ["westeurope", "northeurope"]
+    message: Clusters run in the agreed regions.
+    exempt:
+      dev-azure: Tries out a new region, and holds no customer data.
+
+  - name: allowed-versions
+    match: kind != "pre-install"
+    require: config.openshiftVersion.matches(r"^4\.(20|21)(\.|$)")
+    message: Clusters run OpenShift 4.20 or 4.21.
+    severity: warning

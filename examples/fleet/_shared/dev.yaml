@@ -1,0 +1,3 @@
+# yaml-language-server: $schema=../../../schema/shared.schema.json
+# For both clouds.
+deletionProtection: false
