@@ -86,7 +86,7 @@ function mergeAndCheck(own: SourceNode, options: CheckOptions): CheckedCluster {
   const merged = mergedSource(own, sources);
   const { root } = merged;
   const head = checkSource(root, kindSchema);
-  const naming = giveOwnState(root, stack);
+  const naming = own.entries?.has('extends') ? giveOwnState(root, stack) : [];
   const state = checkSource(root, withBackend);
   const problems = [...merged.problems, ...naming, ...state.problems];
   if (!head.value) throw new InputError([...head.problems, ...(root.entries ? problems : [])]);

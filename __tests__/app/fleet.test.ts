@@ -23,7 +23,9 @@ function filesIn(folder: string, prefix = '') {
 const FLEET = filesIn(join(REPOSITORY, 'examples/fleet'), 'clusters/');
 const POLICY = 'clusters/_policy.yaml';
 const IBM = 'clusters/_shared/ibm.yaml';
-const edit = (path: string, from: string, to: string) => ({ [path]: FLEET[path]!.replace(from, to) });
+const edit = (path: string, from: string, to: string) => ({
+  [path]: FLEET[path]!.replace(from, to),
+});
 
 function outputOf(files: Files) {
   const folder = scratchFolder(files);
@@ -32,10 +34,16 @@ function outputOf(files: Files) {
 }
 const output = outputOf(FLEET);
 const sideOf = (outdir: string) => ({ stacks: readOutput(outdir), notes: [] });
-const reviewOf = (edits: Files) => compare(sideOf(output), sideOf(outputOf({ ...FLEET, ...edits })));
+const reviewOf = (edits: Files) =>
+  compare(sideOf(output), sideOf(outputOf({ ...FLEET, ...edits })));
 
 function flatFleet() {
-  const pool = (name: string, flavor: string, workersPerZone: number) => ({ name, flavor, workersPerZone, subnets: 'main' });
+  const pool = (name: string, flavor: string, workersPerZone: number) => ({
+    name,
+    flavor,
+    workersPerZone,
+    subnets: 'main',
+  });
   const ibm = (name: string, zones: number[], workerPools: object[], more = {}) => ({
     kind: 'ibm-roks',
     name,
@@ -56,8 +64,12 @@ function flatFleet() {
       baseDomain: 'example.com',
       publish,
       controlPlane: { platform: { azure: { zones } } },
-      compute: [{ name: 'worker', replicas, platform: { azure: { type: 'Standard_D4as_v5', zones } } }],
-      platform: { azure: { region, baseDomainResourceGroupName: 'dns-rg', userTags: { owner: 'shop' } } },
+      compute: [
+        { name: 'worker', replicas, platform: { azure: { type: 'Standard_D4as_v5', zones } } },
+      ],
+      platform: {
+        azure: { region, baseDomainResourceGroupName: 'dns-rg', userTags: { owner: 'shop' } },
+      },
     },
     ...more,
   });
@@ -65,12 +77,19 @@ function flatFleet() {
   const clusters = {
     'dev-ibm': ibm('shop-dev', [1], [pool('default', 'bx2.4x16', 2)], dev),
     'stage-ibm': ibm('shop-stage', [1, 2, 3], [pool('default', 'bx2.4x16', 1), batch]),
-    'prod-ibm': ibm('shop-prod', [1, 2, 3], [pool('default', 'bx2.8x32', 2), batch], { publicEndpoint: false }),
+    'prod-ibm': ibm('shop-prod', [1, 2, 3], [pool('default', 'bx2.8x32', 2), batch], {
+      publicEndpoint: false,
+    }),
     'dev-azure': azure('shop-dev', 'swedencentral', 2, 'External', dev),
     'stage-azure': azure('shop-stage', 'westeurope', 3, 'External'),
     'prod-azure': azure('shop-prod', 'westeurope', 6, 'Internal'),
   };
-  const backend = { type: 'azurerm', storageAccountName: 'examplestate', containerName: 'tfstate', useAzureadAuth: true };
+  const backend = {
+    type: 'azurerm',
+    storageAccountName: 'examplestate',
+    containerName: 'tfstate',
+    useAzureadAuth: true,
+  };
   return Object.fromEntries(
     Object.entries(clusters).map(([stack, file]) => [
       `clusters/${stack}.yaml`,
@@ -111,7 +130,10 @@ describe('examples/fleet', () => {
     ['prod-is-private', edit('clusters/_shared/ibm-prod.yaml', 'false', 'true')],
     ['prod-is-private', edit('clusters/_shared/azure-prod.yaml', 'Internal', 'External')],
     ['three-zones-on-ibm', edit(IBM, '- { zone: eu-de-3', '# ')],
-    ['three-zones-on-azure', edit('clusters/_shared/azure.yaml', "v5, zones: ['1', '2', '3']", 'v5')],
+    [
+      'three-zones-on-azure',
+      edit('clusters/_shared/azure.yaml', "v5, zones: ['1', '2', '3']", 'v5'),
+    ],
     ['has-an-owner', edit(IBM, 'owner:', 'team:')],
     ['has-an-owner', edit('clusters/_shared/azure.yaml', 'userTags', '# ')],
     ['allowed-regions', edit('clusters/_shared/azure.yaml', 'westeurope', 'centralus')],
@@ -125,7 +147,9 @@ describe('examples/fleet', () => {
       ajv.addSchema(JSON.parse(text), name);
     for (const [path, text] of Object.entries(FLEET)) {
       const schema = /schema\/(.*)/.exec(text)![1]!;
-      const fits = [{}, { regoin: 1 }].map((more) => ajv.validate(schema, { ...parse(text), ...more }));
+      const fits = [{}, { regoin: 1 }].map((more) =>
+        ajv.validate(schema, { ...parse(text), ...more }),
+      );
       expect([path, ...fits]).toEqual([path, true, false]);
     }
     expect(ajv.validate('cluster.schema.json', { extends: 'a.yaml', region: null })).toBe(true);
@@ -172,7 +196,9 @@ describe('review', () => {
       ...edit('clusters/_shared/ibm-prod.yaml', 'workersPerZone: 2', 'workersPerZone: 3'),
       ...edit(POLICY, 'a new region', 'Sweden'),
     });
-    const { stdout } = await succeeds(project.command('review', '--base', 'HEAD', '--format', 'json'));
+    const { stdout } = await succeeds(
+      project.command('review', '--base', 'HEAD', '--format', 'json'),
+    );
     const { stacks, policy, unchanged } = JSON.parse(stdout);
     expect(stacks).toMatchObject([{ stack: 'prod-ibm', verdict: 'in place' }]);
     expect(policy).toMatchObject([{ change: 'exempted', stacks: ['dev-azure'] }]);
@@ -182,7 +208,11 @@ describe('review', () => {
 
 test('CEL is loaded only when there is a policy', async () => {
   const loadsCel = async (files: Files) => {
-    const project = new Project({ ...files, 'spy.js': "process.on('exit', () => console.log(Object.keys(require.cache).some((file) => file.includes('@bufbuild'))))" });
+    const project = new Project({
+      ...files,
+      'spy.js':
+        "process.on('exit', () => console.log(Object.keys(require.cache).some((file) => file.includes('@bufbuild'))))",
+    });
     project.env.STACKS = 'dev-ibm';
     const app = 'node_modules/openshift-cdktf/bin/app.js';
     return (await succeeds(project.run('node', ['-r', './spy.js', app]))).stdout.includes('true');

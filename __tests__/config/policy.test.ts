@@ -58,9 +58,12 @@ describe('a broken rule', () => {
   });
 
   test.each([
-    ['config.workerPools.all(p, p.workersPerZone > 1)', '_base.yaml:9: workerPools[batch].workersPerZone'],
+    [
+      'config.workerPools.all(p, p.workersPerZone > 1)',
+      '_base.yaml:9: workerPools[batch].workersPerZone',
+    ],
     ['config.forceDeleteStorage', 'prod/a.yaml:1: forceDeleteStorage'],
-    ['has(config.kms.privateEndpoint)', 'prod/a.yaml:1: kms'],
+    ['has(config.kms)', 'prod/a.yaml:1: kms'],
     ['backend.type != "local"', 'prod/a.yaml:1: backend.type'],
   ])('%s is placed at %s', (require, place) => {
     expect(outcome(rule(require), {}, ['a'])).toContain(`${place}: Breaks the rule r`);
@@ -122,7 +125,9 @@ describe('a rule that cannot be right', () => {
   });
 
   test("a key that only the installer reads must be quoted, and a pre-install's cannot be read", () => {
-    const [azure, pre] = ['azure-upi', 'pre-install'].map((kind) => ({ match: `kind == "${kind}"` }));
+    const [azure, pre] = ['azure-upi', 'pre-install'].map((kind) => ({
+      match: `kind == "${kind}"`,
+    }));
     expect(outcome(rule('!has(config.installConfig.novel)', azure))).toMatch(/write \["novel"\]/);
     expect(outcome(rule('!("novel" in config.installConfig)', azure))).toBe('');
     expect(outcome(rule('!("novel" in config.installConfig)', pre))).toMatch(/field novel/);
@@ -152,12 +157,20 @@ describe('in an app of your own', () => {
   test.each<[string, (app: App) => unknown]>([
     ['defineCluster', (app) => addCluster(app, defineCluster('a', broken))],
     ['a construct', (app) => new RoksCluster(new ClusterStack(app, 'a'), 'one', keys)],
-    ['a file elsewhere', () => loadClusterFile(join(scratchFolder({ 'a.yaml': broken }), 'a.yaml'))],
+    [
+      'a file elsewhere',
+      () => loadClusterFile(join(scratchFolder({ 'a.yaml': broken }), 'a.yaml')),
+    ],
     [
       'a loaded cluster that code edits',
       (app) => {
         const [cluster] = loadClusters({ folder });
-        addCluster(app, Object.assign(cluster!, { config: { ...cluster!.config, ...{ deletionProtection: false } } }));
+        addCluster(
+          app,
+          Object.assign(cluster!, {
+            config: { ...cluster!.config, ...{ deletionProtection: false } },
+          }),
+        );
       },
     ],
   ])('the policy holds for %s', (_, build) => {

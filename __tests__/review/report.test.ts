@@ -143,7 +143,11 @@ test("users' text stays text", () => {
 
 test('a long review keeps what is grave, fits a comment and says what is left out', () => {
   const [stack] = reviewOf(roks, (f) => f.workerPools.pop()).stacks;
-  const stacks = Array.from({ length: 100 }, (_, index) => JSON.parse(JSON.stringify({ ...stack, stack: `c${index}` }).replaceAll('batch', `batch${index}`)));
+  const stacks = Array.from({ length: 100 }, (_, index) =>
+    JSON.parse(
+      JSON.stringify({ ...stack, stack: `c${index}` }).replaceAll('batch', `batch${index}`),
+    ),
+  );
   const text = markdownOf({ stacks, policy: [], unchanged: [], notes: [] });
   expect(Buffer.byteLength(text)).toBeLessThanOrEqual(COMMENT_LIMIT);
   expect(text.match(/DESTROY.*pool_batch/g)).toHaveLength(100);

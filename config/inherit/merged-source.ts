@@ -41,7 +41,7 @@ function mergeAll(own: SourceNode, layers: readonly SourceNode[]): SourceNode {
   let root: SourceNode | undefined;
   for (const layer of layers) root = merger.merge(root, layer);
   if (merger.problems.length > 0) throw new InputError(merger.problems);
-  return { ...own, ...root, isMerged: true };
+  return { ...own, ...root, namesItems: true };
 }
 
 function fitLimits(layers: readonly SourceNode[]): boolean {

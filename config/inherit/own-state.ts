@@ -85,7 +85,7 @@ const STATE_NAMES: Record<Backend['type'], readonly StateName[]> = {
 export function giveOwnState(root: SourceNode, stack: string): Problem[] {
   const backend = root.entries?.get('backend');
   const typeNode = backend?.entries?.get('type');
-  if (!root.isMerged || !backend || !typeNode) return [];
+  if (!backend || !typeNode) return [];
   const type = typeNode.typed?.trim().toLowerCase() ?? '';
   if (type === 'local' && backend.entries?.size === 1) root.entries?.delete('backend');
   const names = Object.hasOwn(STATE_NAMES, type) ? STATE_NAMES[type as Backend['type']] : [];

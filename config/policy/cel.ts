@@ -99,7 +99,9 @@ function counted(expr: Expr): Expr {
   const copy = structuredClone(expr);
   const charge = (operand: Expr): void => {
     const args = [{ ...operand }];
-    Object.assign(operand, { exprKind: { case: 'callExpr', value: { function: '@counted', args } } });
+    Object.assign(operand, {
+      exprKind: { case: 'callExpr', value: { function: '@counted', args } },
+    });
   };
   const visit = (part: Expr): void => {
     const [{ exprKind: node }, inner] = [part, partsOf(part)];

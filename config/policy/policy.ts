@@ -41,7 +41,7 @@ export class Policy {
   private readonly mistakes: Problem[];
 
   constructor(file: string, text: string) {
-    this.root = parseYaml(file, text);
+    this.root = { ...parseYaml(file, text), namesItems: true };
     const secrets = misplacedSecrets(this.root);
     if (secrets.length > 0) throw new InputError(secrets);
     for (const key of this.root.entries?.keys() ?? []) {
@@ -140,7 +140,10 @@ export class Policy {
         for (const slip of slips.found) report(...slip);
         return this.cel.compile(expr);
       } catch (error) {
-        report(messageOf(error), 'CEL has ==, &&, || and !, and straight quotes. See docs/policy.md.');
+        report(
+          messageOf(error),
+          'CEL has ==, &&, || and !, and straight quotes. See docs/policy.md.',
+        );
         return undefined;
       }
     });
@@ -152,8 +155,7 @@ export class Policy {
     return kinds.length > 0 ? kinds : KIND_NAMES;
   }
 
-  /** Names a rule by its name instead of its position. */
   private at(path: Path, message: string, remedy: string): Problem {
-    return problemAt({ ...this.root, isMerged: true }, path, message, remedy);
+    return problemAt(this.root, path, message, remedy);
   }
 }

@@ -88,7 +88,8 @@ export class Slips {
     if (shape.length > 0 || owner.length === 0) return either(shape);
 
     const isOpen = owner.some(({ additionalProperties }) => additionalProperties);
-    let remedy = known.length > 0 ? suggest(name, known) : `What stands before it is ${words(owner)}.`;
+    let remedy =
+      known.length > 0 ? suggest(name, known) : `What stands before it is ${words(owner)}.`;
     if (isOpen && !meant) remedy += ` For a key that only the installer reads, write ["${name}"].`;
     this.found.push([`No cluster that this rule is for has a field ${name} there.`, remedy]);
     return ANYTHING;
@@ -160,7 +161,9 @@ function itemsOf(shape: Shape): Shape {
 function valuesOf(shape: Shape): Shape {
   return either(
     ...shape.map(({ type, items, properties = {}, additionalProperties }) =>
-      type ? [items, additionalProperties, ...Object.values(properties)].flatMap(shapeOf) : ANYTHING,
+      type
+        ? [items, additionalProperties, ...Object.values(properties)].flatMap(shapeOf)
+        : ANYTHING,
     ),
   );
 }

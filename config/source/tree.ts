@@ -13,8 +13,8 @@ export interface SourceNode {
   readonly entries?: Map<string, SourceNode>;
   /** A scalar that began with a lone "!", which YAML takes for a tag and drops. */
   readonly hasBareTag?: boolean;
-  /** On the root of a file that extends others. */
-  readonly isMerged?: boolean;
+  /** On a root: problems name a list's item instead of its position, which a merge may have moved. */
+  readonly namesItems?: boolean;
 }
 
 function childOf(node: SourceNode, step: string | number): SourceNode | undefined {
@@ -55,10 +55,9 @@ export function closestNode(root: SourceNode, path: Path): SourceNode {
 
 export function problemAt(root: SourceNode, path: Path, message: string, remedy: string): Problem {
   const { file, line } = closestNode(root, path);
-  // A position in a merged list is one that no file shows.
   const shown = path.map((step, index) => {
     const item =
-      root.isMerged && typeof step === 'number' && nodeAt(root, path.slice(0, index + 1));
+      root.namesItems && typeof step === 'number' && nodeAt(root, path.slice(0, index + 1));
     return (item && itemLabel(item)) || step;
   });
   return { file, line, field: fieldName(shown), message, remedy };

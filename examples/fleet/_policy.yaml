@@ -25,7 +25,8 @@ rules:
     require: >-
       kind == "ibm-roks"
       ? config.tags.exists(tag, tag.startsWith("owner:"))
-      : has(config.installConfig.platform.azure.userTags.owner)
+      : has(config.installConfig.platform.azure.userTags)
+      && "owner" in config.installConfig.platform.azure.userTags
     message: Each cluster is tagged with its owner.
 
   - name: allowed-regions

@@ -50,7 +50,15 @@ const EXTENDS: JsonSchema = {
 /** The same keys, but none is required, null removes one, and a named item can be removed. */
 function partial(schema: unknown, isItem = false): unknown {
   if (!isMapping(schema)) return schema;
-  const { required, minItems, oneOf, anyOf = oneOf, type, properties, ...rest } = schema as JsonSchema;
+  const {
+    required,
+    minItems,
+    oneOf,
+    anyOf = oneOf,
+    type,
+    properties,
+    ...rest
+  } = schema as JsonSchema;
   const isNamed = isItem && properties?.name !== undefined;
   return {
     ...rest,

@@ -1,7 +1,13 @@
 import { backendSchema } from '../../config/backend';
 import { ruleFor, type FieldRule } from '../../config/fields';
 import { KIND_NAMES, kindNamed, type KindName } from '../../config/kinds';
-import { clusterJsonSchema, policyJsonSchema, sharedJsonSchema, toJsonSchema, type JsonSchema } from './json-schema';
+import {
+  clusterJsonSchema,
+  policyJsonSchema,
+  sharedJsonSchema,
+  toJsonSchema,
+  type JsonSchema,
+} from './json-schema';
 
 export interface SchemaField {
   /** As in a field table, such as `workerPools[].flavor`. */

@@ -95,7 +95,8 @@ function resourceLines({ address, action, step, edits }: ResourceChange): string
 function fold(alike: Reaching<StackReview>): string {
   const { stacks, verdict, fields, settings, resources } = alike;
   const [first = ''] = stacks;
-  const where = stacks.length > 1 ? `each of ${stacks.length} clusters` : first.replace(/[^\w.-]/g, '_');
+  const where =
+    stacks.length > 1 ? `each of ${stacks.length} clusters` : first.replace(/[^\w.-]/g, '_');
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [`${title}:`, lines.join('\n')] : [];
   return [
@@ -115,7 +116,10 @@ function fold(alike: Reaching<StackReview>): string {
 }
 
 /** Joins the stacks in which only shared edits change the same resources, and leaves those edits out. */
-function alikeStacks(stacks: readonly StackReview[], shared: readonly Edit[]): Reaching<StackReview>[] {
+function alikeStacks(
+  stacks: readonly StackReview[],
+  shared: readonly Edit[],
+): Reaching<StackReview>[] {
   const keyOf = ({ name, before, after }: Edit): string => canonicalJson([name, before, after]);
   const said = new Set(shared.map(keyOf));
   const rest = stacks
@@ -132,7 +136,9 @@ function alikeStacks(stacks: readonly StackReview[], shared: readonly Edit[]): R
 
 /** Each section's entries, the most urgent first. */
 function sections({ policy, stacks }: Review): [title: string, entries: string[]][] {
-  const eachOnce = <Item extends object>(of: (one: StackReview) => readonly Item[]): Reaching<Item>[] =>
+  const eachOnce = <Item extends object>(
+    of: (one: StackReview) => readonly Item[],
+  ): Reaching<Item>[] =>
     together(stacks.flatMap((one) => of(one).map((item) => [one.stack, item] as const)));
   const listed = (lines: (stack: StackReview) => string[]): string[] =>
     eachOnce((one) => lines(one).map((line) => ({ line }))).map(
@@ -141,7 +147,9 @@ function sections({ policy, stacks }: Review): [title: string, entries: string[]
   const findings = ORDER_OF_FINDINGS.flatMap((verdict) =>
     together(
       stacks.flatMap((one) =>
-        one.findings.flatMap((found) => (found.verdict === verdict ? [[one.stack, found] as const] : [])),
+        one.findings.flatMap((found) =>
+          found.verdict === verdict ? [[one.stack, found] as const] : [],
+        ),
       ),
       (found) => findingLine({ ...found, stacks: [] }),
     ).map(findingLine),

@@ -7,7 +7,13 @@ import { together, type Reaching } from './together';
 export interface PolicyChange {
   readonly rule: string;
   readonly change:
-    'removed' | 'edited' | 'exempted' | 'no longer matched' | 'no longer exempt' | 'added' | 'warning';
+    | 'removed'
+    | 'edited'
+    | 'exempted'
+    | 'no longer matched'
+    | 'no longer exempt'
+    | 'added'
+    | 'warning';
   readonly edits?: readonly Edit[];
   /** The reason of an exemption, or the message of a warning. */
   readonly note?: string;
