@@ -9,6 +9,7 @@ import type { CheckContext, Claim } from './kind';
 import { KIND_NAMES, kindNamed, type Configs, type KindName } from './kinds';
 import { Policies, type Verdict } from './policy/policies';
 import { InputError, type Path, type Problem } from './problems';
+import { oversized } from './sizes';
 import { checkSource } from './source/check';
 import { misplacedSecrets } from './source/misplaced-secrets';
 import { asOnDisk, besideFile } from './source/paths';
@@ -133,7 +134,11 @@ function mergeAndCheck(own: SourceNode, options: CheckOptions): CheckedCluster {
     for (const problem of body.problems) problems.push(problem);
     for (const problem of secrets) if (!refused.has(problem.field)) problems.push(problem);
     // The checks across fields quote values.
-    if (body.value && secrets.length === 0) config = kind.resolve(body.value, context);
+    if (body.value && secrets.length === 0) {
+      const excess = oversized(settings);
+      problems.push(...excess);
+      if (excess.length === 0) config = kind.resolve(body.value, context);
+    }
   }
   if (problems.length > 0) throw new InputError(problems);
   const claims = kind.claims(config as object).map((claim) => {

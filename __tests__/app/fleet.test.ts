@@ -214,8 +214,10 @@ test('CEL is loaded only when there is a policy', async () => {
         "process.on('exit', () => console.log(Object.keys(require.cache).some((file) => file.includes('@bufbuild'))))",
     });
     project.env.STACKS = 'dev-ibm';
-    const app = 'node_modules/openshift-cdktf/bin/app.js';
-    return (await succeeds(project.run('node', ['-r', './spy.js', app]))).stdout.includes('true');
+    const app = "require('./node_modules/openshift-cdktf/bin/load')('main')";
+    return (await succeeds(project.run('node', ['-r', './spy.js', '-e', app]))).stdout.includes(
+      'true',
+    );
   };
   const { [POLICY]: policy, ...others } = FLEET;
   expect([await loadsCel(others), await loadsCel(FLEET)]).toEqual([false, true]);

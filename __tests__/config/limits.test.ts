@@ -1,5 +1,6 @@
 import { MAX_FILE_BYTES } from '../../config/source/text-file';
 import { Project } from '../support/project';
+import { clusterFile, loadCluster, problemsOf } from '../support/synth';
 
 const filled = (line: (index: number) => string, length = 200_000) =>
   Array.from({ length }, (_, index) => line(index))
@@ -33,4 +34,30 @@ test.each([
     code: 1,
     output: expect.stringMatching(message),
   });
+});
+
+const roks = clusterFile('clusters/ibm-roks.yaml');
+const upi = clusterFile('clusters/azure-upi.yaml');
+const many = <Item>(length: number, item: (n: number) => Item) =>
+  Array.from({ length }, (_, n) => item(n));
+const subnets = (n: number) => [`g${n}`, [{ zone: 'us-south-1', cidr: `10.${n}.0.0/24` }]];
+
+test.each([
+  ['workerPools', { workerPools: many(5000, (n) => ({ ...roks.workerPools[0], name: `p${n}` })) }],
+  ['tags', { tags: many(1001, (n) => `t${n}`) }],
+  ['subnets.g200[0].cidr', { subnets: Object.fromEntries(many(250, subnets)) }],
+])('too many entries are refused at %s, and nothing more is checked', (field, more) => {
+  expect(problemsOf({ ...roks, ...more })).toMatchObject([
+    { field, remedy: expect.stringMatching(/at most/) },
+  ]);
+});
+
+test('an address of 900,000 slashes is read', () => {
+  const address = `http://proxy${'/'.repeat(900_000)}x`;
+  const installConfig = { ...upi.installConfig, proxy: { httpProxy: address } };
+  expect(loadCluster({ ...upi, installConfig }).config).toHaveProperty(
+    'installConfig.proxy.httpProxy.length',
+    address.length,
+  );
+  expect(problemsOf({ ...roks, backend: { type: 'http', address } })).toEqual([]);
 });
