@@ -72,8 +72,12 @@ describeWithTools.each([
     expect(existsSync(join(folder, 'clusters', schema![1]!))).toBe(true);
 
     writeFiles(folder, { 'clusters/ibm-roks.yaml': { ...example('existing-vpc'), name: 'mine' } });
-    await bin(project, 'openshift-cdktf', 'init');
+    const { output } = await bin(project, 'openshift-cdktf', 'init', '--ci');
     expect(readFileSync(join(folder, 'clusters/ibm-roks.yaml'), 'utf8')).toContain('name: mine');
+    expect(output).toContain('Wrote .github/workflows/deploy.yml');
+    // Both sources are folders of this machine.
+    expect(output).toContain('CI will not find it');
+    expect((await bin(project, 'openshift-cdktf', '--version')).stdout).toMatch(/^\d+\.\d+\.\d+/);
   });
 
   test('deploys, and its steps find their scripts', async () => {

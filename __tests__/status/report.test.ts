@@ -1,4 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { editedAttributes } from '../../scripts/status/attributes';
 import { textOf } from '../../scripts/status/refusals';
@@ -6,6 +8,7 @@ import { FORMATS } from '../../scripts/status/report';
 import type { Row } from '../../scripts/status/rows';
 import { withoutSecrets } from '../../scripts/status/secrets';
 import { Project } from '../support/project';
+import { scratchFolder } from '../support/scratch';
 import { clusterFile } from '../support/synth';
 import { REPOSITORY } from '../support/tools';
 
@@ -66,6 +69,17 @@ test('a mistyped stack is refused with a suggestion', async () => {
     stdout: '',
     output: expect.stringMatching(/no stack shpo.*shop/),
   });
+});
+
+test('an interrupted run leaves no folder behind', async () => {
+  const files = { 'clusters/shop.yaml': clusterFile('examples/pre-install-ibmcloud.yaml') };
+  const { folder: cwd, env } = new Project(files);
+  const [before, TMPDIR] = [readdirSync(cwd), scratchFolder()];
+  const args = [join(REPOSITORY, 'bin/openshift-cdktf.js'), 'status'];
+  const child = spawn(process.execPath, args, { cwd, env: { ...env, TMPDIR } });
+  child.stderr.once('data', () => child.kill('SIGINT'));
+  expect(await once(child, 'exit')).toEqual([1, null]);
+  expect([readdirSync(cwd), readdirSync(TMPDIR)]).toEqual([before, []]);
 });
 
 test("--version prints the package's", async () => {

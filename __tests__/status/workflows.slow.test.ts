@@ -2,6 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
+import { useOwnApp } from '../support/own-app';
 import { Project, succeeds } from '../support/project';
 import { scratchFolder } from '../support/scratch';
 import { clusterFile } from '../support/synth';
@@ -158,5 +159,23 @@ describeWithTools('the workflows of init --ci', () => {
     const [, ...forget] = /git push origin --delete [\w/]+/.exec(written)![0].split(' ');
     git(...forget);
     expect((await job('deploy', 'due')).output).not.toContain('its file is gone');
+  });
+
+  test('deploy a stack only after one that it depends on, and again when that changes', async () => {
+    const app = (word: string) => `
+      import { App, HttpBackend, TerraformStack } from 'cdktf';
+      import { TerraformData } from 'openshift-cdktf';
+      const app = new App();
+      const [first, second] = ['first', 'second'].map((name) => new TerraformStack(app, name));
+      new HttpBackend(first, { address: '${server.backendOf('first').address}' });
+      new HttpBackend(second, { address: '${server.backendOf('second').address}' });
+      new TerraformData(second, 'use', { input: new TerraformData(first, 'made', { triggers: '${word}' }).id });
+      app.synth();`;
+    useOwnApp(project, app('old'));
+    merge();
+    expect(await deploy('second')).toMatchObject(refusal('second depends on first'));
+    for (const stack of ['first', 'second']) await succeeds(deploy(stack));
+    useOwnApp(project, app('new'));
+    expect(await due()).toEqual(['first', 'second']);
   });
 });

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { canonicalJson } from '../../config/fields';
 import { UserError } from '../../config/problems';
-import { STACK_LOCK_FILE } from '../../constructs/core/output-files';
+import { PROJECT_LOCK_FILE } from '../../constructs/core/output-files';
 import { ProjectApp } from '../project/app';
 import { parseStack, readIfThere, readStack, stackFolderIn } from '../project/stack-output';
 import type { DeployRecord } from './records';
@@ -25,6 +25,7 @@ export async function synthesizeAll(): Promise<CiStack[]> {
   const manifest = JSON.parse(readFileSync(join(outdir, 'manifest.json'), 'utf8')) as {
     stacks: Record<string, { dependencies?: string[] }>;
   };
+  const providers = readIfThere(PROJECT_LOCK_FILE);
   const built = new Map<string, CiStack>();
   const build = (stack: string): CiStack => {
     const known = built.get(stack);
@@ -34,7 +35,6 @@ export async function synthesizeAll(): Promise<CiStack[]> {
     const { json, clusters } = parseStack(stack, files);
     const { backend, cloud } = json.terraform ?? {};
     const dependencies = manifest.stacks[stack]?.dependencies ?? [];
-    const providers = readIfThere(join(folder, STACK_LOCK_FILE));
     const made = {
       stack,
       folder,

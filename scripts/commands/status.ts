@@ -23,13 +23,25 @@ const SIDE_BY_SIDE = Math.min(2 * availableParallelism(), 8);
 /** A provider may try an unreachable cloud for hours. */
 const TIME_LIMIT_MINUTES = 15;
 
+const interruption = new AbortController();
+
+/** An exit removes the temporary folders, whose saved plans hold what the states do. */
+function interrupt(): void {
+  interruption.abort();
+  process.exit(1);
+}
+
 async function rowsOf(
   stack: StackOutput,
   folder: string,
   providers: SharedProviders,
 ): Promise<Row[]> {
   const env = { TF_DATA_DIR: join(folder, '.terraform'), ...providers.env };
-  const terraform = new Terraform(folder, { env, minutes: TIME_LIMIT_MINUTES });
+  const terraform = new Terraform(folder, {
+    env,
+    minutes: TIME_LIMIT_MINUTES,
+    signal: interruption.signal,
+  });
   try {
     await providers.prepare(stack, terraform);
     await terraform.run('init', '-input=false');
@@ -77,8 +89,7 @@ async function survey(
 }
 
 export async function run(stacks: readonly string[], { format }: Options): Promise<void> {
-  // An exit removes the temporary folders, whose saved plans hold what the states do.
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, interrupt);
   const app = new ProjectApp();
   const named = stacks.length > 0 ? stacks : selection().stacks;
   // Beside the usual output, which a deploy may be using, so that relative paths lead where they do there.

@@ -1,10 +1,18 @@
 import { ruleFor } from '../../config/fields';
 import { kindNamed } from '../../config/kinds';
 import type { StackOutput } from '../project/stack-output';
+import { blockOf } from '../support/terraform';
 import { isWithin } from './differences';
 import type { Difference } from './kind-status';
 import type { PlanError } from './plan';
 import type { PlannedCluster } from './planned-cluster';
+
+/** A field that a condition of this block refuses. */
+interface Refusal {
+  readonly field: string;
+  readonly block: string;
+  refusal: string;
+}
 
 const isCondition = ({ summary }: PlanError): boolean => /condition failed$/.test(summary);
 
@@ -16,20 +24,20 @@ export function textOf(error: PlanError): string {
 }
 
 /** The fields of this cluster that the error refuses. Each of their messages starts with its field. */
-export function refusalsIn(error: PlanError, cluster: PlannedCluster): Difference[] {
+export function refusalsIn(error: PlanError, cluster: PlannedCluster): Refusal[] {
   const block = /^resource\.([^.]+\.[^.]+)/.exec(error.snippet?.context ?? '')?.[1] ?? '';
   const part = cluster.pathOf(block);
   if (part === undefined) return [];
   if (error.summary === 'Instance cannot be destroyed') {
     const refusal = `A deploy would destroy ${part}, which deletionProtection forbids.`;
-    return [{ field: 'deletionProtection', refusal }];
+    return [{ field: 'deletionProtection', block, refusal }];
   }
   const { fields } = kindNamed(cluster.declared.kind);
-  const found: { field: string; refusal: string }[] = [];
+  const found: Refusal[] = [];
   for (const line of isCondition(error) ? error.detail.split('\n') : []) {
     const field = /^[^\s:]*/.exec(line)?.[0] ?? '';
     const last = found.at(-1);
-    if (ruleFor(fields, field.replace(/\[.*/, ''))) found.push({ field, refusal: line });
+    if (ruleFor(fields, field.replace(/\[.*/, ''))) found.push({ field, block, refusal: line });
     else if (last) last.refusal += `\n${line}`;
     else return [];
   }
@@ -37,9 +45,13 @@ export function refusalsIn(error: PlanError, cluster: PlannedCluster): Differenc
 }
 
 /** The value that a pinned field was deployed with. A guard keeps it as JSON. */
-function pinnedValue(field: string, stack: StackOutput, cluster: PlannedCluster): unknown {
+function pinnedValue(
+  { field, block }: Refusal,
+  stack: StackOutput,
+  cluster: PlannedCluster,
+): unknown {
   const values = stack.pins
-    .filter((pin) => pin.field === field && pin.cluster === cluster.declared.id && !pin.key)
+    .filter((pin) => pin.field === field && blockOf(pin.address) === block && !pin.key)
     .map(({ address, attribute }) => {
       const value = cluster.plan.read.find((one) => one.address === address)?.values[attribute];
       const isJson =
@@ -52,16 +64,17 @@ function pinnedValue(field: string, stack: StackOutput, cluster: PlannedCluster)
 /** Puts each refusal beside the values of its field. */
 export function withRefusals(
   found: readonly Difference[],
-  refusals: readonly Difference[],
+  refusals: readonly Refusal[],
   stack: StackOutput,
   cluster: PlannedCluster,
 ): Difference[] {
   const all = [...found];
-  for (const { field, refusal } of refusals) {
+  for (const refused of refusals) {
+    const { field, refusal } = refused;
     const position = all.findIndex((one) => isWithin(one.field, field));
     if (position >= 0) all[position] = { refusal, ...(all[position] as Difference) };
     else {
-      const cloud = pinnedValue(field, stack, cluster);
+      const cloud = pinnedValue(refused, stack, cluster);
       const file = cloud === undefined ? undefined : cluster.declared.fields[field];
       all.push({ field, file, cloud, refusal });
     }

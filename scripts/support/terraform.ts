@@ -90,6 +90,8 @@ export interface TerraformSettings {
   readonly env?: NodeJS.ProcessEnv;
   /** The time limit of each run. */
   readonly minutes?: number;
+  /** Stops what is running. */
+  readonly signal?: AbortSignal;
 }
 
 /** Terraform in the folder of one stack. */
@@ -107,7 +109,7 @@ export class Terraform {
   }
 
   async attempt(...args: string[]): Promise<Finished> {
-    const { env, minutes = 0 } = this.settings;
+    const { env, minutes = 0, signal } = this.settings;
     const firstFlag = args[0] === 'state' || args[0] === 'providers' ? 2 : 1;
     const finished = await runProgram(
       terraformBinary(),
@@ -116,6 +118,7 @@ export class Terraform {
         cwd: this.folder,
         env: { ...process.env, ...UNATTENDED, ...env },
         timeout: minutes * 60_000,
+        signal,
       },
     );
     if (finished.isLate) throw new UserError(`terraform ${args[0]} took over ${minutes} minutes.`);

@@ -1,4 +1,5 @@
-import { MASTER_DISK, MASTER_SIZE } from '../../../config/azure-upi/fields';
+import { API_ADDRESS, MASTER_DISK, MASTER_SIZE } from '../../../config/azure-upi/fields';
+import { frontendName } from '../../../config/azure-upi/names';
 import { hasDefaultSize, machinesOf } from '../../../config/azure-upi/pools';
 import { azureReads } from '../../../constructs/azure/steps';
 import {
@@ -46,7 +47,7 @@ function blindSpots(cluster: Planned): string[] {
     : [];
 }
 
-function compareMasters({ config, parts }: Planned): Difference[] {
+function compareMasters({ config, parts, plan }: Planned): Difference[] {
   const { type, osDisk } = machinesOf(config.installConfig, 'master');
   const masters = parts
     .filter((part) => part.type === 'azurerm_linux_virtual_machine')
@@ -59,11 +60,23 @@ function compareMasters({ config, parts }: Planned): Difference[] {
   };
   const sizes = masters.map(({ size }) => size);
   const disks = masters.map(({ os_disk: [disk] }) => disk?.disk_size_gb);
+  // A running cluster keeps the default that it was installed with, which only the plan knows.
+  const isSizeAccepted =
+    hasDefaultSize(config.installConfig, 'master') &&
+    !plan.errors.some(({ detail }) => detail.startsWith(MASTER_SIZE));
   return [
-    // A running cluster keeps the default that it was installed with.
-    ...(hasDefaultSize(config.installConfig, 'master') ? [] : across(MASTER_SIZE, type, sizes)),
+    ...(isSizeAccepted ? [] : across(MASTER_SIZE, type, sizes)),
     ...across(MASTER_DISK, osDisk.diskSizeGB, disks),
   ];
+}
+
+function compareApiAddress(cluster: Planned): Difference[] {
+  type Balancer = { frontend_ip_configuration: { name: string; private_ip_address: string }[] };
+  const frontend = cluster
+    .part<Balancer>('internal/lb')
+    ?.frontend_ip_configuration.find(({ name }) => name === frontendName('internal', 'v4'));
+  const file = cluster.config.internalApiAddress;
+  return file && frontend ? [{ field: API_ADDRESS, file, cloud: frontend.private_ip_address }] : [];
 }
 
 /** Each tag of the file, on the first resource that lacks it. Azure ignores the case of a key. */
@@ -100,6 +113,7 @@ function compare(cluster: Planned): Difference[] {
   return [
     ...inCluster(cluster, 'differences'),
     ...compareMasters(cluster),
+    ...compareApiAddress(cluster),
     ...compareTags(cluster),
     ...stopped.map((part) => ({
       field: 'installConfig.controlPlane',
@@ -116,6 +130,8 @@ const FIELDS = [
   [/^network\/api$/, 'installConfig.publish'],
   [/^network\/.*_nsg$/, 'subnetSecurityGroup'],
   [/^network\//, 'installConfig.networking'],
+  [/^public\/outbound/, 'installConfig.platform.azure.outboundType'],
+  [/^dns\/link_/, 'privateDnsLinks'],
   [/^dns\//, 'installConfig.baseDomain'],
   [/^shared_tags\//, 'installConfig.platform.azure'],
 ] as const;
