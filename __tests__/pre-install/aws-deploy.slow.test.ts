@@ -100,9 +100,10 @@ describeWithTools('two clusters that share resources on AWS', () => {
     expect(project.stateText('demo')).toBe(before);
   });
 
-  it('does not overwrite a value that someone has changed since', async () => {
+  it('neither overwrites nor removes a value that someone has changed since', async () => {
     await subnet.tag({ [AWS_KEY]: 'owned' });
     expect((await project.apply('demo')).output).toContain(`${subnet.name} now has`);
+    expect((await project.destroy('demo')).output).toContain(`cluster's tag on ${subnet.name}`);
     expect(aws.writes()).toEqual([]);
     await subnet.tag({ [AWS_KEY]: 'shared' });
   });

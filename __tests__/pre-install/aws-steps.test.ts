@@ -32,18 +32,21 @@ describeWithTools('the AWS tag steps', () => {
     const shared = await account.subnet({ 'kubernetes.io/cluster/other': 'shared' });
     const zone = await account.zone({ [AWS_KEY]: 'owned' });
     await account.role('shouting', { [AWS_KEY.toUpperCase()]: 'owned' });
+    const doomed = await account.profile(`${INFRA_ID}-worker-profile`);
     const subnets = [full, fullButTagged, taken, shared].map(({ name }) => name);
 
     const { code, output } = await stepsFor(
       { subnets: [...subnets, 'subnet-0'], hostedZone: `/hostedzone/${zone.name}` },
       { iamRole: 'shouting' },
       { iamProfile: 'absent' },
+      { iamProfile: doomed.name },
     )('check-tags');
     expect(code).toBe(1);
     expect(output.split(' - The ').slice(1).sort()).toEqual(
       [
         `hosted zone ${zone.name} already has ${AWS_KEY}=owned`,
         'instance profile absent does not exist',
+        `instance profile ${doomed.name} has a name that openshift-install destroy`,
         'role shouting already has KUBERNETES.IO',
         'subnet subnet-0 does not exist',
         `subnet ${full.name} has 50 tags and needs 1 more`,

@@ -10,7 +10,7 @@ import {
   type AwsSharing,
 } from '../../config/shared-tags/aws';
 import { idsBelow } from '../core/declarations';
-import { hcl } from '../core/expression';
+import { addressOf, hcl, stopUnless } from '../core/expression';
 import { pinAttribute } from '../core/pin';
 import { allowProvider } from '../core/providers';
 import { anyCase, refuseMistakes, SharedTags, type SharedTagsProps } from '../hooks/shared-tags';
@@ -60,6 +60,14 @@ export class AwsSharedTags extends SharedTags {
       complaint: (now) => `The subnet ${hcl`each.key`} now has ${hcl`self.key`}=${now}.`,
       remedy: 'Remove that tag and deploy again.',
     });
+    // Its destroy would remove the key with any value.
+    const changed = hcl`[for id, tag in ${subnetTag} : id if tag.value != "shared"]`;
+    stopUnless(
+      this,
+      'subnet_check',
+      hcl`length(${changed}) == 0`,
+      `Someone has changed the value of this cluster's tag on ${hcl`join(", ", ${changed})`}. Remove that tag, or leave it to them before a destroy: terraform state rm ${addressOf(subnetTag)}[<subnet, in quotes>]`,
+    );
     subnetTag.addOverride('for_each', Object.fromEntries(subnets.map((s) => [s.name, s])));
     this.addWriter(subnetTag);
   }

@@ -9,7 +9,7 @@ import { Construct } from 'constructs';
 import { isOwnTag, ownLinkName, type Family } from '../../config/azure-upi/names';
 import { STATE_TAG } from '../../config/azure-upi/own-tags';
 import { digest } from '../../config/digest';
-import { addressOf, Expression, hcl, localValue } from '../core/expression';
+import { addressOf, hcl, stopUnless } from '../core/expression';
 import type { DnsRecord } from './step-inputs';
 import type { Destination } from './destination';
 
@@ -112,14 +112,9 @@ export class ClusterDns extends Construct {
     });
 
     // The zone is shared, and the name may have passed to a successor: neither take it back nor
-    // delete it. Unlike a condition, a failed conversion stops a destroy too.
+    // delete it.
     const message = `The record ${hcl`${cname}.fqdn`} no longer points to this cluster. Point it back to ${hcl`${ip}.fqdn`}, or leave it to its new owner before a destroy: terraform state rm ${addressOf(cname)}`;
-    const refusal = new Expression(`"${message}"`);
-    localValue(
-      this,
-      `${id}_check`,
-      hcl`tobool(${cname}.record == ${ip}.fqdn ? "true" : ${refusal})`,
-    );
+    stopUnless(this, `${id}_check`, hcl`${cname}.record == ${ip}.fqdn`, message);
   }
 }
 

@@ -77,3 +77,11 @@ export interface Condition {
 export function condition(isMet: Expression, errorMessage: string): Condition {
   return { condition: String(isMet), errorMessage };
 }
+
+/**
+ * Fails every plan while `isMet` is false. During a destroy a failed condition is only a warning,
+ * whereas this failed conversion stops it. The message must hold no quotes.
+ */
+export function stopUnless(scope: Construct, id: string, isMet: Expression, message: string): void {
+  localValue(scope, id, hcl`tobool(${isMet} ? "true" : ${new Expression(`"${message}"`)})`);
+}

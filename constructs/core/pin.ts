@@ -1,7 +1,7 @@
 import type { ITerraformDependable, TerraformResource } from 'cdktf';
 import type { Construct } from 'constructs';
 import { StackDeclarations } from './declarations';
-import { addressOf, condition, Expression, hcl, localValue } from './expression';
+import { addressOf, condition, Expression, hcl, localValue, stopUnless } from './expression';
 import { TerraformData, type TerraformDataProps } from './terraform-data';
 
 export interface Pin {
@@ -36,13 +36,6 @@ function pinCondition(
   };
 }
 
-/** During a destroy a failed condition is only a warning, whereas a failed conversion stops it. */
-function stopDestroy(resource: TerraformResource, attribute: string, pin: Pin): void {
-  const { isMet, message } = pinCondition(hcl`${resource}`, attribute, pin);
-  const refusal = new Expression(`"${message}"`);
-  localValue(resource, 'check', hcl`tobool(${isMet} ? "true" : ${refusal})`);
-}
-
 /**
  * Makes an edit of an attribute fail the plan instead of reaching the provider. Terraform is told
  * to ignore the edit, so a postcondition sees the deployed value and can compare it.
@@ -55,7 +48,10 @@ export function pinAttribute(resource: TerraformResource, attribute: string, pin
     ignoreChanges: ignoreChanges === 'all' ? 'all' : [...new Set([...ignoreChanges, attribute])],
     postcondition: [...postcondition, condition(isMet, message)],
   };
-  if (pin.stopsDestroy) stopDestroy(resource, attribute, pin);
+  if (pin.stopsDestroy) {
+    const outside = pinCondition(hcl`${resource}`, attribute, pin);
+    stopUnless(resource, 'check', outside.isMet, outside.message);
+  }
   if (pin.accepts || pin.isFromCloud) return;
   const { key, field, remedy } = pin;
   const declared = { address: addressOf(resource), attribute, key, field, remedy };

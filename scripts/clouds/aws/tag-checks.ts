@@ -27,6 +27,15 @@ async function checkMayTagSubnet(ec2: EC2, { name, tags }: AwsTarget): Promise<v
   });
 }
 
+/** The installer's destroy finds the profiles that it made by their names, whatever their tags. */
+function doomedProfileProblems({ type, name, tags }: AwsTarget): string[] {
+  const owner = /^(.+)-(?:master|worker|bootstrap)-profile$/i.exec(name)?.[1]?.toLowerCase();
+  if (type !== 'instance profile' || !(`kubernetes.io/cluster/${owner}` in tags)) return [];
+  return [
+    `The instance profile ${name} has a name that openshift-install destroy cluster deletes, although it is shared. Use a profile of another name.`,
+  ];
+}
+
 /** What stands in the way of tagging the targets, in sentences. Changes nothing. */
 export function awsTagProblems(
   access: AwsAccess,
@@ -41,7 +50,7 @@ export function awsTagProblems(
       const tags = await readTags(access, ec2, target);
       return !tags && ++looks < LOOKS_FOR_MISSING ? new NotYet() : tags;
     });
-    const problems = targetProblems(target, existing);
+    const problems = [...targetProblems(target, existing), ...doomedProfileProblems(target)];
     if (problems.length === 0 && target.type === 'subnet') await checkMayTagSubnet(ec2, target);
     return problems;
   });
