@@ -62,6 +62,7 @@ function twoClusters(stack: TerraformStack, app: App) {
   const green = new AzureUpiCluster(stack, 'green', {
     ...settings('green', { ...network, controlPlaneSubnet, computeSubnet }),
     subnetSecurityGroup: 'attach',
+    privateDnsLinks: [blue.network.id],
   });
   new PublicIp(stack, 'ip', {
     name: 'ip',
@@ -98,6 +99,7 @@ describeWithTools('two clusters in a plain stack', () => {
     const count = (wanted: string) => changes.filter(({ type }) => type === wanted).length;
     expect(['azurerm_linux_virtual_machine', 'azurerm_virtual_network'].map(count)).toEqual([6, 2]);
     const { resource } = readStack(project.folder, 'main');
+    expect(count('azurerm_private_dns_zone_virtual_network_link')).toBe(3);
     expect(JSON.stringify(resource)).not.toMatch(/ref-[0-9a-f]{32}|TfToken/);
     expect(resource.azurerm_public_ip!.ip!.tags).toEqual({
       team: 'shop',
@@ -114,7 +116,8 @@ describeWithTools('two clusters in a plain stack', () => {
   test('doctor is given no sample to look up', () => {
     const file = join(project.stackFolder('main'), 'declarations.json');
     const { config, samples } = JSON.parse(readFileSync(file, 'utf8')).clusters[1];
-    expect(samples).toHaveLength(4);
+    expect(samples).toHaveLength(5);
+    expect(withoutReferences(config, samples).privateDnsLinks).toEqual([]);
     const { virtualNetwork, networkResourceGroupName, baseDomainResourceGroupName } =
       withoutReferences(config, samples).installConfig.platform.azure;
     expect([virtualNetwork, networkResourceGroupName, baseDomainResourceGroupName]).toEqual([
