@@ -1,4 +1,4 @@
-import { API_ADDRESS, MASTER_DISK, MASTER_SIZE } from '../../config/azure-upi/fields';
+import { API_ADDRESS, fields, MASTER_DISK, MASTER_SIZE } from '../../config/azure-upi/fields';
 import type { Resource } from '../support/azure';
 import type { Cluster, ClusterFile } from './cluster';
 
@@ -159,11 +159,8 @@ export const WITHOUT_DRIFT: Record<string, string> = {
     'bootstrap.sshSourceRanges',
   ),
   ...because(
-    'It describes MachineSets, which the cluster owns and Azure does not report.',
-    'infra',
-    'installConfig.compute',
-    'installConfig.compute[]',
-    'installConfig.compute[].replicas',
+    'It describes MachineSets, whose drift is tested with the pools.',
+    ...Object.keys(fields).filter((path) => /^(infra$|workerPools|installConfig\.compute)/.test(path)),
     'installConfig.platform.azure.defaultMachinePlatform',
   ),
   ...because(

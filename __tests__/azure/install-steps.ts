@@ -49,7 +49,7 @@ export class InstallSteps {
   preflight(file: ClusterFile, predatesMarks = false) {
     const config = this.configOf(file);
     const input: PreflightInput = {
-      ...manifestSources(config, this.infraID),
+      ...manifestSources(config),
       claim: { mark: 'our-mark', address: 'terraform_data.mark', predatesMarks },
       infraID: this.infraID,
       subscriptionId: ACCOUNT.subscriptionId,
@@ -75,7 +75,7 @@ export class InstallSteps {
     }
     const { subscriptionId } = ACCOUNT;
     return {
-      ...manifestSources(this.configOf(file), infraID),
+      ...manifestSources(this.configOf(file)),
       wanted: wantedOf(this.configOf(file), infraID),
       store: { cloudName: 'AzurePublicCloud', subscriptionId, infraID, group, storageAccount },
     };

@@ -256,7 +256,7 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
     cluster.edit((file) => {
       file.openshiftVersion = file.openshiftVersion.replace(/\d+$/, '999');
       file.installConfig.sshKey = 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5 new';
-      file.installConfig.compute[0].replicas = 5;
+      file.installConfig.compute[0].hyperthreading = 'Disabled';
       file.installConfig.controlPlane.platform.azure.type = 'Standard_D16s_v3';
     });
     const { code, output, changes } = await cluster.project.plan(STACK);
@@ -264,7 +264,7 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
     for (const remedy of [
       'oc adm upgrade',
       'oc edit machineconfig',
-      'scale machineset',
+      'edit machineset',
       'one at a time',
     ]) {
       expect(output).toContain(remedy);

@@ -36,7 +36,7 @@ describeWithTools('an installed cluster in an existing network', () => {
     ],
     ['detaching the security group', 'destroy', (f) => (f.subnetSecurityGroup = 'keep')],
     ['the version', 'refused', (f) => (f.openshiftVersion = '4.20.3')],
-    ['the worker count', 'refused', (f) => (f.installConfig.compute[0].replicas = 5)],
+    ["the workers' hyperthreading", 'refused', (f) => (f.installConfig.compute[0].hyperthreading = 'Disabled')],
     [
       "the masters' zones",
       'refused',

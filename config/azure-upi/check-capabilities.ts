@@ -1,12 +1,13 @@
 import { isAtLeast, type MinorVersion } from '../install-config/release';
 import type { CheckContext } from '../kind';
-import { hasCapability, poolOf, type Capability } from './pools';
+import { hasCapability, type Capability } from './pools';
 import type { AzureUpiFile } from './schema';
+import { countsOf, workerPoolsOf } from './worker-pools';
 
 /** Names all that are missing at once, so that following the remedy is enough. */
 export function checkCapabilities(file: AzureUpiFile, report: CheckContext['report']): void {
   const { installConfig, openshiftVersion } = file;
-  const hasWorkers = poolOf(installConfig, 'worker').replicas > 0 || Boolean(file.infra);
+  const hasWorkers = workerPoolsOf(file).some((pool) => countsOf(pool).most > 0);
   // Earlier installers add each of these unasked, or do not insist on it.
   const needs: [name: Capability, from: MinorVersion, isNeeded: boolean][] = [
     ['MachineAPI', '4.14', hasWorkers],

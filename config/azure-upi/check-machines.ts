@@ -11,9 +11,12 @@ import {
   type Role,
 } from './pools';
 import type { AzureUpiFile } from './schema';
+import { readSizeName } from './sizes';
 
 type Report = CheckContext['report'];
 type ReportBelow = (path: Path, message: string, remedy: string) => void;
+
+type Complaint = [message: string, remedy: string];
 
 const ROLES = ['master', 'worker'] as const;
 const POOL_PATHS: Record<Role, Path> = {
@@ -45,14 +48,13 @@ export function checkMachines(file: AzureUpiFile, report: Report): void {
   }
   const sizeProblems = {
     bootstrap: sizeProblem(file.bootstrap.type, 'master', architecture),
-    infra: sizeProblem(file.infra?.type, 'worker', architecture),
+    infra: sizeProblem(file.infra?.type, 'worker', architecture, file.infra?.diskType),
   };
   for (const [key, problem] of Object.entries(sizeProblems)) {
     if (problem) report([key, 'type'], ...problem);
   }
-  if ((file.infra?.diskSizeGB || LEAST_DISK_GB) < LEAST_DISK_GB) {
-    report(['infra', 'diskSizeGB'], 'This is too small.', `Give at least ${LEAST_DISK_GB}.`);
-  }
+  const infraDisk = diskProblem(file.infra?.diskSizeGB);
+  if (infraDisk) report(['infra', 'diskSizeGB'], ...infraDisk);
   checkImages(file, report);
 }
 
@@ -76,36 +78,37 @@ function checkPool({ installConfig }: AzureUpiFile, role: Role, report: ReportBe
   }
 }
 
-/** Reads the size's name, such as D8ps_v5: family, CPUs and feature letters. */
-function sizeProblem(
+export function diskProblem(sizeGB: number | undefined): Complaint | undefined {
+  if (!sizeGB || sizeGB >= LEAST_DISK_GB) return undefined;
+  return ['This is too small.', `Give at least ${LEAST_DISK_GB}.`];
+}
+
+export function sizeProblem(
   size: string | undefined,
   role: Role,
   architecture: Architecture,
-): [message: string, remedy: string] | undefined {
-  const [, family = '', cpus, features = ''] =
-    /^Standard_([A-Z]+)(\d+)(?:-\d+)?([a-z]*)/.exec(size ?? '') ?? [];
-  if (!cpus) return undefined;
-  if (features.includes('p') !== (architecture === 'arm64')) {
+  diskType?: string,
+): Complaint | undefined {
+  const name = readSizeName(size ?? '');
+  if (!size || !name) return undefined;
+  if (name.isArm !== (architecture === 'arm64')) {
     const remedy = 'Match size and controlPlane.architecture: arm64 sizes have a "p", as D8ps_v5.';
     return [`${size} does not run ${architecture}.`, remedy];
   }
-  // In these old families the number is a rank.
-  const isRank = /^(DS|GS?)$/.test(family) || (family === 'D' && !/_v[3-9]/.test(size ?? ''));
-  if (isRank || Number(cpus) >= LEAST_CPUS[role]) return undefined;
-  return [`${size} is too small.`, `Choose a size with ${LEAST_CPUS[role]} or more CPUs.`];
+  if (name.vCpus !== undefined && name.vCpus < LEAST_CPUS[role]) {
+    return [`${size} is too small.`, `Choose a size with ${LEAST_CPUS[role]} or more CPUs.`];
+  }
+  if (diskType !== 'Premium_LRS' || !/^Standard_[A-Z]\d+[a-rt-z]*(_v\d)?$/.test(size)) return undefined;
+  return [`${size} takes no premium disk.`, 'Choose a size with an "s", as D8as_v5.'];
 }
 
 function checkSettings({ installConfig }: AzureUpiFile, role: Role, report: ReportBelow): void {
   const machines = machinesOf(installConfig, role);
   const { type, osDisk, osImage, settings, bootDiagnostics } = machines;
-  const problem = sizeProblem(type, role, architectureOf(installConfig));
+  const problem = sizeProblem(type, role, architectureOf(installConfig), osDisk.diskType);
   if (problem) report(['type'], ...problem);
-  else if (osDisk.diskType === 'Premium_LRS' && /^Standard_[A-Z]\d+[a-rt-z]*(_v\d)?$/.test(type)) {
-    report(['type'], `${type} takes no premium disk.`, 'Choose a size with an "s", as D8as_v5.');
-  }
-  if (osDisk.diskSizeGB < LEAST_DISK_GB) {
-    report(['osDisk', 'diskSizeGB'], 'This is too small.', `Give at least ${LEAST_DISK_GB}.`);
-  }
+  const disk = diskProblem(osDisk.diskSizeGB);
+  if (disk) report(['osDisk', 'diskSizeGB'], ...disk);
   for (const part of osImage ? (['publisher', 'offer', 'sku', 'version'] as const) : []) {
     if (!osImage?.[part])
       report(['osImage', part], 'Missing.', 'Give all four parts of the image.');

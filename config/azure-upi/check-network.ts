@@ -11,8 +11,8 @@ import {
   usesNatGateway,
   usesPublicZone,
 } from './network';
-import { poolOf } from './pools';
 import type { AzureUpiFile } from './schema';
+import { countsOf, workerPoolsOf } from './worker-pools';
 
 type Report = CheckContext['report'];
 
@@ -112,7 +112,7 @@ function checkExistingNetwork(file: AzureUpiFile, report: Report): void {
 }
 
 function checkNewNetwork(file: AzureUpiFile, report: Report): void {
-  const { installConfig, infra } = file;
+  const { installConfig } = file;
   const { azure } = installConfig.platform;
   const needing = {
     networkResourceGroupName: azure.networkResourceGroupName,
@@ -133,7 +133,7 @@ function checkNewNetwork(file: AzureUpiFile, report: Report): void {
   const subnets = plannedSubnets(file);
   const [controlPlane = ''] = subnets[0]?.ranges ?? [];
   const room = usableAddresses(controlPlane);
-  const workers = poolOf(installConfig, 'worker').replicas + (infra?.replicas ?? 0);
+  const workers = workerPoolsOf(file).reduce((sum, pool) => sum + countsOf(pool).start, 0);
   const needed = Math.max(CONTROL_PLANE_ADDRESSES, Math.ceil(workers / (subnets.length - 1)) + 1);
   const at = [...NETWORKING, 'machineNetwork'];
   if (room < needed) {

@@ -1,4 +1,6 @@
-import { IN_PLACE, type FieldRule, type FieldTable } from '../fields';
+import { IN_PLACE, type FieldRule, type FieldTable, type FieldValue } from '../fields';
+import { gatewayZones } from './network';
+import type { AzureUpiFile } from './schema';
 
 type Frozen = Extract<FieldRule, { change: 'frozen' }>;
 
@@ -13,6 +15,7 @@ const NEW_CLUSTER = frozen(
   'Restore it. To change it, destroy the cluster and deploy again, or deploy another from a new file.',
 );
 const MACHINE_SETS = inCluster('oc -n openshift-machine-api edit machineset <name>');
+const ROLLED: FieldRule = { change: 'in-place', remedy: "The pool's machines are replaced in turn." };
 const PULL_SECRET = removable(inCluster('oc -n openshift-config set data secret/pull-secret'));
 const MIRRORS = inCluster('oc edit imagedigestmirrorset');
 const BOOTSTRAP = frozen('Restore it: the bootstrap machine has done its work and is gone.');
@@ -36,7 +39,14 @@ export const fields: FieldTable = {
   vhdUrl: MACHINE_SETS,
   extraManifests: inCluster('oc apply -f <manifest>'),
   credentialManifests: removable(inCluster("oc apply -f <the component's secret>")),
-  infra: MACHINE_SETS,
+  infra: IN_PLACE,
+  workerPools: IN_PLACE,
+  'workerPools[]': IN_PLACE,
+  'workerPools[].type': ROLLED,
+  'workerPools[].diskSizeGB': ROLLED,
+  'workerPools[].diskType': ROLLED,
+  'workerPools[].spot': ROLLED,
+  'workerPools[].subnet': ROLLED,
   'bootstrap.type': BOOTSTRAP,
   'bootstrap.sshSourceRanges': removable(BOOTSTRAP),
   bootstrap: BOOTSTRAP,
@@ -72,15 +82,28 @@ export const fields: FieldTable = {
   'installConfig.controlPlane': NEW_CLUSTER,
   [MASTER_SIZE]: RESIZE,
   [MASTER_DISK]: RESIZE,
-  'installConfig.compute[]': MACHINE_SETS,
+  'installConfig.compute[]': { ...MACHINE_SETS, revision: 2 },
   'installConfig.compute': MACHINE_SETS,
-  'installConfig.compute[].replicas': inCluster(
-    'oc -n openshift-machine-api scale machineset <name> --replicas <count>',
-  ),
+  'installConfig.compute[].replicas': IN_PLACE,
+  'installConfig.compute[].platform.azure.type': ROLLED,
+  'installConfig.compute[].platform.azure.zones': IN_PLACE,
+  'installConfig.compute[].platform.azure.osDisk.diskSizeGB': ROLLED,
+  'installConfig.compute[].platform.azure.osDisk.diskType': ROLLED,
   'installConfig.platform': NEW_CLUSTER,
   'installConfig.platform.azure.region': NEW_CLUSTER,
-  'installConfig.platform.azure.defaultMachinePlatform': MACHINE_SETS,
+  'installConfig.platform.azure.defaultMachinePlatform': frozen(
+'It shaped the masters too. Restore it, and set sizes, zones and disks in the pool itself.'),
   'installConfig.platform.azure.userTags': frozen(
     'OpenShift cannot change them after the install. Restore them, and use the top-level `tags`.',
   ),
 };
+
+const GATEWAYS = frozen(
+  'With NATGatewayMultiZone, the zones of the workers and infra nodes together have shaped the subnets. Restore them, and use `workerPools` for machines in fewer zones.',
+);
+
+/** What cannot change although the fields that it follows from can. */
+export function derivedFields(file: AzureUpiFile): FieldValue[] {
+  const zones = gatewayZones(file);
+  return zones ? [{ path: 'zones with a NAT gateway', rule: GATEWAYS, value: zones }] : [];
+}

@@ -11,6 +11,7 @@ import { checkLayers } from './check-layers';
 import { checkMachines } from './check-machines';
 import { checkNames, checkTags } from './check-names';
 import { checkNetwork } from './check-network';
+import { checkWorkerPools } from './check-worker-pools';
 import { checkDnsLinks, respelled } from './dns-links';
 import { fields } from './fields';
 import { readManifestFolder } from '../install-config/manifest-folder';
@@ -46,6 +47,7 @@ const CHECKS = [
   checkNetwork,
   checkDnsLinks,
   checkMachines,
+  checkWorkerPools,
   checkLayers,
   checkCapabilities,
   checkInstallerInputs,

@@ -85,7 +85,7 @@ export const installConfigSchema = passThrough({
   controlPlane: poolSchema.prefault({}).describe('The three masters.'),
   compute: z
     .array(poolSchema)
-    .max(1, 'Give one pool, named worker. For infra nodes use the top-level `infra`.')
+    .max(1, 'Give one pool, named worker. For others use the top-level `workerPools` and `infra`.')
     .prefault([])
     .describe('The workers, which the cluster creates. 0 replicas makes a compact cluster.'),
   platform: z

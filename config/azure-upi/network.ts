@@ -4,6 +4,7 @@ import type { InstallConfig } from './install-config-schema';
 import type { Platform } from './platform-schema';
 import { machinesOf, poolOf } from './pools';
 import type { AzureUpiFile } from './schema';
+import { countsOf, takesAnyPod, workerPoolsOf } from './worker-pools';
 
 export interface ExistingNetwork {
   readonly group: string;
@@ -86,21 +87,22 @@ function partOf(range: string, length: number, index: number): string {
   return `${fromByteArray(parts).toString()}/${length}`;
 }
 
-/** The subnets of a network that is created: eighths of the first range, or more of a small one. */
-export function plannedSubnets({
+/** With a NAT gateway in each zone, the zones that have one. */
+export function gatewayZones({
   installConfig,
   infra,
-}: Pick<AzureUpiFile, 'installConfig' | 'infra'>): PlannedSubnet[] {
-  const { azure } = installConfig.platform;
+}: Pick<AzureUpiFile, 'installConfig' | 'infra'>): string[] | undefined {
+  if (installConfig.platform.azure.outboundType !== 'NATGatewayMultiZone') return undefined;
   const { zones } = machinesOf(installConfig, 'worker');
   const used = new Set([...(zones.length > 0 ? zones : ['1', '2', '3']), ...(infra?.zones ?? [])]);
-  const gateways =
-    azure.outboundType === 'NATGatewayMultiZone'
-      ? [...used]
-          .filter(Boolean)
-          .sort()
-          .map((zone) => ({ zone }))
-      : [usesNatGateway(azure) || hasIpv6(installConfig) ? {} : undefined];
+  return [...used].filter(Boolean).sort();
+}
+
+/** The subnets of a network that is created: eighths of the first range, or more of a small one. */
+export function plannedSubnets(file: Pick<AzureUpiFile, 'installConfig' | 'infra'>): PlannedSubnet[] {
+  const { installConfig } = file;
+  const { azure } = installConfig.platform;
+  const gateways = gatewayZones(file)?.map((zone) => ({ zone })) ?? [usesNatGateway(azure) || hasIpv6(installConfig) ? {} : undefined];
   const subnets = [
     { suffix: 'master-subnet', role: 'master' as const },
     ...gateways.map((natGateway, index) => ({
@@ -131,12 +133,18 @@ export function portsToOpen(
   config: InstallConfig,
   network: ExistingNetwork,
   infra?: AzureUpiFile['infra'],
+  workerPools?: AzureUpiFile['workerPools'],
 ): OpenPort[] {
   const from = config.publish === 'External' ? 'Internet' : 'VirtualNetwork';
   const { controlPlaneSubnet, computeSubnets } = network;
-  // The router runs on the masters only if there is no other node.
+  // The installer opens the masters to the router if `compute` has no machines.
   const isCompact = poolOf(config, 'worker').replicas === 0 && !infra;
-  const routers = isCompact ? [controlPlaneSubnet] : computeSubnets;
+  const ofPools = workerPoolsOf({ installConfig: config, workerPools })
+    .filter((pool) => takesAnyPod(pool) && countsOf(pool).most > 0)
+    .flatMap(({ subnet }) => subnet ?? computeSubnets);
+  const routers = [
+    ...new Set([...(isCompact ? [controlPlaneSubnet] : computeSubnets), ...(infra ? [] : ofPools)]),
+  ];
   return [
     { subnet: controlPlaneSubnet, port: 6443, from },
     { subnet: controlPlaneSubnet, port: 22623, from: 'VirtualNetwork' },

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { groupName, optionalGroupName, poolFields } from '../install-config/base-schema';
 import { passThrough } from '../install-config/pass-through';
 import { optionalChoice, optionalText } from '../install-config/values';
-import { diskSizeGB, machineSize, resourceName, subscriptionId, toggle, zones } from './values';
+import { diskSizeGB, diskType, machineSize, resourceName, subscriptionId, toggle, zones } from './values';
 
 const diskEncryptionSet = passThrough({
   subscriptionId: subscriptionId.optional().describe("Defaults to the cluster's."),
@@ -32,10 +32,7 @@ const osImage = passThrough({
 
 const osDisk = passThrough({
   diskSizeGB: diskSizeGB.describe('Defaults to 1024 on the control plane and 128 on workers.'),
-  diskType: z
-    .enum(['Premium_LRS', 'StandardSSD_LRS', 'Standard_LRS', ''])
-    .optional()
-    .describe('Defaults to Premium_LRS.'),
+  diskType: diskType.describe('Defaults to Premium_LRS.'),
   diskEncryptionSet: diskEncryptionSet.optional().describe('Encrypts the disk with your key.'),
   securityProfile: passThrough({
     securityEncryptionType: optionalChoice(['VMGuestStateOnly', 'DiskWithVMGuestState']).describe(

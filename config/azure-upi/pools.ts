@@ -26,7 +26,8 @@ export type Machines = MachineSettings & {
   readonly osDisk: { readonly diskSizeGB: number; readonly diskType: string };
 };
 
-const DEFAULT_DISK_GB = { master: 1024, worker: 128 };
+export const DEFAULT_DISK_GB = { master: 1024, worker: 128 };
+export const DEFAULT_DISK_TYPE = 'Premium_LRS';
 
 const FIRST_MARKETPLACE_RELEASE = '4.21';
 
@@ -55,7 +56,7 @@ export function machinesOf(
 ): Machines {
   const layers = layersOf(config, role);
   const merged = inherit<MachineSettings>(
-    { type: sizes[role], osDisk: { diskSizeGB: DEFAULT_DISK_GB[role], diskType: 'Premium_LRS' } },
+    { type: sizes[role], osDisk: { diskSizeGB: DEFAULT_DISK_GB[role], diskType: DEFAULT_DISK_TYPE } },
     ...layers,
   );
   // The installer takes each of these whole from one layer.
@@ -75,31 +76,6 @@ export function machinesOf(
       securityProfile: last(({ osDisk }) => osDisk?.securityProfile),
     },
   } as Machines;
-}
-
-/** Machines that the cluster makes itself. */
-export interface WorkerPool {
-  readonly name: string;
-  readonly replicas: number;
-  readonly type: string;
-  /** Empty leaves the choice to the installer. */
-  readonly zones: readonly string[];
-}
-
-export function workerPoolsOf({
-  installConfig,
-  infra,
-}: Pick<AzureUpiFile, 'installConfig' | 'infra'>): WorkerPool[] {
-  const { type, zones } = machinesOf(installConfig, 'worker');
-  const workers = {
-    name: 'worker',
-    replicas: poolOf(installConfig, 'worker').replicas,
-    type,
-    zones,
-  };
-  if (!infra) return [workers];
-  const own = { type: infra.type || type, zones: infra.zones?.length ? infra.zones : zones };
-  return [workers, { name: 'infra', replicas: infra.replicas, ...own }];
 }
 
 export function imageSourceOf(

@@ -3,7 +3,8 @@ import { ipv4Cidr } from '../cidr';
 import { privateDnsLinks } from './dns-links';
 import { installConfigSchema } from './install-config-schema';
 import { MASTERS } from './names';
-import { diskSizeGB, localPath, machineSize, publicAddress, subscriptionId, zones } from './values';
+import { diskSizeGB, diskType, localPath, machineSize, publicAddress, subscriptionId, zones } from './values';
+import { workerPools } from './worker-pool-schema';
 
 const tagKey = z
   .string()
@@ -63,9 +64,11 @@ export const azureUpiSchema = z.strictObject({
       type: machineSize.describe("The VM size. Defaults to the workers'."),
       zones: zones.describe("Defaults to the workers'."),
       diskSizeGB: diskSizeGB.describe("Defaults to the workers'."),
+      diskType: diskType.describe("Defaults to the workers', if the size takes it."),
     })
     .optional()
     .describe('Nodes that run only the router, the registry and monitoring.'),
+  workerPools: workerPools.optional().describe('Further pools of workers.'),
   bootstrap: z
     .strictObject({
       type: machineSize.describe("The VM size. Defaults to the control plane's."),
@@ -90,7 +93,7 @@ export const azureUpiSchema = z.strictObject({
   tags: z
     .record(tagKey, z.string().max(256))
     .default({})
-    .describe("Tags for Terraform's resources, in any cloud. Unlike userTags they can change."),
+    .describe("Tags for Terraform's resources and the workers, in any cloud. Unlike userTags they can change."),
   rebuildMasters: z
     .array(z.enum(MASTERS))
     .default([])

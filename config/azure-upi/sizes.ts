@@ -19,3 +19,18 @@ export function unrecordedDefaultSizes(architecture: Architecture): DefaultSizes
   if (architecture === 'arm64') return ARM64;
   return { master: 'Standard_D8s_v3', worker: 'Standard_D4s_v3' };
 }
+
+export interface SizeName {
+  readonly isArm: boolean;
+  /** The names of some old families do not say. */
+  readonly vCpus?: number;
+}
+
+/** Reads a name such as Standard_D8ps_v5: family, CPUs and feature letters. */
+export function readSizeName(size: string): SizeName | undefined {
+  const [, family = '', cpus, features = ''] =
+    /^Standard_([A-Z]+)(\d+)(?:-\d+)?([a-z]*)/.exec(size) ?? [];
+  if (!cpus) return undefined;
+  const isRank = /^(DS|GS?)$/.test(family) || (family === 'D' && !/_v[3-9]/.test(size));
+  return { isArm: features.includes('p'), vCpus: isRank ? undefined : Number(cpus) };
+}

@@ -20,6 +20,8 @@ export const zones = z
 
 export const diskSizeGB = z.int().min(0).max(4095).optional();
 
+export const diskType = z.enum(['Premium_LRS', 'StandardSSD_LRS', 'Standard_LRS', '']).optional();
+
 export const toggle = optionalChoice(['Enabled', 'Disabled']);
 
 export const localPath = z

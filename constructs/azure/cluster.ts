@@ -3,7 +3,7 @@ import { DataAzurermClientConfig } from '@cdktf/provider-azurerm/lib/data-azurer
 import type { AzurermProvider } from '@cdktf/provider-azurerm/lib/provider';
 import { dependable, type ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
-import { fields, OBSERVED_FIELDS } from '../../config/azure-upi/fields';
+import { derivedFields, fields, OBSERVED_FIELDS } from '../../config/azure-upi/fields';
 import { clusterGroupName } from '../../config/azure-upi/names';
 import {
   existingNetwork,
@@ -12,7 +12,7 @@ import {
   portsToOpen,
   type OpenPort,
 } from '../../config/azure-upi/network';
-import { workerPoolsOf, type WorkerPool } from '../../config/azure-upi/pools';
+import { workerPoolsOf, type WorkerPool } from '../../config/azure-upi/worker-pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
 import { fieldValues } from '../../config/fields';
 import type { FileOf } from '../../config/kinds';
@@ -89,7 +89,7 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
   /** The machines' managed identity, unless the config names others or none. */
   readonly identity?: IdentityRef;
   readonly masters: readonly MasterRef[];
-  /** As the cluster is installed with them. */
+  /** The workers, the infra nodes and `workerPools`, with their defaults. */
   readonly pools: readonly WorkerPool[];
   readonly addresses: ClusterAddresses;
   readonly apiUrl: string;
@@ -186,7 +186,7 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     this.apiUrl = `https://api.${domain}:6443`;
     this.consoleUrl = `https://console-openshift-console.apps.${domain}`;
     this.dnsRecords = infrastructure.dnsRecords;
-    this.portsToOpen = existing ? portsToOpen(installConfig, existing, config.infra) : [];
+    this.portsToOpen = existing ? portsToOpen(installConfig, existing, config.infra, config.workerPools) : [];
 
     this.finish({
       identity: `${domain} in ${azure.region}`,
@@ -267,7 +267,7 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     after: readonly ITerraformDependable[],
     covers: (path: string) => boolean,
   ): Guard {
-    const guarded = fieldValues(fields, this.config).filter(({ path }) => covers(path));
+    const guarded = [...fieldValues(fields, this.config), ...derivedFields(this.config)].filter(({ path }) => covers(path));
     return new Guard(this, id, {
       fields: guarded,
       isObserved: ({ path }) => OBSERVED_FIELDS.includes(path),

@@ -1,7 +1,6 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- a marketplace image needs no gallery */
 import type { ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
-import { plannedSubnets } from '../../config/azure-upi/network';
 import { imageSourceOf, machinesOf } from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
 import { Step } from '../core/step';
@@ -24,15 +23,7 @@ export interface Installation {
   readonly image: readonly ITerraformDependable[];
 }
 
-function subnetsByZone(config: AzureUpiConfig, infraID: string): ManifestSources['subnetsByZone'] {
-  if (config.installConfig.platform.azure.outboundType !== 'NATGatewayMultiZone') return undefined;
-  const zonal = plannedSubnets(config).flatMap(({ natGateway, suffix }) =>
-    natGateway?.zone ? [[natGateway.zone, `${infraID}-${suffix}`] as const] : [],
-  );
-  return Object.fromEntries(zonal);
-}
-
-export function manifestSources(config: AzureUpiConfig, infraID: string): ManifestSources {
+export function manifestSources(config: AzureUpiConfig): ManifestSources {
   const { installConfig, installConfigFile, pullSecretFile, credentialManifests } = config;
   const { infra, extraManifests, extraManifestsFolder } = config;
   return {
@@ -42,10 +33,10 @@ export function manifestSources(config: AzureUpiConfig, infraID: string): Manife
     credentialManifests,
     installer: installerOf(config),
     infra,
+    workerPools: config.workerPools,
     extraManifests,
     extraManifestsFolder,
     images: { master: imageSourceOf(config, 'master'), worker: imageSourceOf(config, 'worker') },
-    subnetsByZone: subnetsByZone(config, infraID),
   };
 }
 
@@ -60,7 +51,7 @@ export function addInstallation(
   const domain = `${installConfig.metadata.name}.${installConfig.baseDomain}`;
   const storage = new InstallStorage(scope, 'storage', { destination, domain, customerManagedKey });
 
-  const sources = manifestSources(config, destination.cluster.infraID);
+  const sources = manifestSources(config);
   const { installer, images } = sources;
   const ignition = new Step(scope, 'ignition', {
     step: azureSteps.ignition,

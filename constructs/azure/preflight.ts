@@ -28,7 +28,7 @@ export interface Preflight {
 /** Fetches the installer and judges the config. */
 export function addPreflight(scope: Construct, props: PreflightProps): Preflight {
   const { config, infraID, subscriptionId, mark, after } = props;
-  const sources = manifestSources(config, infraID);
+  const sources = manifestSources(config);
   const download = new Step(scope, 'installer', {
     step: azureSteps['fetch-installer'],
     input: sources.installer,

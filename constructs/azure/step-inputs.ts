@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { InstallConfig } from '../../config/azure-upi/install-config-schema';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
+import type { WorkerPoolFile } from '../../config/azure-upi/worker-pool-schema';
 import { HOSTED_CLOUD_NAMES } from '../../config/install-config/azure-cloud';
 import { isMapping } from '../../config/mapping';
 import { leftOut } from '../core/step-descriptor';
@@ -84,11 +85,10 @@ const imageSource = z.enum(['gallery', 'release', 'osImage']);
 const manifestSources = secretSources.extend({
   installer,
   infra: leftOut(checkedPart<NonNullable<AzureUpiConfig['infra']>>()),
+  workerPools: leftOut(z.array(checkedPart<WorkerPoolFile>())),
   extraManifests: optionalText,
   extraManifestsFolder: optionalText,
   images: z.object({ master: imageSource, worker: imageSource }),
-  /** With a NAT gateway in each zone, the workers' subnet for each. */
-  subnetsByZone: leftOut(z.record(text, text)),
 });
 export type ManifestSources = z.output<typeof manifestSources>;
 

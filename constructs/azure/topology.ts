@@ -1,7 +1,9 @@
 import { MASTERS } from '../../config/azure-upi/names';
 import { plannedSubnets } from '../../config/azure-upi/network';
-import { machinesOf, workerPoolsOf, type Role } from '../../config/azure-upi/pools';
+import { machinesOf, type Role } from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
+import { readSizeName } from '../../config/azure-upi/sizes';
+import { countsOf, workerPoolsOf, type WorkerPool } from '../../config/azure-upi/worker-pools';
 import { framed, INTERNET, type Box, type Topology } from '../core/topology';
 
 const PRIVATE_SOURCE =
@@ -14,6 +16,26 @@ export function openedTo(what: string, sources: readonly string[]): string[] {
     .map((source) => `${what}, from ${source === '*' ? 'any address' : source}`);
 }
 
+const range = (least: number, most: number): string =>
+  least === most ? `${least}` : `${least} to ${most}`;
+
+function machinesIn(pool: WorkerPool): string {
+  const { least, most } = countsOf(pool);
+  return `${range(least, most)} × ${pool.type}${pool.spot ? ' spot' : ''}`;
+}
+
+/** Each pool's machines, and the vCPUs of all. */
+function workerCounts(pools: readonly WorkerPool[]): Record<string, string> {
+  const vCpusOf = ({ type }: WorkerPool): number | undefined => readSizeName(type)?.vCpus;
+  const total = (bound: 'least' | 'most'): number =>
+    pools.reduce((sum, pool) => sum + countsOf(pool)[bound] * (vCpusOf(pool) ?? 0), 0);
+  const uncounted = pools.filter((pool) => !vCpusOf(pool)).map(({ name }) => `, without ${name}`);
+  return {
+    ...Object.fromEntries(pools.map((pool) => [pool.name, machinesIn(pool)])),
+    vCPUs: `${range(total('least'), total('most'))}${uncounted.join('')}`,
+  };
+}
+
 function networkBox(config: AzureUpiConfig): Box {
   const { installConfig } = config;
   const { type, zones } = machinesOf(installConfig, 'master');
@@ -22,9 +44,16 @@ function networkBox(config: AzureUpiConfig): Box {
     ({ zone }) => (zone ? `Zone ${zone}` : "The installer's zones"),
     (inZone) => inZone.map(({ name }) => ({ label: `${name}: ${type}` })),
   );
-  const pools = workerPoolsOf(config).map((pool) => ({
-    label: `${pool.name}: ${pool.replicas} × ${pool.type}${pool.zones.length > 0 ? `, zones ${pool.zones.join(' ')}` : ''}`,
-  }));
+  const pools = workerPoolsOf(config);
+  const boxOf = (pool: WorkerPool): Box => ({
+    label: `${pool.name}: ${machinesIn(pool)}${pool.zones.length > 0 ? `, zones ${pool.zones.join(' ')}` : ''}`,
+  });
+  const apart = framed(
+    pools.filter((pool) => pool.subnet),
+    (pool) => `Subnet ${pool.subnet}, existing`,
+    (inside) => inside.map(boxOf),
+  );
+  const together = pools.filter((pool) => !pool.subnet).map(boxOf);
   const created = installConfig.platform.azure.virtualNetwork ? [] : plannedSubnets(config);
   const subnet = (role: Role, title: string, parts: Box[]): Box => {
     const ranges = created.flatMap((one) => (one.role === role ? one.ranges : []));
@@ -32,7 +61,7 @@ function networkBox(config: AzureUpiConfig): Box {
   };
   return {
     label: 'Virtual network',
-    parts: [subnet('master', 'Control plane', masters), subnet('worker', 'Compute', pools)],
+    parts: [subnet('master', 'Control plane', masters), subnet('worker', 'Compute', together), ...apart],
   };
 }
 
@@ -48,9 +77,7 @@ export function topologyOf(config: AzureUpiConfig): Topology {
   const inside = {
     boxes: [internal, networkBox(config), ...hubs],
     links: [toMasters],
-    workers: Object.fromEntries(
-      workerPoolsOf(config).map((pool) => [pool.name, `${pool.replicas}`]),
-    ),
+    workers: workerCounts(workerPoolsOf(config)),
   };
   if (publish === 'External') {
     return {

@@ -1,7 +1,10 @@
 import { parseAllDocuments } from 'yaml';
+import { canonicalJson } from '../../config/fields';
 import { isAtLeast } from '../../config/install-config/release';
 import { UserError } from '../../config/problems';
 import { INFRASTRUCTURE, type Manifests } from './manifests';
+import type { Ref } from './objects';
+import { DEFAULT_ROUTER, type Placement } from './router';
 import { toYaml } from './yaml';
 
 export const INFRA_ROLE = 'node-role.kubernetes.io/infra';
@@ -9,6 +12,28 @@ const ROUTER_FILE = 'manifests/cluster-ingress-default-ingresscontroller.yaml';
 
 const nodeSelector = { [INFRA_ROLE]: '' };
 const tolerations = [{ key: INFRA_ROLE, operator: 'Exists', effect: 'NoSchedule' }];
+
+/** What puts a component's pods on the infra nodes, and the same in the router's words. */
+export const INFRA_PODS = { nodeSelector, tolerations };
+export const ON_INFRA: Placement = { nodeSelector: { matchLabels: nodeSelector }, tolerations };
+
+export const REGISTRY_CONFIG: Ref = {
+  apiVersion: 'imageregistry.operator.openshift.io/v1',
+  kind: 'Config',
+  name: 'cluster',
+};
+
+export const MONITORING_CONFIG: Ref = {
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  namespace: 'openshift-monitoring',
+  name: 'cluster-monitoring-config',
+};
+
+export const isOnInfra = (placement?: Placement): boolean =>
+  canonicalJson(placement) === canonicalJson(ON_INFRA);
+
+const headOf = ({ apiVersion, kind, ...metadata }: Ref): Manifest => ({ apiVersion, kind, metadata });
 
 interface Manifest {
   readonly apiVersion?: string;
@@ -59,30 +84,18 @@ function identify({ apiVersion, kind, metadata }: Manifest): string {
 
 /** The default router on infra nodes. A private cluster's installer has written one already. */
 function routerOnInfra(written: { spec?: object } = {}): object {
-  return {
-    apiVersion: 'operator.openshift.io/v1',
-    kind: 'IngressController',
-    metadata: { name: 'default', namespace: 'openshift-ingress-operator' },
-    spec: {
-      ...written.spec,
-      nodePlacement: { nodeSelector: { matchLabels: nodeSelector }, tolerations },
-    },
-  };
+  return { ...headOf(DEFAULT_ROUTER), spec: { ...written.spec, nodePlacement: ON_INFRA } };
 }
 
 /** The operator fills in the storage. */
 function registryOnInfra(): object {
-  return {
-    apiVersion: 'imageregistry.operator.openshift.io/v1',
-    kind: 'Config',
-    metadata: { name: 'cluster' },
-    spec: { managementState: 'Managed', replicas: 2, storage: {}, nodeSelector, tolerations },
-  };
+  const spec = { managementState: 'Managed', replicas: 2, storage: {}, ...INFRA_PODS };
+  return { ...headOf(REGISTRY_CONFIG), spec };
 }
 
 /** The operator refuses components that its release does not have. */
-function monitoringOnInfra(release: string): object {
-  const components = [
+export function monitoringComponents(release: string): string[] {
+  return [
     'alertmanagerMain',
     'kubeStateMetrics',
     'openshiftStateMetrics',
@@ -93,13 +106,9 @@ function monitoringOnInfra(release: string): object {
     isAtLeast(release, '4.16') ? 'metricsServer' : 'k8sPrometheusAdapter',
     ...(isAtLeast(release, '4.14') ? ['monitoringPlugin'] : []),
   ];
-  const config = Object.fromEntries(
-    components.map((name) => [name, { nodeSelector, tolerations }]),
-  );
-  return {
-    apiVersion: 'v1',
-    kind: 'ConfigMap',
-    metadata: { name: 'cluster-monitoring-config', namespace: 'openshift-monitoring' },
-    data: { 'config.yaml': toYaml(config) },
-  };
+}
+
+function monitoringOnInfra(release: string): object {
+  const config = Object.fromEntries(monitoringComponents(release).map((name) => [name, INFRA_PODS]));
+  return { ...headOf(MONITORING_CONFIG), data: { 'config.yaml': toYaml(config) } };
 }

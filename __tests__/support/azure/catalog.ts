@@ -172,7 +172,7 @@ export class Catalog {
           this.size((properties.hardwareProfile as { vmSize: string } | undefined)?.vmSize ?? '') ??
           [],
       );
-    return ['cores', ...new Set(this.sizes.map(({ family }) => family))].map((value) => ({
+    return ['cores', 'lowPriorityCores', ...new Set(this.sizes.map(({ family }) => family))].map((value) => ({
       name: {
         value,
         localizedValue: value === 'cores' ? 'Total Regional vCPUs' : `${value} vCPUs`,

@@ -56,6 +56,7 @@ export function offeredSizes(): Size[] {
   return [
     ...common,
     { ...size('B8ms', 'standardBSFamily', 8, 32), acceleratedNetworking: false },
+    size('NC8as_T4_v3', 'Standard NCASv3_T4 Family', 8, 56),
     { ...size('NP10s', 'standardNPSFamily', 10, 168), generations: 'V1' },
     { ...size('DC8as_v5', 'standardDCASv5Family', 8, 32), ...confidential },
     { ...size('EC8ads_v5', 'standardECADSv5Family', 8, 64), ...confidential },

@@ -1,9 +1,10 @@
 import type { AzureUpiConfig } from '../../../config/azure-upi/schema';
 import { mapValues } from '../../../config/mapping';
 import type { PartSpec } from './part-spec';
+import { pools } from './pools';
 import { version } from './version';
 
-const specs = { version };
+const specs = { pools, version };
 
 export type PartName = keyof typeof specs;
 

@@ -34,7 +34,7 @@ export function rangesOf({
   return addressPrefixes?.length ? addressPrefixes : addressPrefix ? [addressPrefix] : [];
 }
 
-function rangeProblems(
+export function rangeProblems(
   name: string,
   ranges: readonly string[],
   installConfig: NetworkSettings['installConfig'],
@@ -56,7 +56,7 @@ function rangeProblems(
   return problems;
 }
 
-async function closedPorts(arm: Arm, ports: number[], groupId?: string): Promise<number[]> {
+export async function closedPorts(arm: Arm, ports: number[], groupId?: string): Promise<number[]> {
   if (!groupId || ports.length === 0) return ports;
   const allowing = (await rulesOf(arm, groupId)).filter(
     (rule) => rule.properties.access === 'Allow',

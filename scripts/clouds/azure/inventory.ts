@@ -59,7 +59,8 @@ function isNamedFor(infraID: string, resource: Listed, machines: readonly Listed
     return [publicBalancerName(infraID), internalBalancerName(infraID)].includes(name);
   }
   if (isOfType(resource, 'availabilitySets')) return name.startsWith(`${infraID}_`);
-  const part = new RegExp(`^${infraID}-(bootstrap|(master|worker|infra)-.+)(-nic|_OSDisk)$`, 'i');
+  const ofPool = `.+-${resource.location}\\d?-[a-z0-9]{5}`;
+  const part = new RegExp(`^${infraID}-(bootstrap|(master|worker|infra)-.+|${ofPool})(-nic|_OSDisk)$`, 'i');
   return (
     isOfType(resource, 'disks', 'networkInterfaces') &&
     (part.test(name) ||

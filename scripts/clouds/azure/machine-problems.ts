@@ -1,6 +1,8 @@
+import { isBuiltIn, workerPoolsOf } from '../../../config/azure-upi/worker-pools';
 import type { Finding } from '../../doctor/check';
 import type { Arm } from './arm';
-import { machinesToCome, type MachineSources } from './doctor/machines';
+import { machinesToCome, type MachineGroup, type MachineSources } from './doctor/machines';
+import { subnetFindings } from './doctor/pool-subnets';
 import { quotaFindings } from './doctor/quota';
 import { offeredSizes, sizeFindings } from './doctor/sizes';
 
@@ -21,13 +23,33 @@ export async function machineFindings(
     offeredSizes(arm, config.installConfig.platform.azure.region),
     machinesToCome(arm, config, infraID),
   ]);
-  // A running cluster scales and resizes its own workers, so the file may no longer describe them.
-  const weighed = (findings: Finding[]): Finding[] =>
-    machines.isRunning ? findings.map((finding) => ({ ...finding, isWarning: true })) : findings;
-  return {
-    sizes: weighed(sizeFindings(config, machines.groups, offered)),
-    quota: weighed(await quotaFindings(arm, config, machines, offered)),
-  };
+  const judge = async (groups: readonly MachineGroup[]): Promise<MachineFindings> => ({
+    sizes: sizeFindings(config, groups, offered),
+    quota: await quotaFindings(arm, config, { ...machines, groups }, offered),
+  });
+  const all = await judge(machines.groups);
+  if (!machines.isRunning) return all;
+
+  // The install-config's pools may have been scaled or resized by hand, which a deploy leaves alone.
+  const certain = await judge(machines.groups.filter(({ pool }) => pool && !isBuiltIn(pool.name)));
+  const weighed = (key: keyof MachineFindings): readonly Finding[] =>
+    certain[key].some(({ isWarning }) => !isWarning)
+      ? certain[key]
+      : all[key].map((finding) => ({ ...finding, isWarning: true }));
+  return { sizes: weighed('sizes'), quota: weighed('quota') };
+}
+
+export interface Sentences {
+  readonly problems: string[];
+  readonly warnings: string[];
+}
+
+export function inSentences(findings: readonly Finding[]): Sentences {
+  const sentences = (areWarnings: boolean): string[] =>
+    findings
+      .filter(({ isWarning = false }) => isWarning === areWarnings)
+      .map(({ message, remedy = '' }) => `${message} ${remedy}`.trim());
+  return { problems: sentences(false), warnings: sentences(true) };
 }
 
 /** `machineFindings` as sentences, for a deploy step. */
@@ -35,11 +57,8 @@ export async function machineProblems(
   arm: Arm,
   config: MachineSources,
   infraID: string,
-): Promise<{ problems: string[]; warnings: string[] }> {
+): Promise<Sentences> {
   const { sizes, quota } = await machineFindings(arm, config, infraID);
-  const sentences = (areWarnings: boolean): string[] =>
-    [...sizes, ...quota]
-      .filter(({ isWarning = false }) => isWarning === areWarnings)
-      .map(({ message, remedy }) => `${message} ${remedy}`);
-  return { problems: sentences(false), warnings: sentences(true) };
+  const subnets = await subnetFindings(arm, config.installConfig, workerPoolsOf(config));
+  return inSentences([...sizes, ...quota, ...subnets]);
 }

@@ -1,4 +1,5 @@
 import type { AzureUpiConfig } from '../../../../config/azure-upi';
+import type { InstallConfig } from '../../../../config/azure-upi/install-config-schema';
 import { clusterGroupName } from '../../../../config/azure-upi/names';
 import {
   architectureOf,
@@ -7,46 +8,60 @@ import {
   type Machines,
 } from '../../../../config/azure-upi/pools';
 import type { DefaultSizes } from '../../../../config/azure-upi/sizes';
+import { countsOf, isBuiltIn, workerPoolsOf, type PoolSources, type WorkerPool } from '../../../../config/azure-upi/worker-pools';
 import { API } from '../api-versions';
 import type { Arm } from '../arm';
 import { defaultSizesOf, hasBooted, sizeOf, type Vm } from '../machines';
 
-export type MachineSources = Pick<AzureUpiConfig, 'installConfig' | 'bootstrap' | 'infra'>;
+export type MachineSources = PoolSources & Pick<AzureUpiConfig, 'bootstrap'>;
 
 export interface MachineGroup extends Machines {
-  /** As in the machines' names. */
-  readonly role: 'master' | 'bootstrap' | 'worker' | 'infra';
+  /** As in the machines' names: master, bootstrap, or the name of a pool. */
+  readonly role: string;
   readonly count: number;
+  /** How many more the autoscaler may add. */
+  readonly headroom?: number;
+  /** Absent on the control plane. */
+  readonly pool?: WorkerPool;
 }
 
-/** All the machines that run at once during an install. */
-export function machineGroups(
-  { installConfig, bootstrap, infra }: MachineSources,
-  defaults?: DefaultSizes,
-): MachineGroup[] {
+/** A pool's machines have the workers' settings, apart from its own. */
+export function workerGroup(installConfig: InstallConfig, pool: WorkerPool): MachineGroup {
+  const workers = machinesOf(installConfig, 'worker');
+  const { name, type, zones, diskSizeGB, diskType } = pool;
+  const { start, most } = countsOf(pool);
+  return {
+    ...workers,
+    pool,
+    role: name,
+    count: start,
+    headroom: most - start,
+    type,
+    zones: zones.filter(Boolean),
+    osDisk: { ...workers.osDisk, diskSizeGB, diskType },
+  } as MachineGroup;
+}
+
+const hasMachines = ({ count, headroom = 0 }: MachineGroup): boolean => count + headroom > 0;
+
+/** All the machines that run at once during an install, or that the autoscaler may add. */
+export function machineGroups(config: MachineSources, defaults?: DefaultSizes): MachineGroup[] {
+  const { installConfig, bootstrap } = config;
   const masters = machinesOf(installConfig, 'master', defaults);
-  const workers = machinesOf(installConfig, 'worker', defaults);
   const groups: MachineGroup[] = [
     { ...masters, role: 'master', count: poolOf(installConfig, 'master').replicas },
     { ...masters, role: 'bootstrap', count: 1, type: bootstrap.type || masters.type, zones: [] },
-    { ...workers, role: 'worker', count: poolOf(installConfig, 'worker').replicas },
-    {
-      ...workers,
-      role: 'infra',
-      count: infra?.replicas ?? 0,
-      type: infra?.type || workers.type,
-      zones: infra?.zones?.length ? infra.zones.filter(Boolean) : workers.zones,
-    },
+    ...workerPoolsOf(config, defaults).map((pool) => workerGroup(installConfig, pool)),
   ];
-  return groups.filter(({ count }) => count > 0);
+  return groups.filter(hasMachines);
 }
 
 export interface MachinesToCome {
   /** Whether the control plane has taken over from the bootstrap machine. */
   readonly isRunning: boolean;
   readonly groups: readonly MachineGroup[];
-  /** The size of each VM from an earlier attempt that the deploy deletes to make way for them. */
-  readonly replacedSizes: readonly string[];
+  /** The VMs that the deploy deletes to make way for them. */
+  readonly replaced: readonly { readonly type: string; readonly spot?: boolean }[];
 }
 
 /** What a deploy would add to the machines that the cluster has. */
@@ -61,26 +76,41 @@ export async function machinesToCome(
     `${arm.groupId(group)}/providers/Microsoft.Compute/virtualMachines`,
     API.compute,
   );
-  const withRole = (role: MachineGroup['role']): Vm[] =>
-    existing.filter(({ name }) => name.startsWith(`${infraID}-${role}`));
+  const withRole = (role: string): Vm[] => {
+    const isOwnPool = !['master', 'bootstrap'].includes(role) && !isBuiltIn(role);
+    // One pool's name may start another's.
+    const prefix = `${infraID}-${role}${isOwnPool ? `-${installConfig.platform.azure.region}` : ''}`;
+    return existing.filter(({ name }) => name.startsWith(prefix));
+  };
   const booted = withRole('master').filter(hasBooted);
   const isStarted = booted.length > 0;
   // Until a master has booted the bootstrap machine may be made anew, and from then on never.
-  const replaced = [
+  const failed = [
     ...withRole('master').filter((vm) => !hasBooted(vm)),
     ...(isStarted ? [] : withRole('bootstrap')),
   ];
-  const kept = {
-    master: booted.length,
-    bootstrap: isStarted ? 1 : 0,
-    worker: withRole('worker').length,
-    infra: withRole('infra').length,
+  const groups = machineGroups(config, defaultSizesOf(architectureOf(installConfig), booted));
+  const fits = (vm: Vm, { type }: MachineGroup): boolean =>
+    sizeOf(vm).toLowerCase() === type.toLowerCase();
+  const kept = (group: MachineGroup): number => {
+    if (group.pool) return withRole(group.role).filter((vm) => fits(vm, group)).length;
+    return group.role === 'master' ? booted.length : Number(isStarted);
   };
+  const resized = groups.flatMap((group) =>
+    (group.pool ? withRole(group.role) : [])
+      .filter((vm) => !fits(vm, group))
+      .map((vm) => ({ type: sizeOf(vm), spot: group.pool?.spot })),
+  );
   return {
     isRunning: isStarted && withRole('bootstrap').length === 0,
-    groups: machineGroups(config, defaultSizesOf(architectureOf(installConfig), booted))
-      .map((machines) => ({ ...machines, count: machines.count - kept[machines.role] }))
-      .filter(({ count }) => count > 0),
-    replacedSizes: replaced.map(sizeOf),
+    groups: groups
+      .map((group) => {
+        const missing = group.count - kept(group);
+        const headroom = Math.max((group.headroom ?? 0) + Math.min(missing, 0), 0);
+        return { ...group, count: Math.max(missing, 0), headroom };
+      })
+      .filter(hasMachines),
+    // The last machine of a roll still runs when its successor starts.
+    replaced: [...failed.map((vm) => ({ type: sizeOf(vm) })), ...resized.slice(1)],
   };
 }

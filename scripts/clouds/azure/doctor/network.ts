@@ -1,11 +1,13 @@
 import type { AzureUpiConfig } from '../../../../config/azure-upi';
 import { existingNetwork, usableAddresses } from '../../../../config/azure-upi/network';
+import { workerPoolsOf } from '../../../../config/azure-upi/worker-pools';
 import { isIpv6 } from '../../../../config/cidr';
 import { API } from '../api-versions';
 import type { Arm, ArmResource } from '../arm';
 import { networkProblems, rangesOf, type Subnet } from '../existing-network';
 import { asFindings, problem, type Finding } from '../../../doctor/check';
-import { machineGroups } from './machines';
+import { machineGroups, type MachineGroup } from './machines';
+import { subnetFindings } from './pool-subnets';
 
 interface Network extends ArmResource {
   readonly properties: { readonly subnets?: readonly Subnet[] };
@@ -54,11 +56,9 @@ export async function networkFindings(
             `Use one in ${azure.region}.`,
           ),
         ];
-  const count = (...roles: string[]): number =>
-    machineGroups(config).reduce(
-      (sum, group) => sum + (roles.includes(group.role) ? group.count : 0),
-      0,
-    );
+  const groups = machineGroups(config);
+  const count = (isCounted: (group: MachineGroup) => boolean): number =>
+    groups.filter(isCounted).reduce((sum, group) => sum + group.count, 0);
   for (const subnet of found.properties.subnets ?? []) {
     const holds = (names: readonly string[]): boolean =>
       names.some((name) => name.toLowerCase() === subnet.name.toLowerCase());
@@ -67,15 +67,18 @@ export async function networkFindings(
       holds(network.computeSubnets),
     ];
     // The internal load balancer takes an address beside the masters.
+    const shared = count(({ pool }) => Boolean(pool && !pool.subnet));
     const needed =
-      (isMasters ? count('master', 'bootstrap') + 1 : 0) +
-      (isWorkers ? Math.ceil(count('worker', 'infra') / network.computeSubnets.length) : 0);
-    if (isMasters || isWorkers) findings.push(...roomFindings(subnet, needed, infraID));
+      (isMasters ? count(({ pool }) => !pool) + 1 : 0) +
+      (isWorkers ? Math.ceil(shared / network.computeSubnets.length) : 0) +
+      count(({ pool }) => holds([pool?.subnet ?? '']));
+    if (needed > 0) findings.push(...roomFindings(subnet, needed, infraID));
   }
   const { problems, warnings } = await networkProblems(arm, network, { ...config, infraID });
   return [
     ...findings,
     ...asFindings(problems),
+    ...(await subnetFindings(arm, config.installConfig, workerPoolsOf(config))),
     ...warnings.map((message) => ({ message, isWarning: true })),
   ];
 }

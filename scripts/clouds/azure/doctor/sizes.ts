@@ -1,4 +1,5 @@
 import { architectureOf } from '../../../../config/azure-upi/pools';
+import { WORKER } from '../../../../config/azure-upi/worker-pools';
 import { usesAcceleratedNetworking } from '../../../../constructs/azure/machine-spec';
 import type { Arm } from '../arm';
 import { problem, type Finding } from '../../../doctor/check';
@@ -51,9 +52,9 @@ export async function offeredSizes(arm: Arm, region: string): Promise<Sizes> {
   };
 }
 
-/** Infra nodes with a size of their own get the disk, networking and zones that it supports. */
-function isFitted({ role }: MachineGroup, { infra }: MachineSources): boolean {
-  return role === 'infra' && Boolean(infra?.type);
+/** Other pools than the installer's get the networking and zones that their size supports. */
+function isFitted({ role, pool }: MachineGroup): boolean {
+  return Boolean(pool) && role !== WORKER;
 }
 
 function zoneFindings(group: MachineGroup, size: Size, subject: string): Finding[] {
@@ -82,17 +83,17 @@ function zoneFindings(group: MachineGroup, size: Size, subject: string): Finding
 function shortcomings(
   group: MachineGroup,
   { capabilities: has }: Size,
-  config: MachineSources,
+  config: Pick<MachineSources, 'installConfig'>,
 ): string[] {
   const isArm = architectureOf(config.installConfig) === 'arm64';
-  const isFixed = !isFitted(group, config);
+  const isFixed = !isFitted(group);
   const isControlPlane = ['master', 'bootstrap'].includes(group.role);
   const vCpus = isControlPlane ? 4 : 2;
   // For workers, the installer looks at the size itself.
   const isAccelerated = isControlPlane
     ? usesAcceleratedNetworking(group)
     : isFixed && group.vmNetworkingType === 'Accelerated';
-  const isPremium = isFixed && group.osDisk.diskType === 'Premium_LRS';
+  const isPremium = !group.pool?.adaptsDisk && group.osDisk.diskType === 'Premium_LRS';
   const needs: [isMet: boolean, what: string][] = [
     [Number(has.vCPUsAvailable ?? has.vCPUs) >= vCpus, `${vCpus} vCPUs`],
     [Number(has.MemoryGB) >= vCpus * GB_PER_VCPU, `${vCpus * GB_PER_VCPU} GB of memory`],
@@ -129,7 +130,7 @@ function confidentialFindings(group: MachineGroup, size: Size, subject: string):
 }
 
 export function sizeFindings(
-  config: MachineSources,
+  config: Pick<MachineSources, 'installConfig'>,
   groups: readonly MachineGroup[],
   sizes: Sizes,
 ): Finding[] {
@@ -147,7 +148,7 @@ export function sizeFindings(
       ];
     }
     const lacks = shortcomings(group, size, config);
-    const choosesZones = isFitted(group, config) && !config.infra?.zones?.some(Boolean);
+    const choosesZones = isFitted(group) && group.zones.length === 0;
     return [
       ...(lacks.length > 0
         ? [problem(`${subject} lacks what is needed: ${lacks.join(', ')}.`, remedy)]

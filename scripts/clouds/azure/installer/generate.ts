@@ -14,7 +14,7 @@ import { Installer } from '../../../openshift/installer';
 import type { Sizes } from '../doctor/sizes';
 import { releaseMarketplaceImage } from './images';
 import { forInstaller } from './install-config';
-import { requireGeneration2, writeMachineSets, type MachineSpec } from './machine-sets';
+import { requireGeneration2, requireRouterNodes, writeMachineSets, type MachineSpec } from './machine-sets';
 import type { InstallSecrets } from './secrets';
 import { writeSignIn } from './sign-in';
 
@@ -23,6 +23,8 @@ export interface Install extends ManifestSources {
   readonly secrets: InstallSecrets;
   readonly sizes: Sizes;
   readonly sshKey?: string;
+  /** For the workers. */
+  readonly tags?: Readonly<Record<string, string>>;
 }
 
 /** What Terraform needs to know of the installer's choices. */
@@ -61,6 +63,7 @@ async function withManifests<Result>(
     if (install.images.master !== 'osImage') {
       for (const master of masters) requireGeneration2(master, install.sizes);
     }
+    requireRouterNodes(install, Object.values(extra));
     writeMachineSets(manifests, { ...install, releaseImage });
     if (installConfig.platform.azure.userProvisionedDNS === 'Enabled') manifests.dropDnsZones();
     if (install.infra) {

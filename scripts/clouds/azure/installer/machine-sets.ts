@@ -1,55 +1,25 @@
 import { hasIpv6, subnetNames } from '../../../../config/azure-upi/network';
 import { machinesOf, type MarketplaceImage } from '../../../../config/azure-upi/pools';
+import { wantedPools, type WantedPools } from '../../../../config/azure-upi/wanted-pools';
+import { countsOf, takesAnyPod, WORKER, workerPoolsOf } from '../../../../config/azure-upi/worker-pools';
 import { isAtLeast } from '../../../../config/install-config/release';
 import { UserError } from '../../../../config/problems';
 import type { ClusterRef, ManifestSources } from '../../../../constructs/azure/step-inputs';
 import { machineSpec } from '../../../../constructs/azure/machine-spec';
 import type { Manifests } from '../../../openshift/manifests';
 import type { Sizes } from '../doctor/sizes';
-import { infraMachineSets } from './infra-machine-sets';
+import { CLUSTER_AUTOSCALER } from '../pools/autoscalers';
+import type { MachineSet, MachineSpec, ProviderSpec } from '../pools/objects';
+import { gatewayProblem, planPools } from '../pools/plan';
 import { KNOWN_SINCE } from './install-config';
 
-interface Labelled {
-  labels?: Record<string, string>;
-}
-
-interface Disk {
-  diskSizeGB: number;
-  managedDisk?: { storageAccountType?: string };
-}
-
-export interface ProviderSpec {
-  zone?: string;
-  subnet: string;
-  publicLoadBalancer?: string;
-  acceleratedNetworking?: boolean;
-  vmSize: string;
-  location: string;
-  osDisk: Disk;
-  dataDisks?: Disk[];
-  diagnostics?: { boot?: object };
-  image: Partial<MarketplaceImage> & { resourceID?: string; type?: string };
-}
-
-export interface MachineSpec {
-  metadata?: Labelled;
-  taints?: object[];
-  providerSpec: { value: ProviderSpec };
-}
-
-export interface MachineSet {
-  metadata: Labelled & { name: string };
-  spec: {
-    replicas: number;
-    selector: { matchLabels: Record<string, string> };
-    template: { metadata: Labelled; spec: MachineSpec };
-  };
-}
+export type { MachineSpec };
 
 export interface MachineSetSources extends ManifestSources {
   readonly cluster: ClusterRef;
   readonly sizes: Sizes;
   readonly releaseImage?: MarketplaceImage;
+  readonly tags?: Readonly<Record<string, string>>;
 }
 
 /** The gallery's image and the release's are of generation 2. */
@@ -88,38 +58,52 @@ function imageOf({ images, cluster, releaseImage }: MachineSetSources): Provider
 }
 
 /** Points a set at the image and the subnet that Terraform provides. */
-function place(spec: MachineSpec, sources: MachineSetSources): void {
-  const { value } = spec.providerSpec;
-  if (sources.images.worker !== 'osImage') {
-    requireGeneration2(spec, sources.sizes);
-    value.image = imageOf(sources);
-  }
+function place(value: ProviderSpec, sources: MachineSetSources, wanted: WantedPools): void {
+  if (sources.images.worker !== 'osImage') value.image = imageOf(sources);
   if (hasIpv6(sources.installConfig)) delete value.publicLoadBalancer;
-  if (!sources.subnetsByZone) return;
-  const subnet = sources.subnetsByZone[value.zone ?? ''];
-  if (!subnet) {
-    throw new UserError(
-      `NATGatewayMultiZone has no gateway for ${value.vmSize} in ${value.location}${value.zone ? `, zone ${value.zone}` : ', where that size has no zones'}. Name its zones, or use NATGatewaySingleZone.`,
-    );
-  }
-  value.subnet = subnet;
+  const problem = gatewayProblem(wanted, value.vmSize, value.zone ?? '');
+  if (problem) throw new UserError(problem);
+  value.subnet = wanted.subnetsByZone?.[value.zone ?? ''] ?? value.subnet;
 }
 
-/** Fits the workers' MachineSets to the infrastructure, and adds those of the infra nodes. */
+/** Fits the workers' MachineSets to the infrastructure, and adds the other pools and the autoscalers. */
 export function writeMachineSets(manifests: Manifests, sources: MachineSetSources): void {
-  const { infra, cluster, sizes } = sources;
+  const { cluster, sizes, images } = sources;
+  const wanted = wantedPools(sources, cluster.infraID);
   const workers = manifests.find<MachineSet>(/_worker-machineset-\d/);
   const sets = workers.map(([, set]) => set);
-  sets.forEach(({ spec }, position) =>
-    addNewerSettings(spec.template.spec.providerSpec.value, position, sources),
-  );
-  const size = infra?.type ? sizes(infra.type) : undefined;
-  const added = (infra ? infraMachineSets(sets, infra, cluster.infraID, size) : []).map(
-    (set, index) =>
-      [`openshift/99_openshift-cluster-api_infra-machineset-${index}.yaml`, set] as const,
-  );
-  for (const [file, set] of [...workers, ...added]) {
-    place(set.spec.template.spec, sources);
-    manifests.write(file, set);
+  sets.forEach(({ spec }, position) => {
+    const { value } = spec.template.spec.providerSpec;
+    addNewerSettings(value, position, sources);
+    place(value, sources, wanted);
+  });
+
+  const survey = { sets, machines: [], nodes: new Map<string, never>(), autoscalers: [] };
+  for (const { name, sets: plans, obstacle } of planPools({ wanted, survey, sizes, held: [] })) {
+    if (obstacle) throw new UserError(obstacle);
+    plans.forEach(({ live, wanted: set, wantedAutoscaler }, index) => {
+      if (!set) return;
+      if (images.worker !== 'osImage') requireGeneration2(set.spec.template.spec, sizes);
+      const stem = `openshift/99_openshift-cluster-api_${name}`;
+      const [file] = workers.find(([, one]) => one === live) ?? [];
+      manifests.write(file ?? `${stem}-machineset-${index}.yaml`, set);
+      if (!wantedAutoscaler) return;
+      manifests.write(`${stem}-autoscaler-${index}.yaml`, wantedAutoscaler);
+    });
   }
+  if (wanted.pools.some(({ autoscaling }) => autoscaling)) {
+    manifests.write('openshift/99_cluster-autoscaler.yaml', CLUSTER_AUTOSCALER);
+  }
+}
+
+/** The install would wait for a router that no node admits. */
+export function requireRouterNodes(sources: ManifestSources, extra: readonly string[]): void {
+  const pools = workerPoolsOf(sources);
+  const usesMasters = pools.some(({ name, replicas }) => name === WORKER && replicas === 0);
+  const hasNodes = pools.some((pool) => takesAnyPod(pool) && countsOf(pool).most > 0);
+  const isPlacedByUser = extra.some((text) => text.includes('IngressController'));
+  if (sources.infra || usesMasters || hasNodes || isPlacedByUser) return;
+  throw new UserError(
+    'Every pool has a taint, so the router has no node. Add a pool without taints, or `infra`.',
+  );
 }

@@ -1,8 +1,9 @@
 import type { PartName, Wanted } from '../../../../constructs/azure/running/parts';
 import type { Part } from './part';
+import { pools } from './pools';
 import { version } from './version';
 
 /** In the order in which a deploy applies them. An upgrade may need any of the others first. */
-const table: { readonly [Name in PartName]: Part<Wanted[Name]> } = { version };
+const table: { readonly [Name in PartName]: Part<Wanted[Name]> } = { pools, version };
 
 export const parts = Object.entries(table) as [PartName, Part<unknown>][];

@@ -99,10 +99,12 @@ function requireUsable(input: IgnitionInput, record: InstallRecord, booted: numb
 async function renew(arm: Arm, input: IgnitionInput, record?: InstallRecord): Promise<void> {
   const secrets = readSecrets(input, input.store.subscriptionId);
   const { clientId, clientSecret } = secrets.signIn;
+  const { pools } = input.wanted;
   const digests = {
     settings: settingsOf(input),
     controlPlane: controlPlaneOf(input),
-    secrets: digest(canonicalJson({ ...secrets, signIn: { clientId, clientSecret } })),
+    // After the masters have booted, an edit of the pools is applied once the cluster runs.
+    secrets: digest(canonicalJson({ ...secrets, signIn: { clientId, clientSecret }, pools })),
   };
   const isSame = record?.settings === digests.settings && record.secrets === digests.secrets;
   if (isSame && ageInHours(record) < FRESH_HOURS) return;
@@ -116,7 +118,7 @@ async function renew(arm: Arm, input: IgnitionInput, record?: InstallRecord): Pr
   const sshKey = input.installConfig.sshKey || publicKeyOf(await storedKey(store));
   const generatedAt = new Date().toISOString();
   const sizes = await offeredSizes(arm, input.installConfig.platform.azure.region);
-  const install = { ...input, cluster: input.store, secrets, sizes, sshKey };
+  const install = { ...input, cluster: input.store, secrets, sizes, sshKey, tags: pools.tags };
   const { files, ...handover } = await generateIgnition(install);
   // The record vouches for a whole set, so there is none while the files are being swapped.
   await writeRecord(arm, input.store, null);

@@ -1,0 +1,107 @@
+import type { CheckContext } from '../kind';
+import { LABEL_KEY, LABEL_KEY_REMEDY } from '../node-settings';
+import { repeats } from '../repeats';
+import { diskProblem, sizeProblem } from './check-machines';
+import { INFRA_ID_ENDING, infraIdPrefix } from './names';
+import { gatewayZones } from './network';
+import { architectureOf } from './pools';
+import type { AzureUpiFile } from './schema';
+import type { WorkerPoolFile } from './worker-pool-schema';
+import { INFRA, isBuiltIn, pathOf } from './worker-pools';
+
+type Report = CheckContext['report'];
+
+const LONGEST_NODE_NAME = 63;
+
+/** OpenShift sets these itself, and finds its nodes by them. */
+const SYSTEM_LABEL =
+  /^(node-role\.kubernetes\.io\/(master|control-plane|worker)$|(beta\.|node\.|topology\.)?kubernetes\.io\/|(machine|node)\.openshift\.io\/)/;
+
+const INFRA_ROLE = /^node-role\.kubernetes\.io\/infra$/;
+
+export function checkWorkerPools(file: AzureUpiFile, report: Report): void {
+  const { workerPools = [] } = file;
+  for (const [index, { name }] of repeats(workerPools, (pool) => pool.name)) {
+    const path = ['workerPools', index, 'name'];
+    report(path, `Two pools are named ${name}.`, 'Give each pool its own name.');
+  }
+  for (const [index, pool] of workerPools.entries()) {
+    const below: Report = (path, ...problem) => report(['workerPools', index, ...path], ...problem);
+    checkNodeSettings(pool, below);
+    if (isBuiltIn(pool.name)) checkBuiltIn(file, pool, below);
+    else for (const check of [checkName, checkMachines, checkPlace]) check(file, pool, below);
+  }
+}
+
+function checkNodeSettings(pool: WorkerPoolFile, report: Report): void {
+  const { name, labels, taints, autoscaling } = pool;
+  const isOwnRole = (key: string): boolean => name === INFRA && INFRA_ROLE.test(key);
+  for (const key of Object.keys(labels)) {
+    if (!LABEL_KEY.test(key)) report(['labels', key], 'This is no label key.', LABEL_KEY_REMEDY);
+    else if (SYSTEM_LABEL.test(key) || isOwnRole(key)) {
+      report(['labels', key], 'This label is reserved.', 'Use a prefix of your own, or none.');
+    }
+  }
+  for (const [index, { key }] of repeats(taints, (taint) => taint.key)) {
+    report(['taints', index, 'key'], `Two taints have the key ${key}.`, 'Remove one.');
+  }
+  const role = taints.findIndex(({ key }) => isOwnRole(key));
+  if (role >= 0) report(['taints', role, 'key'], 'Infra nodes have this taint.', 'Remove it.');
+  if (autoscaling && autoscaling.min > autoscaling.max) {
+    const message = `min ${autoscaling.min} is above max ${autoscaling.max}.`;
+    report(['autoscaling', 'min'], message, 'Lower min or raise max.');
+  }
+}
+
+function checkBuiltIn({ infra }: AzureUpiFile, pool: WorkerPoolFile, report: Report): void {
+  const { name } = pool;
+  if (name === INFRA && !infra) {
+    const remedy = 'Add `infra`, or choose another name.';
+    return report(['name'], 'This name stands for the top-level `infra`.', remedy);
+  }
+  for (const field of ['type', 'replicas', 'zones', 'diskSizeGB', 'diskType'] as const) {
+    if (pool[field] === undefined) continue;
+    const remedy = `Move it to ${pathOf(name, field)}, or give this pool another name.`;
+    report([field], `The pool ${name} has this setting elsewhere.`, remedy);
+  }
+  for (const field of ['spot', 'subnet'] as const) {
+    if (!pool[field]) continue;
+    report([field], `The pool ${name} cannot have this.`, 'Give this pool another name.');
+  }
+}
+
+function checkName(file: AzureUpiFile, { name }: WorkerPoolFile, report: Report): void {
+  if (/^(master|bootstrap)/.test(name)) {
+    report(['name'], "The control plane's machines are named so.", 'Choose another name.');
+  }
+  const { metadata, platform } = file.installConfig;
+  const infraID = file.infraID ?? `${infraIdPrefix(metadata.name)}-${'x'.repeat(INFRA_ID_ENDING)}`;
+  const node = `${infraID}-${name}-${platform.azure.region}1-xxxxx`;
+  const excess = node.length - LONGEST_NODE_NAME;
+  if (excess <= 0) return;
+  const message = `Node names such as ${node} would pass ${LONGEST_NODE_NAME} characters.`;
+  report(['name'], message, `Give at most ${name.length - excess} characters.`);
+}
+
+function checkMachines(file: AzureUpiFile, pool: WorkerPoolFile, report: Report): void {
+  if (!pool.type) report(['type'], 'Missing.', 'Give a size such as Standard_D8as_v5.');
+  if (pool.replicas === undefined && !pool.autoscaling) {
+    report(['replicas'], 'Missing.', 'Give the number of machines, or autoscaling.');
+  }
+  const size = sizeProblem(pool.type, 'worker', architectureOf(file.installConfig), pool.diskType);
+  if (size) report(['type'], ...size);
+  const disk = diskProblem(pool.diskSizeGB);
+  if (disk) report(['diskSizeGB'], ...disk);
+}
+
+function checkPlace(file: AzureUpiFile, { subnet, zones }: WorkerPoolFile, report: Report): void {
+  if (subnet && !file.installConfig.platform.azure.virtualNetwork) {
+    const remedy = 'Remove it, or install into an existing virtualNetwork.';
+    report(['subnet'], 'A network that is created has no further subnets.', remedy);
+  }
+  const served = gatewayZones(file);
+  const unserved = zones?.find((zone) => zone && served && !served.includes(zone));
+  if (!unserved) return;
+  const remedy = `Choose from the zones of the workers and infra nodes: ${served?.join(', ')}.`;
+  report(['zones'], `Zone ${unserved} has no NAT gateway.`, remedy);
+}

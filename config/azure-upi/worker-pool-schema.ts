@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { labelValue, taintList } from '../node-settings';
+import { diskSizeGB, diskType, machineSize, resourceName, zones } from './values';
+
+const MOST_POOLS = 100;
+
+const count = z.int('Give a whole number.').min(0, 'Give 0 or more.').max(2000);
+
+const workerPool = z.strictObject({
+  name: z
+    .string()
+    .regex(
+      /^[a-z]([a-z0-9-]*[a-z0-9])?$/,
+      'Use lower-case letters, digits and hyphens, with a letter first and no hyphen last.',
+    )
+    .describe(
+      'Identifies the pool. `worker` and `infra` give labels, taints and autoscaling to `compute[0]` and `infra`.',
+    ),
+  type: machineSize.describe('The VM size. Needed in a pool of your own.'),
+  replicas: count
+    .optional()
+    .describe('Machines in all, spread over the zones. With autoscaling, how many to start with.'),
+  zones: zones.describe("Defaults to those of the workers' zones that offer the size."),
+  diskSizeGB: diskSizeGB.describe('Defaults to that of `defaultMachinePlatform`, or 128.'),
+  diskType: diskType.describe(
+    'Defaults to that of `defaultMachinePlatform`, or Premium_LRS. A size without premium disks gets StandardSSD_LRS.',
+  ),
+  labels: z.record(z.string(), labelValue).default({}).describe('Kubernetes node labels.'),
+  taints: taintList.default([]).describe('Kubernetes node taints.'),
+  autoscaling: z
+    .strictObject({
+      min: count.describe('The fewest machines per zone.'),
+      max: count.min(1, 'Give 1 or more.').describe('The most machines per zone.'),
+    })
+    .optional()
+    .describe('Hands the count to the cluster autoscaler.'),
+  spot: z.boolean().optional().describe('Spot VMs, which Azure may take back at any time.'),
+  subnet: resourceName
+    .optional()
+    .describe("A subnet of the existing `virtualNetwork`, instead of the workers'."),
+});
+
+export const workerPools = z.array(workerPool).max(MOST_POOLS, `Give at most ${MOST_POOLS} pools.`);
+
+export type WorkerPoolFile = z.output<typeof workerPool>;

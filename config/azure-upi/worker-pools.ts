@@ -1,0 +1,142 @@
+import type { Taint } from '../node-settings';
+import { DEFAULT_DISK_GB, DEFAULT_DISK_TYPE, machinesOf, poolOf } from './pools';
+import type { AzureUpiFile } from './schema';
+import type { DefaultSizes } from './sizes';
+import type { WorkerPoolFile } from './worker-pool-schema';
+
+/** The pools of `installConfig.compute[0]` and of `infra`. */
+export const WORKER = 'worker';
+export const INFRA = 'infra';
+
+/** What a pool is taken to have until Azure has been asked. */
+export const USUAL_ZONE_COUNT = 3;
+
+export type PoolSources = Pick<AzureUpiFile, 'installConfig' | 'infra' | 'workerPools'>;
+
+/** Machines that the cluster makes itself, with a MachineSet for each zone. */
+export interface WorkerPool {
+  readonly name: string;
+  /** In all. With autoscaling, how many it starts with. */
+  readonly replicas: number;
+  readonly type: string;
+  /** Empty leaves the choice to the deploy that makes the pool. */
+  readonly zones: readonly string[];
+  readonly diskSizeGB: number;
+  readonly diskType: string;
+  /** Whether a size without premium disks gets a standard one. */
+  readonly adaptsDisk: boolean;
+  readonly labels: Readonly<Record<string, string>>;
+  readonly taints: readonly Taint[];
+  /** Per zone. */
+  readonly autoscaling?: { readonly min: number; readonly max: number };
+  readonly spot: boolean;
+  readonly subnet?: string;
+}
+
+export function isBuiltIn(name: string): boolean {
+  return name === WORKER || name === INFRA;
+}
+
+type NodeSettings = Pick<WorkerPool, 'name' | 'labels' | 'taints' | 'autoscaling' | 'spot'>;
+
+function nodeSettings(name: string, entry?: WorkerPoolFile): NodeSettings {
+  const { labels = {}, taints = [], autoscaling, spot = false } = entry ?? {};
+  return { name, labels, taints, autoscaling, spot };
+}
+
+function builtInPools(
+  { installConfig, infra, workerPools = [] }: PoolSources,
+  sizes?: DefaultSizes,
+): WorkerPool[] {
+  const settingsOf = (name: string): NodeSettings =>
+    nodeSettings(
+      name,
+      workerPools.find((entry) => entry.name === name),
+    );
+  const { type, zones, osDisk } = machinesOf(installConfig, 'worker', sizes);
+  const { diskSizeGB, diskType } = osDisk;
+  const { replicas } = poolOf(installConfig, 'worker');
+  const workers = { ...settingsOf(WORKER), replicas, type, zones, diskSizeGB, diskType };
+  if (!infra) return [{ ...workers, adaptsDisk: false }];
+  return [
+    { ...workers, adaptsDisk: false },
+    {
+      ...settingsOf(INFRA),
+      replicas: infra.replicas,
+      type: infra.type || type,
+      // Another size may lack some of the workers' zones.
+      zones: infra.zones?.length ? infra.zones : infra.type ? [] : zones,
+      diskSizeGB: infra.diskSizeGB || diskSizeGB,
+      diskType: infra.diskType || diskType,
+      adaptsDisk: Boolean(infra.type) && !infra.diskType,
+    },
+  ];
+}
+
+/**
+ * Every pool, in an order that the file's does not change.
+ * @param sizes for a cluster that exists, the defaults that it got
+ */
+export function workerPoolsOf(file: PoolSources, sizes?: DefaultSizes): WorkerPool[] {
+  const disk = file.installConfig.platform.azure.defaultMachinePlatform?.osDisk;
+  const own = (file.workerPools ?? [])
+    .filter(({ name }) => !isBuiltIn(name))
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .map((entry) => ({
+      ...nodeSettings(entry.name, entry),
+      replicas: entry.replicas ?? 0,
+      type: entry.type ?? '',
+      zones: (entry.zones ?? []).filter(Boolean),
+      diskSizeGB: entry.diskSizeGB || disk?.diskSizeGB || DEFAULT_DISK_GB.worker,
+      diskType: entry.diskType || disk?.diskType || DEFAULT_DISK_TYPE,
+      adaptsDisk: !entry.diskType,
+      subnet: entry.subnet,
+    }));
+  return [...builtInPools(file, sizes), ...own];
+}
+
+export interface Counts {
+  readonly least: number;
+  readonly start: number;
+  readonly most: number;
+}
+
+/** How many machines a pool has in all. */
+export function countsOf(
+  { replicas, autoscaling, zones }: WorkerPool,
+  zoneCount: number = zones.length || USUAL_ZONE_COUNT,
+): Counts {
+  if (!autoscaling) return { least: replicas, start: replicas, most: replicas };
+  const [least, most] = [autoscaling.min * zoneCount, autoscaling.max * zoneCount];
+  return { least, most, start: Math.min(Math.max(replicas, least), most) };
+}
+
+/** Whether pods without tolerations, such as the router's, can run in a pool. */
+export function takesAnyPod({ name, taints }: WorkerPool): boolean {
+  return name !== INFRA && taints.every(({ effect }) => effect === 'PreferNoSchedule');
+}
+
+export type PoolField = Exclude<keyof WorkerPool, 'name' | 'adaptsDisk'>;
+
+const COMPUTE = `installConfig.compute[${WORKER}]`;
+
+const IN_COMPUTE: Partial<Record<PoolField, string>> = {
+  replicas: 'replicas',
+  type: 'platform.azure.type',
+  zones: 'platform.azure.zones',
+  diskSizeGB: 'platform.azure.osDisk.diskSizeGB',
+  diskType: 'platform.azure.osDisk.diskType',
+};
+
+/** Where the file says it, such as `workerPools[gpu].type`. */
+export function pathOf(pool: string, field: PoolField): string {
+  const inCompute = IN_COMPUTE[field];
+  if (!inCompute || !isBuiltIn(pool)) return `workerPools[${pool}].${field}`;
+  return pool === WORKER ? `${COMPUTE}.${inCompute}` : `${INFRA}.${field}`;
+}
+
+/** Where the file names a whole pool. */
+export function pathOfPool(pool: string): string {
+  if (!isBuiltIn(pool)) return `workerPools[${pool}]`;
+  return pool === WORKER ? COMPUTE : INFRA;
+}

@@ -1,0 +1,37 @@
+import type { InstallConfig } from '../../../../config/azure-upi/install-config-schema';
+import { existingNetwork } from '../../../../config/azure-upi/network';
+import { takesAnyPod, type WorkerPool } from '../../../../config/azure-upi/worker-pools';
+import { asFindings, forEach, problem, warning, type Finding } from '../../../doctor/check';
+import { API } from '../api-versions';
+import type { Arm } from '../arm';
+import { closedPorts, rangeProblems, rangesOf, type Subnet } from '../existing-network';
+
+/** Checks the subnets that pools have for themselves. These keep their own security groups. */
+export async function subnetFindings(
+  arm: Arm,
+  installConfig: InstallConfig,
+  pools: readonly WorkerPool[],
+): Promise<Finding[]> {
+  const network = existingNetwork(installConfig.platform.azure);
+  if (!network) return [];
+  const id = arm.resourceId(network.group, 'Microsoft.Network/virtualNetworks', network.name);
+  return forEach(pools, async (pool) => {
+    const { subnet: name } = pool;
+    if (!name || network.computeSubnets.includes(name)) return [];
+    const subnet = (await arm.get<Subnet>(`${id}/subnets/${name}`, API.network))?.properties;
+    if (!subnet) {
+      const message = `The network ${network.name} in ${network.group} has no subnet ${name}.`;
+      return [problem(message, `Create it, or correct workerPools[${pool.name}].subnet.`)];
+    }
+    const ports = installConfig.publish === 'External' && takesAnyPod(pool) ? [80, 443] : [];
+    const closed = await closedPorts(arm, ports, subnet.networkSecurityGroup?.id);
+    const unreachable = warning(
+      `The subnet ${name} does not admit TCP ${closed.join(', ')} from the internet.`,
+      `Open it, unless the router stays off the pool ${pool.name}.`,
+    );
+    return [
+      ...asFindings(rangeProblems(name, rangesOf(subnet), installConfig)),
+      ...(closed.length > 0 ? [unreachable] : []),
+    ];
+  });
+}

@@ -1,0 +1,81 @@
+import type { WantedPools } from '../../../../config/azure-upi/wanted-pools';
+import { INFRA, pathOf, WORKER } from '../../../../config/azure-upi/worker-pools';
+import { offeredSizes, type Sizes } from '../doctor/sizes';
+import type { Difference, RunningCluster } from '../running/part';
+import { findMistagged } from './azure-tags';
+import { differencesOf, zonesOf } from './differences';
+import { hardwareOf } from './machine-set';
+import { inWords } from './marks';
+import { planPools, type PoolPlan } from './plan';
+import { refusalsOf } from './refusals';
+import { takeSurvey, type Survey } from './survey';
+
+export interface Assessment {
+  readonly survey: Survey;
+  readonly sizes: Sizes;
+  /** Only the pools that differ. */
+  readonly plans: readonly PoolPlan[];
+  readonly differences: Difference[];
+}
+
+const NO_SIZES: Sizes = () => undefined;
+
+async function tagDifferences(cluster: RunningCluster, { sets, marks }: PoolPlan): Promise<Difference[]> {
+  if (!marks) return [];
+  const machines = sets.flatMap((set) => (set.wanted ? set.machines : []));
+  const [first, ...others] = await findMistagged(cluster, machines, marks.tags);
+  if (!first) return [];
+  const where = `other tags on ${first.resource.name}${others.length > 0 ? ` and ${others.length} more` : ''}`;
+  return [{ field: 'tags', file: inWords(marks, 'tags'), cluster: where, isEdit: true }];
+}
+
+function placementDifferences({ name, pool, sets }: PoolPlan, { router }: Survey): Difference[] {
+  const hasInfra = name === INFRA && pool && sets.some(({ live }) => live);
+  if (!hasInfra || !router || router.spec?.nodePlacement) return [];
+  const cluster = 'the router may run on any worker';
+  return [{ field: INFRA, file: 'the router runs there', cluster, line: `# ${INFRA}: ${cluster}` }];
+}
+
+/** Infra nodes follow the workers' settings, so a line for those must not take them along. */
+function keepingInfra(difference: Difference, plans: readonly PoolPlan[]): Difference {
+  const infra = plans.find(({ name, pool }) => name === INFRA && pool);
+  const sets = infra?.sets.flatMap(({ live }) => live ?? []) ?? [];
+  const field = (['type', 'diskSizeGB', 'diskType', 'zones'] as const).find(
+    (key) => difference.field === pathOf(WORKER, key),
+  );
+  if (!sets[0] || !field) return difference;
+  const present = { ...hardwareOf(sets[0].spec.template), zones: zonesOf(sets) };
+  const own = difference.line ?? `${difference.field}: ${difference.cluster}`;
+  return { ...difference, line: `${own}\n${pathOf(INFRA, field)}: ${present[field]}` };
+}
+
+/**
+ * Compares the pools with the file. It only reads.
+ * @param held the fields that keep the value which the cluster has
+ */
+export async function assess(
+  cluster: RunningCluster,
+  wanted: WantedPools,
+  held: readonly string[] = [],
+): Promise<Assessment> {
+  const survey = await takeSurvey(cluster.kubernetes);
+  const planWith = (sizes: Sizes): PoolPlan[] => planPools({ wanted, survey, sizes, held });
+  const inPool = (plan: PoolPlan): Difference[] =>
+    [...differencesOf(plan, survey), ...placementDifferences(plan, survey)].filter(
+      ({ field }) => !held.includes(field),
+    );
+  // Azure's list of sizes is long, and matters only if something is to change.
+  const isSettled = planWith(NO_SIZES).every((plan) => inPool(plan).length === 0);
+  const sizes = isSettled ? NO_SIZES : await offeredSizes(cluster.arm, wanted.region);
+  const all = planWith(sizes);
+  const found = await Promise.all(
+    all.map(async (plan) => [...inPool(plan), ...(await tagDifferences(cluster, plan))]),
+  );
+  const refusals = isSettled ? [] : await refusalsOf(cluster.kubernetes, all, survey);
+  const differences = found.flat().map((difference) => {
+    const reason = refusals.find(({ fields }) => fields.includes(difference.field))?.reason;
+    const refusal = reason ? `${difference.field}: ${reason}` : difference.refusal;
+    return keepingInfra({ ...difference, refusal }, all);
+  });
+  return { survey, sizes, differences, plans: all.filter((_, at) => found[at]?.length) };
+}

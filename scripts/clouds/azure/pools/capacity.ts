@@ -1,0 +1,61 @@
+import { workerGroup, type MachineGroup } from '../doctor/machines';
+import { quotaFindings } from '../doctor/quota';
+import { sizeFindings, type Sizes } from '../doctor/sizes';
+import { subnetFindings } from '../doctor/pool-subnets';
+import type { Finding } from '../../../doctor/check';
+import type { RunningCluster } from '../running/part';
+import { hardwareOf, isSame } from './machine-set';
+import { isLeaving, zoneOf, type Machine } from './objects';
+import { growthOf, isOutdated, type PoolPlan, type SetPlan } from './plan';
+
+const toReplace = (set: SetPlan): Machine[] =>
+  set.machines.filter((machine) => isOutdated(machine, set) && machine.status?.nodeRef);
+
+function getsOtherMachines(set: SetPlan): boolean {
+  const { live, wanted } = set;
+  if (!live || !wanted) return Boolean(wanted);
+  const [was, is] = [live, wanted].map(({ spec }) => JSON.stringify(hardwareOf(spec.template)));
+  return !isSame(was, is) || growthOf(set) > 0 || toReplace(set).length > 0;
+}
+
+/** Why Azure would refuse a machine that these plans make. */
+export async function capacityFindings(
+  { arm, sources: { installConfig } }: RunningCluster,
+  plans: readonly PoolPlan[],
+  sizes: Sizes,
+): Promise<Finding[]> {
+  const config = { installConfig };
+  const groupsOf = (count: (set: SetPlan) => number): MachineGroup[] =>
+    plans.flatMap(({ pool, sets }) => {
+      const making = sets.filter(getsOtherMachines);
+      const wanted = making.flatMap((set) => set.wanted ?? []);
+      if (!pool || !wanted[0]) return [];
+      const { type, diskType } = hardwareOf(wanted[0].spec.template);
+      const zones = wanted.map(zoneOf).filter(Boolean);
+      const total = making.reduce((sum, set) => sum + count(set), 0);
+      const group = workerGroup(installConfig, { ...pool, type, diskType, zones });
+      const room = wanted.map(({ spec }) => (pool.autoscaling?.max ?? spec.replicas) - spec.replicas);
+      return { ...group, count: total, headroom: room.reduce((sum, one) => sum + one, 0) };
+    });
+  const added = (set: SetPlan): number => Math.max(growthOf(set), 0);
+  // One that is leaving has its successor already.
+  const successors = (set: SetPlan): number => toReplace(set).filter((one) => !isLeaving(one)).length;
+  const groups = groupsOf((set) => added(set) + successors(set));
+  if (groups.length === 0) return [];
+
+  // A roll needs the most either with its first new machine or with its last.
+  const sets = plans.flatMap((plan) => plan.sets);
+  const old = sets.flatMap(toReplace).map(hardwareOf);
+  const first = old.length > 0 && !sets.flatMap(toReplace).some(isLeaving) && sets.find(successors);
+  const moments = [
+    { groups, replaced: old.slice(1) },
+    ...(first ? [{ groups: groupsOf((set) => added(set) + Number(set === first)), replaced: [] }] : []),
+  ];
+  const quota = await Promise.all(moments.map((moment) => quotaFindings(arm, config, moment, sizes)));
+  const pools = plans.flatMap(({ pool, sets: own }) => (pool && own.some(getsOtherMachines) ? pool : []));
+  return [
+    ...sizeFindings(config, groups, sizes),
+    ...(quota.find((found) => found.some(({ isWarning }) => !isWarning)) ?? quota[0] ?? []),
+    ...(await subnetFindings(arm, installConfig, pools)),
+  ];
+}

@@ -1,0 +1,93 @@
+import type { WantedPools } from '../../../../config/azure-upi/wanted-pools';
+import type { WorkerPool } from '../../../../config/azure-upi/worker-pools';
+import { providerOf, type NodeTaint, type Template, type WorkerNode } from './objects';
+
+type Pairs = Readonly<Record<string, string>>;
+
+/** What can change on a machine while it runs. */
+export interface Marks {
+  readonly labels: Pairs;
+  readonly taints: readonly NodeTaint[];
+  readonly tags: Pairs;
+}
+
+export type MarkKind = keyof Marks;
+export type Keys = Readonly<Record<MarkKind, readonly string[]>>;
+
+/** Lists the keys that came from the file, so that one which has left it can be told from others'. */
+export const KEYS_ANNOTATION = 'openshift-cdktf/from-file';
+
+export function marksOfPool({ labels, taints }: WorkerPool, { tags }: WantedPools): Marks {
+  const written = taints.map(({ value, ...taint }) => (value ? { ...taint, value } : taint));
+  return { labels, taints: written, tags };
+}
+
+export function marksOfMachine(template: Template): Marks {
+  const { metadata, taints = [] } = template.spec;
+  return { labels: metadata?.labels ?? {}, taints, tags: providerOf(template).tags ?? {} };
+}
+
+export function marksOfNode({ metadata, spec }: WorkerNode): Marks {
+  return { labels: metadata.labels ?? {}, taints: spec?.taints ?? [], tags: {} };
+}
+
+export function keysOf({ labels, taints, tags }: Marks): Keys {
+  return {
+    labels: Object.keys(labels).sort(),
+    taints: taints.map(({ key }) => key).sort(),
+    tags: Object.keys(tags).sort(),
+  };
+}
+
+export function keysFromFile({ metadata }: Template): Keys {
+  const listed = JSON.parse(metadata.annotations?.[KEYS_ANNOTATION] ?? '{}') as Partial<Keys>;
+  return { labels: [], taints: [], tags: [], ...listed };
+}
+
+export function allKeys(a: Keys, b: Keys): Keys {
+  const both = (kind: MarkKind): string[] => [...new Set([...a[kind], ...b[kind]])].sort();
+  return { labels: both('labels'), taints: both('taints'), tags: both('tags') };
+}
+
+/** `live` with `wanted` in the place of all that has one of the keys. */
+export function overlay(live: Marks, ours: Keys, wanted: Marks): Marks {
+  const keys = allKeys(ours, keysOf(wanted));
+  const pairs = (kind: 'labels' | 'tags'): Pairs => ({
+    ...Object.fromEntries(Object.entries(live[kind]).filter(([key]) => !keys[kind].includes(key))),
+    ...wanted[kind],
+  });
+  const others = live.taints.filter(({ key }) => !keys.taints.includes(key));
+  return { labels: pairs('labels'), taints: [...others, ...wanted.taints], tags: pairs('tags') };
+}
+
+/** The marks with the given keys, as `oc` writes them. */
+export function inWords(marks: Marks, kind: MarkKind, keys: Keys = keysOf(marks)): string {
+  const entries =
+    kind === 'taints'
+      ? marks.taints.map(({ key, value = '', effect }) => [key, `${value}:${effect}`] as const)
+      : Object.entries(marks[kind]);
+  const shown = entries.filter(([key]) => keys[kind].includes(key)).map((pair) => pair.join('='));
+  return shown.sort().join(', ') || 'none';
+}
+
+const unlessEmpty = <Value extends object>(value: Value): Value | undefined =>
+  Object.keys(value).length > 0 ? value : undefined;
+
+/** A copy with the file's marks. It lists `listed` as the file's. */
+export function marked<Holder extends Template>(
+  holder: Holder,
+  wanted: Marks,
+  listed: Keys = keysOf(wanted),
+): Holder {
+  const { labels, taints, tags } = overlay(marksOfMachine(holder), keysFromFile(holder), wanted);
+  const copy = structuredClone(holder);
+  copy.spec.metadata = { ...copy.spec.metadata, labels: unlessEmpty({ ...labels }) };
+  copy.spec.taints = unlessEmpty([...taints]);
+  providerOf(copy).tags = unlessEmpty({ ...tags });
+
+  const { [KEYS_ANNOTATION]: earlier, ...others } = copy.metadata.annotations ?? {};
+  const hasAny = Object.values(listed).some((keys) => keys.length > 0);
+  const annotations = hasAny ? { ...others, [KEYS_ANNOTATION]: JSON.stringify(listed) } : others;
+  copy.metadata = { ...copy.metadata, annotations: unlessEmpty(annotations) };
+  return copy;
+}

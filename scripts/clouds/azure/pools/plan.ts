@@ -1,0 +1,243 @@
+import type { WantedPools } from '../../../../config/azure-upi/wanted-pools';
+import {
+  isBuiltIn,
+  pathOf,
+  pathOfPool,
+  WORKER,
+  type PoolField,
+  type WorkerPool,
+} from '../../../../config/azure-upi/worker-pools';
+import type { Size, Sizes } from '../doctor/sizes';
+import { machineAutoscaler } from './autoscalers';
+import {
+  hardwareOf,
+  isSame,
+  newMachineSet,
+  owned,
+  setName,
+  withHardware,
+  type Hardware,
+} from './machine-set';
+import { marked, marksOfPool, type Marks } from './marks';
+import {
+  isMarked,
+  membersOf,
+  OC,
+  POOL_LABEL,
+  providerOf,
+  zoneOf,
+  type Machine,
+  type MachineAutoscaler,
+  type MachineSet,
+} from './objects';
+import { countsFor } from './spread';
+import { poolOfSet, type Survey } from './survey';
+
+/** One MachineSet as it is and as it should be. */
+export interface SetPlan {
+  readonly name: string;
+  readonly live?: MachineSet;
+  readonly wanted?: MachineSet;
+  readonly machines: readonly Machine[];
+  /** The settings that the file decides. A machine that differs in one is replaced. */
+  readonly hardware: Partial<Hardware>;
+  readonly liveAutoscaler?: MachineAutoscaler;
+  readonly wantedAutoscaler?: MachineAutoscaler;
+}
+
+export interface PoolPlan {
+  readonly name: string;
+  /** Absent if the pool has left the file. */
+  readonly pool?: WorkerPool;
+  readonly marks?: Marks;
+  readonly sets: readonly SetPlan[];
+  /** Why the pool cannot get its sets. */
+  readonly obstacle?: string;
+}
+
+export interface Situation {
+  readonly wanted: WantedPools;
+  readonly survey: Survey;
+  readonly sizes: Sizes;
+  /** Fields that keep the value which the cluster has. */
+  readonly held: readonly string[];
+}
+
+export function isOutdated(machine: Machine, { hardware }: SetPlan): boolean {
+  const has = hardwareOf(machine);
+  return Object.entries(hardware).some(([key, value]) => !isSame(has[key as keyof Hardware], value));
+}
+
+/** How many machines a set gains, or if negative loses. */
+export const growthOf = ({ live, wanted }: SetPlan): number =>
+  (wanted?.spec.replicas ?? 0) - (live?.spec.replicas ?? 0);
+
+function setsOf(pool: string, { survey, wanted }: Situation): MachineSet[] {
+  return survey.sets
+    .filter((set) => poolOfSet(set, wanted) === pool)
+    .sort((a, b) => zoneOf(a).localeCompare(zoneOf(b)));
+}
+
+function planFor(name: string, { survey }: Situation, live?: MachineSet): SetPlan {
+  const liveAutoscaler = survey.autoscalers.find(({ spec }) => spec.scaleTargetRef.name === name);
+  return { name, live, machines: membersOf(name, survey.machines), hardware: {}, liveAutoscaler };
+}
+
+function usualZones(workers: readonly MachineSet[], size?: Size): readonly string[] {
+  const inherited = workers.map(zoneOf);
+  if (!size) return inherited.length > 0 ? inherited : [''];
+  const offered = size.zones.filter((zone) => !size.closedZones.includes(zone));
+  const shared = inherited.filter((zone) => offered.includes(zone));
+  return [shared, offered].find((zones) => zones.length > 0) ?? [''];
+}
+
+export function gatewayProblem(
+  { subnetsByZone, region }: WantedPools,
+  type: string,
+  zone: string,
+): string | undefined {
+  if (!subnetsByZone || subnetsByZone[zone]) return undefined;
+  return `NATGatewayMultiZone has no gateway for ${type} in ${region}${zone ? `, zone ${zone}` : ', where that size has no zones'}. Name its zones, or use NATGatewaySingleZone.`;
+}
+
+/** Works out the MachineSets and autoscalers of one pool of the file. */
+class PoolPlanner {
+  private readonly live: readonly MachineSet[];
+  private readonly workers: readonly MachineSet[];
+  private readonly type: string;
+
+  constructor(
+    private readonly pool: WorkerPool,
+    private readonly situation: Situation,
+  ) {
+    this.live = setsOf(pool.name, situation);
+    this.workers = setsOf(WORKER, situation);
+    const earlier = situation.wanted.earlierTypes[pool.name];
+    const peers = this.live.length > 0 ? this.live : this.workers;
+    const keeps = peers.some(({ spec }) => isSame(hardwareOf(spec.template).type, earlier));
+    this.type = earlier && keeps ? earlier : pool.type;
+  }
+
+  plan(): PoolPlan {
+    const { pool, live, situation } = this;
+    const { name } = pool;
+    const zones = this.zones();
+    const obstacle = zones.map((zone) => this.obstacleIn(zone)).find(Boolean);
+    if (obstacle) return { name, pool, sets: [], obstacle };
+
+    const marks = marksOfPool(pool, situation.wanted);
+    const kept = this.counted(zones.map((zone) => this.planZone(zone, marks)));
+    const surplus = live
+      .filter((set) => !zones.includes(zoneOf(set)))
+      .map((set) => planFor(set.metadata.name, situation, set));
+    return { name, pool, marks, sets: [...kept, ...surplus] };
+  }
+
+  private isHeld(field: PoolField): boolean {
+    return this.situation.held.includes(pathOf(this.pool.name, field));
+  }
+
+  private zones(): readonly string[] {
+    const { pool, live, situation } = this;
+    const isDoneWithout = pool.name === WORKER && !pool.autoscaling && live.length === 0;
+    if (isDoneWithout && (pool.replicas === 0 || this.isHeld('replicas'))) return [];
+    if (pool.zones.length > 0 && !this.isHeld('zones')) return pool.zones;
+    return live.length > 0 ? live.map(zoneOf) : usualZones(this.workers, situation.sizes(this.type));
+  }
+
+  private liveIn(zone: string): MachineSet | undefined {
+    return this.live.find((set) => zoneOf(set) === zone);
+  }
+
+  private modelFor(zone: string): MachineSet | undefined {
+    const boots = ({ spec }: MachineSet): boolean =>
+      providerOf(spec.template).userDataSecret?.name === 'worker-user-data';
+    return (
+      this.live[0] ??
+      this.workers.find((set) => zoneOf(set) === zone) ??
+      this.workers[0] ??
+      this.situation.survey.sets.find(boots)
+    );
+  }
+
+  private obstacleIn(zone: string): string | undefined {
+    if (this.liveIn(zone)) return undefined;
+    const { wanted, survey } = this.situation;
+    const name = setName(wanted, this.pool.name, zone);
+    if (survey.sets.some(({ metadata }) => metadata.name === name)) {
+      return `The MachineSet ${name} was made by hand. Give the pool another name, or hand the set over to it: ${OC} label machineset ${name} ${POOL_LABEL}=${this.pool.name}`;
+    }
+    if (!this.modelFor(zone)) {
+      return `The cluster has no MachineSet for workers, from which ${name} would take its image and network. Create one by hand.`;
+    }
+    return gatewayProblem(wanted, this.type, zone);
+  }
+
+  private subnetIn(zone: string, present: string): string {
+    const { subnetsByZone, workerSubnets } = this.situation.wanted;
+    const isWorkers = workerSubnets.some((name) => isSame(name, present));
+    const usual = subnetsByZone?.[zone] ?? (isWorkers ? present : workerSubnets[0]);
+    return this.pool.subnet ?? usual ?? present;
+  }
+
+  private planZone(zone: string, marks: Marks): SetPlan {
+    const { pool, situation, type } = this;
+    const { wanted, sizes } = situation;
+    const live = this.liveIn(zone);
+    const base = live ?? newMachineSet(this.modelFor(zone) as MachineSet, wanted, pool.name, zone);
+    const size = sizes(type);
+    const lacksPremium = size && size.capabilities.PremiumIO !== 'True';
+    const fallsBack = pool.adaptsDisk && lacksPremium && pool.diskType === 'Premium_LRS';
+    const subnet = this.subnetIn(zone, hardwareOf(base.spec.template).subnet);
+    const all = {
+      type,
+      diskSizeGB: pool.diskSizeGB,
+      diskType: fallsBack ? 'StandardSSD_LRS' : pool.diskType,
+      // The file has no word for these on the install-config's pools.
+      ...(!isBuiltIn(pool.name) && { spot: pool.spot, subnet }),
+    };
+    const hardware: Partial<Hardware> = Object.fromEntries(
+      Object.entries(all).filter(([field]) => !this.isHeld(field as PoolField)),
+    );
+    const settings = live ? hardware : { ...hardware, subnet };
+    const template = marked(withHardware(base.spec.template, settings, size, wanted), marks);
+    const set = owned({ ...base, spec: { ...base.spec, template } }, pool.name);
+    const plan = planFor(set.metadata.name, situation, live);
+    const isHeld = this.isHeld('autoscaling');
+    const wantedAutoscaler = isHeld ? plan.liveAutoscaler : machineAutoscaler(set, pool);
+    return { ...plan, wanted: set, hardware, wantedAutoscaler };
+  }
+
+  private counted(plans: readonly SetPlan[]): SetPlan[] {
+    const { pool, live } = this;
+    const present = live.reduce((sum, { spec }) => sum + spec.replicas, 0);
+    const counts = countsFor(
+      plans.map((plan) => plan.live?.spec.replicas),
+      this.isHeld('replicas') || this.isHeld('autoscaling') ? present : pool.replicas,
+      this.isHeld('autoscaling') ? undefined : pool.autoscaling,
+    );
+    return plans.map((plan, index) => {
+      const set = plan.wanted as MachineSet;
+      return { ...plan, wanted: { ...set, spec: { ...set.spec, replicas: counts[index] ?? 0 } } };
+    });
+  }
+}
+
+/** The autoscalers that someone else has put on a pool's sets. */
+export function foreignAutoscalers({ sets }: PoolPlan): MachineAutoscaler[] {
+  return sets.flatMap(({ liveAutoscaler: one }) => (one && !isMarked(one) ? one : []));
+}
+
+/** The pools of the file, and those of ours that have left it. It reads and changes nothing. */
+export function planPools(situation: Situation): PoolPlan[] {
+  const { wanted, survey, held } = situation;
+  const inCluster = new Set(survey.sets.flatMap((set) => poolOfSet(set, wanted) ?? []));
+  const dropped = [...inCluster]
+    .filter((name) => !wanted.pools.some((pool) => pool.name === name))
+    .map((name) => ({
+      name,
+      sets: setsOf(name, situation).map((set) => planFor(set.metadata.name, situation, set)),
+    }));
+  const planned = wanted.pools.map((pool) => new PoolPlanner(pool, situation).plan());
+  return [...planned, ...dropped].filter(({ name }) => !held.includes(pathOfPool(name)));
+}

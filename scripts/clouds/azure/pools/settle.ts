@@ -1,0 +1,87 @@
+import { INFRA } from '../../../../config/azure-upi/worker-pools';
+import { moveWorkloads } from '../../../openshift/move-workloads';
+import type { Kubernetes } from '../../../openshift/kubernetes';
+import { mergePatch } from '../../../openshift/merge-patch';
+import { refOf } from '../../../openshift/objects';
+import type { RunningCluster } from '../running/part';
+import { boundsOf, CLUSTER_AUTOSCALER } from './autoscalers';
+import { hasFailed, isMarked, type MachineSet } from './objects';
+import { growthOf, type PoolPlan, type SetPlan } from './plan';
+import { roll, tidyUp } from './roll';
+import { markRunning } from './running-machines';
+import type { Survey } from './survey';
+import { waitForDepartures, waitForNodes } from './waits';
+
+/** Writes all but a lower count, which has to wait until the new nodes are there. */
+async function grow(kubernetes: Kubernetes, plan: SetPlan): Promise<void> {
+  const { name, live, wanted } = plan;
+  if (!wanted) return;
+  if (growthOf(plan) > 0 || !live) console.log(`Setting ${name} to ${wanted.spec.replicas} machines.`);
+  if (!live) return void (await kubernetes.create(wanted));
+  const replicas = Math.max(live.spec.replicas, wanted.spec.replicas);
+  const patch = mergePatch(live, { ...wanted, spec: { ...wanted.spec, replicas } });
+  if (patch.spec) await kubernetes.patch(refOf(live), patch);
+}
+
+async function shrink(kubernetes: Kubernetes, plan: SetPlan): Promise<void> {
+  const { name, live, wanted } = plan;
+  if (growthOf(plan) < 0) {
+    const replicas = wanted?.spec.replicas ?? 0;
+    console.log(`Setting ${name} to ${replicas} machines.`);
+    await kubernetes.patch(refOf(live as MachineSet), { spec: { replicas } });
+  }
+  await waitForDepartures(kubernetes, name);
+  // Only now, so that a plan sees the set for as long as it has machines.
+  if (live && !wanted) await kubernetes.remove(refOf(live));
+}
+
+async function setAutoscalers(
+  kubernetes: Kubernetes,
+  sets: readonly SetPlan[],
+  { autoscalers, clusterAutoscaler }: Survey,
+): Promise<void> {
+  const dropped = sets.flatMap((set) => (set.wantedAutoscaler ? [] : (set.liveAutoscaler ?? [])));
+  const isNeeded =
+    sets.some((set) => set.wantedAutoscaler) || autoscalers.some((one) => !dropped.includes(one));
+  const isOurs = sets.some(({ wantedAutoscaler: one }) => one && isMarked(one));
+  if (!clusterAutoscaler && isOurs) {
+    await kubernetes.create(CLUSTER_AUTOSCALER);
+  } else if (clusterAutoscaler && isMarked(clusterAutoscaler) && !isNeeded) {
+    await kubernetes.remove(refOf(clusterAutoscaler));
+  }
+  for (const autoscaler of dropped) await kubernetes.remove(refOf(autoscaler));
+  for (const { liveAutoscaler: live, wantedAutoscaler: wanted } of sets) {
+    if (!wanted || boundsOf(live) === boundsOf(wanted)) continue;
+    await (live ? kubernetes.patch(refOf(live), { spec: wanted.spec }) : kubernetes.create(wanted));
+  }
+}
+
+/** Carries out the plans. Capacity is added before any is taken away. Run again, it carries on. */
+export async function settle(
+  cluster: RunningCluster,
+  plans: readonly PoolPlan[],
+  survey: Survey,
+): Promise<void> {
+  const { kubernetes } = cluster;
+  const sets = plans.flatMap((plan) => plan.sets);
+  const kept = sets.filter(({ wanted }) => wanted);
+  for (const set of sets) {
+    await grow(kubernetes, set);
+    await tidyUp(kubernetes, set);
+  }
+  await setAutoscalers(kubernetes, sets, survey);
+  for (const { name, machines } of kept) {
+    const joined = machines.filter((machine) => machine.status?.nodeRef && !hasFailed(machine));
+    const known = new Set(joined.map(({ metadata }) => metadata.name));
+    await waitForNodes(kubernetes, name, ({ metadata }) => !known.has(metadata.name));
+  }
+
+  const infra = plans.find(({ name }) => name === INFRA);
+  if (infra?.pool) await moveWorkloads(kubernetes, 'onto');
+  for (const plan of plans) await markRunning(cluster, plan);
+  if (infra && !infra.pool) await moveWorkloads(kubernetes, 'off');
+  for (const set of sets) await shrink(kubernetes, set);
+  await roll(kubernetes, kept, survey);
+  // Older releases tag a new VM, but not its parts.
+  for (const plan of plans) await markRunning(cluster, plan);
+}

@@ -1,0 +1,26 @@
+import type { WorkerPool } from '../../../../config/azure-upi/worker-pools';
+
+/**
+ * The machines for each of a pool's zones. As few as possible come or go, so zones that are
+ * uneven stay so while the total is right.
+ * @param present each zone's count, or undefined for a new zone
+ */
+export function countsFor(
+  present: readonly (number | undefined)[],
+  total: number,
+  bounds: WorkerPool['autoscaling'],
+): number[] {
+  const zones = present.length;
+  // As in the installer, the first zones take what does not divide.
+  const counts = present.map((count, at) => count ?? Math.floor((total + zones - 1 - at) / zones));
+  // The autoscaler does not bring a count back within its bounds.
+  if (bounds) return counts.map((count) => Math.min(Math.max(count, bounds.min), bounds.max));
+
+  const excess = zones > 0 ? counts.reduce((sum, count) => sum + count, 0) - total : 0;
+  for (let moved = 0; moved < Math.abs(excess); moved++) {
+    const at =
+      excess > 0 ? counts.lastIndexOf(Math.max(...counts)) : counts.indexOf(Math.min(...counts));
+    counts[at] = (counts[at] as number) - Math.sign(excess);
+  }
+  return counts;
+}
