@@ -162,6 +162,22 @@ describeWithTools('doctor on Azure', () => {
     expect(code).toBe(0);
   });
 
+  test('a pool that is added to a running cluster needs its size and quota', async () => {
+    const [master, worker] = ['Standard_D8as_v5', 'Standard_D4as_v5'];
+    addMachines({ 'master-0': master, 'master-1': master, 'master-2': master });
+    addMachines({ 'worker-a': worker, 'worker-b': worker, 'worker-c': worker });
+    addMachines({ 'gpu-centralus1-aaaaa': 'Standard_NC8as_T4_v3' });
+    azure.catalog.limits['Standard NCASv3_T4 Family'] = 16;
+    const gpu = { name: 'gpu', type: 'Standard_NC8as_T4_v3', zones: ['1'] };
+    const checksOf = async (...workerPools: object[]) => (await doctor(fileWith({ workerPools }), azure)).checks;
+    expect(await checksOf({ ...gpu, replicas: 3 }, { name: 'new', type: 'Standard_D4s_v9', replicas: 1 })).toMatchObject({
+      'VM sizes': fails('the new size, is not offered'),
+      'vCPU quota': fails('needs 16', '8 of 16'),
+    });
+    const scaled = await checksOf({ ...gpu, autoscaling: { min: 2, max: 4 } });
+    expect(scaled['vCPU quota']).toEqual(warns('Scaled to its max, the cluster needs 24'));
+  });
+
   test('a quota that may not be read only warns', async () => {
     azure.intercept({ path: /usages$/ }, { status: 403 });
     expect((await doctor(fileWith(), azure)).checks['vCPU quota']).toEqual(warns('usages/read'));
