@@ -72,9 +72,9 @@ describe('review', () => {
   const file = clusterFile('examples/azure-worker-pools.yaml');
   const data = (settings: object): Change => (f) => Object.assign(f.workerPools[2], settings);
 
-  test.each<[string, Change, string, string?]>([
-    ['reordering', (f) => f.workerPools.reverse(), 'none'],
-    ['more machines, a label and a taint', data({ replicas: 4, labels: {}, taints: [taint] }), 'in place'],
+  test.each<[string, Change, string, string]>([
+    ['reordering', (f) => f.workerPools.reverse(), 'none', ''],
+    ['more machines, a label and a taint', data({ replicas: 4, labels: {}, taints: [taint] }), 'in place', ''],
     ['a size', data({ type: 'Standard_E16s_v5' }), 'disrupt', 'pool data, each drained and replaced'],
     ['fewer machines', data({ replicas: 2 }), 'disrupt', 'that the pool data loses'],
     ['a taint that evicts', data({ taints: [{ ...taint, effect: 'NoExecute' }] }), 'disrupt', 'NoExecute'],

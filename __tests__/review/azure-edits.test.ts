@@ -14,12 +14,12 @@ test('asking for a master to be rebuilt is listed as a loss, and taking that bac
   expect(reviewOf(rebuilding, (f) => delete f.rebuildMasters).stacks[0]!.findings).toEqual([]);
 });
 
-test('a tag shows as its step, and starts no master', () => {
+test('a tag shows as its steps, and starts no master', () => {
   const [review] = reviewOf(file, (f) => (f.tags = { team: 'web' })).stacks;
   const replaced = review!.resources.filter(({ action }) => action === 'replace');
   expect([review!.verdict, replaced.map(({ step }) => step)]).toEqual([
     'in place',
-    ['azure/write-own-tags'],
+    ['azure/write-own-tags', 'azure/follow-file'],
   ]);
 });
 

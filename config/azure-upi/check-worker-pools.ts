@@ -20,7 +20,7 @@ const SYSTEM_LABEL =
 const INFRA_ROLE = /^node-role\.kubernetes\.io\/infra$/;
 
 export function checkWorkerPools(file: AzureUpiFile, report: Report): void {
-  const { workerPools = [] } = file;
+  const { workerPools } = file;
   for (const [index, { name }] of repeats(workerPools, (pool) => pool.name)) {
     const path = ['workerPools', index, 'name'];
     report(path, `Two pools are named ${name}.`, 'Give each pool its own name.');

@@ -83,6 +83,8 @@ function resolve(file: AzureUpiFile, context: CheckContext): AzureUpiConfig {
   const certificates = readableCertificates(installConfig.additionalTrustBundle);
   return {
     ...file,
+    // So that reordering them changes nothing.
+    workerPools: file.workerPools.toSorted((a, b) => (a.name < b.name ? -1 : 1)),
     installConfig: withhold({
       ...installConfig,
       controlPlane: { ...installConfig.controlPlane, name: 'master', architecture },

@@ -68,7 +68,7 @@ export const azureUpiSchema = z.strictObject({
     })
     .optional()
     .describe('Nodes that run only the router, the registry and monitoring.'),
-  workerPools: workerPools.optional().describe('Further pools of workers.'),
+  workerPools: workerPools.default([]).describe('Further pools of workers.'),
   bootstrap: z
     .strictObject({
       type: machineSize.describe("The VM size. Defaults to the control plane's."),

@@ -11,7 +11,7 @@ export const INFRA = 'infra';
 /** What a pool is taken to have until Azure has been asked. */
 export const USUAL_ZONE_COUNT = 3;
 
-export type PoolSources = Pick<AzureUpiFile, 'installConfig' | 'infra' | 'workerPools'>;
+export type PoolSources = Pick<AzureUpiFile, 'installConfig' | 'infra'> & Partial<Pick<AzureUpiFile, 'workerPools'>>;
 
 /** Machines that the cluster makes itself, with a MachineSet for each zone. */
 export interface WorkerPool {
@@ -74,14 +74,13 @@ function builtInPools(
 }
 
 /**
- * Every pool, in an order that the file's does not change.
+ * Every pool, the install-config's first.
  * @param sizes for a cluster that exists, the defaults that it got
  */
 export function workerPoolsOf(file: PoolSources, sizes?: DefaultSizes): WorkerPool[] {
   const disk = file.installConfig.platform.azure.defaultMachinePlatform?.osDisk;
   const own = (file.workerPools ?? [])
     .filter(({ name }) => !isBuiltIn(name))
-    .sort((a, b) => (a.name < b.name ? -1 : 1))
     .map((entry) => ({
       ...nodeSettings(entry.name, entry),
       replicas: entry.replicas ?? 0,

@@ -31,6 +31,7 @@ export type Sizes = (name: string) => Size | undefined;
 
 const SKUS_API = '2021-07-01';
 const GB_PER_VCPU = 4;
+const WINDOWS_ONLY_FAMILY = 'standardNVSv4Family';
 
 export async function offeredSizes(arm: Arm, region: string): Promise<Sizes> {
   const filter = encodeURIComponent(`location eq '${region}'`);
@@ -82,7 +83,7 @@ function zoneFindings(group: MachineGroup, size: Size, subject: string): Finding
 /** What the machines need of their size and it lacks. */
 function shortcomings(
   group: MachineGroup,
-  { capabilities: has }: Size,
+  { capabilities: has, family }: Size,
   config: Pick<MachineSources, 'installConfig'>,
 ): string[] {
   const isArm = architectureOf(config.installConfig) === 'arm64';
@@ -99,6 +100,7 @@ function shortcomings(
     [Number(has.MemoryGB) >= vCpus * GB_PER_VCPU, `${vCpus * GB_PER_VCPU} GB of memory`],
     [(has.CpuArchitectureType === 'Arm64') === isArm, `an ${isArm ? 'arm64' : 'amd64'} processor`],
     [has.HyperVGenerations?.includes('V2') ?? false, 'generation 2 images'],
+    [family !== WINDOWS_ONLY_FAMILY, 'support for Linux'],
     [!isPremium || has.PremiumIO === 'True', 'premium disks'],
     [!group.encryptionAtHost || has.EncryptionAtHostSupported === 'True', 'encryption at host'],
     [

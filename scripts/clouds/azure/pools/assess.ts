@@ -13,10 +13,14 @@ import { takeSurvey, type Survey } from './survey';
 export interface Assessment {
   readonly survey: Survey;
   readonly sizes: Sizes;
+  readonly held: readonly string[];
   /** Only the pools that differ. */
   readonly plans: readonly PoolPlan[];
   readonly differences: Difference[];
 }
+
+/** Where the router, the registry and monitoring run. */
+export const INFRA_WORKLOADS = `${INFRA} workloads`;
 
 const NO_SIZES: Sizes = () => undefined;
 
@@ -33,7 +37,7 @@ function placementDifferences({ name, pool, sets }: PoolPlan, { router }: Survey
   const hasInfra = name === INFRA && pool && sets.some(({ live }) => live);
   if (!hasInfra || !router || router.spec?.nodePlacement) return [];
   const cluster = 'the router may run on any worker';
-  return [{ field: INFRA, file: 'the router runs there', cluster, line: `# ${INFRA}: ${cluster}` }];
+  return [{ field: INFRA_WORKLOADS, file: 'the router runs there', cluster, line: `# ${INFRA}: ${cluster}` }];
 }
 
 /** Infra nodes follow the workers' settings, so a line for those must not take them along. */
@@ -77,5 +81,5 @@ export async function assess(
     const refusal = reason ? `${difference.field}: ${reason}` : difference.refusal;
     return keepingInfra({ ...difference, refusal }, all);
   });
-  return { survey, sizes, differences, plans: all.filter((_, at) => found[at]?.length) };
+  return { survey, sizes, held, differences, plans: all.filter((_, at) => found[at]?.length) };
 }

@@ -1,5 +1,6 @@
 import type { Kubernetes } from '../../../openshift/kubernetes';
 import { isTrue, refOf } from '../../../openshift/objects';
+import { replaceInTurn } from '../../../support/replace-in-turn';
 import {
   hasFailed,
   isDeleting,
@@ -48,24 +49,26 @@ export async function roll(
   survey: Survey,
 ): Promise<void> {
   const machines = await kubernetes.list<Machine>(MACHINES);
-  // After one that is under way come the sick, whose loss costs nothing.
-  const rank = (machine: Machine): number =>
-    isLeaving(machine) ? 0 : isTrue(nodeOf(machine, survey), 'Ready') ? 2 : 1;
-  const outdated = sets
-    .flatMap((set) => membersOf(set.name, machines).map((machine) => ({ set, machine })))
-    .filter(({ set, machine }) => isOutdated(machine, set))
-    .sort((a, b) => rank(a.machine) - rank(b.machine));
-
-  for (const [index, { set, machine: listed }] of outdated.entries()) {
-    // The autoscaler may have taken it in the meantime.
-    const machine = await kubernetes.get<Machine>(refOf(listed));
-    if (!machine) continue;
-    console.log(`Replacing ${machine.metadata.name}, ${index + 1} of ${outdated.length}.`);
-    if (!isDeleting(machine)) {
-      if (!isLeaving(machine)) await release(kubernetes, machine, set.name);
-      await waitForNodes(kubernetes, set.name, (one) => !isOutdated(one, set));
-      await kubernetes.remove(refOf(machine));
-    }
-    await waitForDepartures(kubernetes, set.name);
-  }
+  const outdated = sets.flatMap((set) =>
+    membersOf(set.name, machines)
+      .filter((machine) => isOutdated(machine, set))
+      .map((machine) => ({ set, machine })),
+  );
+  await replaceInTurn(outdated, {
+    nameOf: ({ machine }) => machine.metadata.name,
+    isUnderWay: ({ machine }) => isLeaving(machine),
+    isHealthy: ({ machine }) => isTrue(nodeOf(machine, survey), 'Ready'),
+    async reread({ set, machine: listed }) {
+      const machine = await kubernetes.get<Machine>(refOf(listed));
+      return machine && { set, machine };
+    },
+    async replace({ set, machine }) {
+      if (!isDeleting(machine)) {
+        if (!isLeaving(machine)) await release(kubernetes, machine, set.name);
+        await waitForNodes(kubernetes, set.name, (one) => !isOutdated(one, set));
+        await kubernetes.remove(refOf(machine));
+      }
+      await waitForDepartures(kubernetes, set.name);
+    },
+  });
 }

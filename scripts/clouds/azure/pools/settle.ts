@@ -4,9 +4,10 @@ import type { Kubernetes } from '../../../openshift/kubernetes';
 import { mergePatch } from '../../../openshift/merge-patch';
 import { refOf } from '../../../openshift/objects';
 import type { RunningCluster } from '../running/part';
+import { INFRA_WORKLOADS, type Assessment } from './assess';
 import { boundsOf, CLUSTER_AUTOSCALER } from './autoscalers';
 import { hasFailed, isMarked, type MachineSet } from './objects';
-import { growthOf, type PoolPlan, type SetPlan } from './plan';
+import { growthOf, type SetPlan } from './plan';
 import { roll, tidyUp } from './roll';
 import { markRunning } from './running-machines';
 import type { Survey } from './survey';
@@ -59,8 +60,7 @@ async function setAutoscalers(
 /** Carries out the plans. Capacity is added before any is taken away. Run again, it carries on. */
 export async function settle(
   cluster: RunningCluster,
-  plans: readonly PoolPlan[],
-  survey: Survey,
+  { plans, survey, held }: Assessment,
 ): Promise<void> {
   const { kubernetes } = cluster;
   const sets = plans.flatMap((plan) => plan.sets);
@@ -77,7 +77,7 @@ export async function settle(
   }
 
   const infra = plans.find(({ name }) => name === INFRA);
-  if (infra?.pool) await moveWorkloads(kubernetes, 'onto');
+  if (infra?.pool && !held.includes(INFRA_WORKLOADS)) await moveWorkloads(kubernetes, 'onto');
   for (const plan of plans) await markRunning(cluster, plan);
   if (infra && !infra.pool) await moveWorkloads(kubernetes, 'off');
   for (const set of sets) await shrink(kubernetes, set);

@@ -22,11 +22,12 @@ export const pools: Part<WantedPools> = {
 
   async apply(cluster, wanted, work) {
     const held = work.held.map(({ field }) => field);
-    const { survey, sizes, plans, differences } = await assess(cluster, wanted, held);
+    const assessment = await assess(cluster, wanted, held);
+    const { sizes, plans, differences } = assessment;
     const { problems, warnings } = inSentences(await capacityFindings(cluster, plans, sizes));
     for (const warning of warnings) console.log(`Warning: ${warning}`);
     const reasons = [...differences.flatMap(({ refusal }) => refusal ?? []), ...problems];
     if (reasons.length > 0) throw new UserError(`${reasons.join('\n')}\nNo pool was changed.`);
-    await settle(cluster, plans, survey);
+    await settle(cluster, assessment);
   },
 };

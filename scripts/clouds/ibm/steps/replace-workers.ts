@@ -1,5 +1,6 @@
 import type { PoolsInput } from '../../../../constructs/ibm/step-inputs';
 import { ClusterApi, type WorkerInfo } from '../cluster-api';
+import { replaceInTurn } from '../../../support/replace-in-turn';
 import { sendOnce } from '../../../support/request';
 import { refuseWithStorage } from '../storage';
 import { waitFor } from '../../../support/wait';
@@ -14,11 +15,9 @@ export async function run({ pools, ...target }: PoolsInput): Promise<void> {
     kubeVersion.actual !== kubeVersion.target ||
     (lifecycle.actualOperatingSystem || systems.get(poolName)) !== systems.get(poolName);
 
-  // Listed once, so that a successor that is outdated too cannot start an endless round. Sick
-  // workers go first: their loss costs nothing, and they would hold up the others.
-  const outdated = (await api.workers())
-    .filter((worker) => pools.includes(worker.poolName) && isOutdated(worker))
-    .sort((a, b) => Number(isHealthy(a)) - Number(isHealthy(b)));
+  const outdated = (await api.workers()).filter(
+    (worker) => pools.includes(worker.poolName) && isOutdated(worker),
+  );
   const due = new Set(outdated.map(({ id }) => id));
   const isReady = (worker: WorkerInfo): boolean =>
     isHealthy(worker) || (due.has(worker.id) && isDeployed(worker));
@@ -30,31 +29,38 @@ export async function run({ pools, ...target }: PoolsInput): Promise<void> {
   );
   await waitForWorkers(api, pools, isReady, timeout);
 
-  for (const { id, poolName } of outdated) {
-    // It may have been scaled away, or have finished provisioning, in the meantime.
-    const before = new Map((await api.workers()).map((worker) => [worker.id, worker]));
-    const current = before.get(id);
-    if (!current || !isOutdated(current)) continue;
-    if (!isLeaving(current)) await startReplacing(api, current, target.timeouts.checks);
-    await waitFor(`the successor of ${id}`, timeout, async () => {
-      const workers = await api.workers();
-      const old = workers.find((worker) => worker.id === id);
-      if (old) return `the old worker is ${old.lifecycle.actualState}`;
-      const isListed = membersOf(poolName, workers).some((worker) => !before.has(worker.id));
-      // An earlier run may have left this worker on its way out, with its successor listed.
-      return isListed || isLeaving(current) ? undefined : 'it is not listed yet';
-    });
-    await waitForWorkers(api, pools, isReady, timeout);
-  }
+  let before = new Map<string, WorkerInfo>();
+  await replaceInTurn(outdated, {
+    nameOf: ({ id, poolName }) => `${id} in ${poolName}`,
+    isUnderWay: isLeaving,
+    isHealthy,
+    async reread({ id }) {
+      before = new Map((await api.workers()).map((worker) => [worker.id, worker]));
+      const current = before.get(id);
+      return current && isOutdated(current) ? current : undefined;
+    },
+    async replace(current) {
+      const { id, poolName } = current;
+      if (!isLeaving(current)) await startReplacing(api, current, target.timeouts.checks);
+      await waitFor(`the successor of ${id}`, timeout, async () => {
+        const workers = await api.workers();
+        const old = workers.find((worker) => worker.id === id);
+        if (old) return `the old worker is ${old.lifecycle.actualState}`;
+        const isListed = membersOf(poolName, workers).some((worker) => !before.has(worker.id));
+        // An earlier run may have left this worker on its way out, with its successor listed.
+        return isListed || isLeaving(current) ? undefined : 'it is not listed yet';
+      });
+      await waitForWorkers(api, pools, isReady, timeout);
+    },
+  });
 }
 
 /** A second request for the same worker would order a second successor. */
 async function startReplacing(
   api: ClusterApi,
-  { id, poolName }: WorkerInfo,
+  { id }: WorkerInfo,
   timeout: string,
 ): Promise<void> {
-  console.log(`Replacing ${id} in ${poolName}.`);
   await sendOnce(api.post('/v2/vpc/replaceWorker', { workerID: id, update: true }));
   await waitFor(`IBM Cloud to start replacing ${id}`, timeout, async () => {
     const old = (await api.workers()).find((worker) => worker.id === id);
