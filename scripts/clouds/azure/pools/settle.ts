@@ -17,7 +17,7 @@ import { waitForDepartures, waitForNodes } from './waits';
 async function grow(kubernetes: Kubernetes, plan: SetPlan): Promise<void> {
   const { name, live, wanted } = plan;
   if (!wanted) return;
-  if (growthOf(plan) > 0 || !live) console.log(`Setting ${name} to ${wanted.spec.replicas} machines.`);
+  if (growthOf(plan) > 0 || !live) console.log(`Scaling ${name} to ${wanted.spec.replicas}.`);
   if (!live) return void (await kubernetes.create(wanted));
   const replicas = Math.max(live.spec.replicas, wanted.spec.replicas);
   const patch = mergePatch(live, { ...wanted, spec: { ...wanted.spec, replicas } });
@@ -28,7 +28,7 @@ async function shrink(kubernetes: Kubernetes, plan: SetPlan): Promise<void> {
   const { name, live, wanted } = plan;
   if (growthOf(plan) < 0) {
     const replicas = wanted?.spec.replicas ?? 0;
-    console.log(`Setting ${name} to ${replicas} machines.`);
+    console.log(`Scaling ${name} to ${replicas}.`);
     await kubernetes.patch(refOf(live as MachineSet), { spec: { replicas } });
   }
   await waitForDepartures(kubernetes, name);
