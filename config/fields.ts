@@ -6,9 +6,13 @@ export type FieldRule =
   /** In place, except that it cannot be removed or switched off again. */
   | { readonly change: 'one-way'; readonly remedy: string }
   /** The plan fails, unless a removable field has merely left the file. */
-  | { readonly change: 'frozen'; readonly remedy: string; readonly isRemovable?: boolean;
-/** Raised when the rule comes to cover less, so that states record its value afresh. */
-readonly revision?: number }
+  | {
+      readonly change: 'frozen';
+      readonly remedy: string;
+      readonly isRemovable?: boolean;
+      /** Raised when the rule comes to cover less, so that states record its value afresh. */
+      readonly revision?: number;
+    }
   /** Rebuilds something of value, so the plan fails while deletion protection is on. */
   | { readonly change: 'replacing'; readonly remedy: string };
 

@@ -160,7 +160,9 @@ export const WITHOUT_DRIFT: Record<string, string> = {
   ),
   ...because(
     'It describes MachineSets, whose drift is tested with the pools.',
-    ...Object.keys(fields).filter((path) => /^(infra$|workerPools|installConfig\.compute)/.test(path)),
+    ...Object.keys(fields).filter((path) =>
+      /^(infra$|workerPools|installConfig\.compute)/.test(path),
+    ),
     'installConfig.platform.azure.defaultMachinePlatform',
   ),
   ...because(

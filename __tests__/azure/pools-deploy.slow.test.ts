@@ -39,7 +39,12 @@ describeWithTools('worker pools', () => {
           metadata: { labels: cluster.file.workerPools[1].labels },
           taints: cluster.file.workerPools[1].taints,
           providerSpec: {
-            value: expect.objectContaining({ vmSize: GPU, zone: '2', spotVMOptions: {}, tags: cluster.file.tags }),
+            value: expect.objectContaining({
+              vmSize: GPU,
+              zone: '2',
+              spotVMOptions: {},
+              tags: cluster.file.tags,
+            }),
           },
         }),
       );
@@ -52,7 +57,12 @@ describeWithTools('worker pools', () => {
         file.tags = { kept: 'b' };
         file.workerPools = [
           { name: 'web', type: 'Standard_D4s_v5', replicas: 1, zones: ['3'] },
-          { ...file.workerPools[2], replicas: 2, labels: {}, taints: [{ key: 'db', effect: 'NoSchedule' }] },
+          {
+            ...file.workerPools[2],
+            replicas: 2,
+            labels: {},
+            taints: [{ key: 'db', effect: 'NoSchedule' }],
+          },
         ];
       });
       const [first] = await workers.nodes('data');
@@ -60,7 +70,10 @@ describeWithTools('worker pools', () => {
       const { events } = machineApiOf(openshift);
       events.length = 0;
       // The successor is ready, and the old machine is about to be drained.
-      const hook = openshift.intercept(({ method, path }) => method === 'DELETE' && path.includes('/machines/'), 'hang');
+      const hook = openshift.intercept(
+        ({ method, path }) => method === 'DELETE' && path.includes('/machines/'),
+        'hang',
+      );
       const deploy = project.terraform(STACK, 'apply', '-auto-approve', '-input=false');
       await Promise.race([hook.reached, deploy]);
       deploy.kill();
@@ -86,14 +99,21 @@ describeWithTools('worker pools', () => {
       });
       expect(await workers.sizes('worker')).toEqual([LARGE, LARGE, LARGE]);
       const ofWorkers = events.filter((event) => event.includes('-worker-'));
-      expect(ofWorkers.map((event) => event.split(' ')[0]).join(' ')).toBe('ready drain ready drain ready drain');
+      expect(ofWorkers.map((event) => event.split(' ')[0]).join(' ')).toBe(
+        'ready drain ready drain ready drain',
+      );
       expect(await openshift.admin.list(MACHINE_AUTOSCALERS)).toEqual([]);
 
       const [kept] = await workers.nodes('data');
-      expect(kept).toMatchObject({ metadata: { uid: first!.metadata.uid }, spec: { taints: [{ key: 'db' }] } });
+      expect(kept).toMatchObject({
+        metadata: { uid: first!.metadata.uid },
+        spec: { taints: [{ key: 'db' }] },
+      });
       expect(kept!.metadata.labels).not.toHaveProperty('workload');
       const vms = azure.list(VM).filter(({ name }) => !name.includes('-master-'));
-      expect(vms.map(({ tags }) => [tags?.kept, tags?.dropped])).toEqual(Array(6).fill(['b', undefined]));
+      expect(vms.map(({ tags }) => [tags?.kept, tags?.dropped])).toEqual(
+        Array(6).fill(['b', undefined]),
+      );
     });
   });
 });

@@ -21,10 +21,14 @@ describeWithTools('a cluster of the released code', () => {
           await withRelease(cluster.project, () => cluster.deploy());
           await openshift.settle();
           const { admin } = openshift;
-          const resized = { template: { spec: { providerSpec: { value: { vmSize: 'Standard_D8s_v5' } } } } };
+          const resized = {
+            template: { spec: { providerSpec: { value: { vmSize: 'Standard_D8s_v5' } } } },
+          };
           for (const set of await admin.list<MachineSet>(MACHINE_SETS))
-            if (set.metadata.name.includes('-worker-')) await admin.patch(refOf(set), { spec: resized });
-          for (const machine of await workers.machines('worker')) await admin.remove(refOf(machine));
+            if (set.metadata.name.includes('-worker-'))
+              await admin.patch(refOf(set), { spec: resized });
+          for (const machine of await workers.machines('worker'))
+            await admin.remove(refOf(machine));
           await admin.patch(workers.set('worker-1'), { spec: { replicas: 3 } });
           await openshift.settle(5);
 
@@ -41,11 +45,18 @@ describeWithTools('a cluster of the released code', () => {
             edited.installConfig.compute[0].replicas = 5;
             edited.installConfig.compute[0].platform.azure.type = 'Standard_D8s_v5';
             edited.infra.type = 'Standard_D4s_v5';
-            edited.workerPools = [{ name: 'app', type: 'Standard_D4s_v5', replicas: 1, zones: ['1'] }];
+            edited.workerPools = [
+              { name: 'app', type: 'Standard_D4s_v5', replicas: 1, zones: ['1'] },
+            ];
           });
           await cluster.deploy();
           expect(openshift.writes).toEqual([expect.stringMatching(/^POST .*machinesets$/)]);
-          expect(await workers.counts()).toMatchObject({ 'worker-1': 3, 'worker-2': 1, 'infra-1': 1, 'app-1': 1 });
+          expect(await workers.counts()).toMatchObject({
+            'worker-1': 3,
+            'worker-2': 1,
+            'infra-1': 1,
+            'app-1': 1,
+          });
           await cluster.expectEmptyPlan();
         } finally {
           await openshift.stop();

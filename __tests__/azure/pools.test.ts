@@ -10,7 +10,12 @@ import { describeWithShared } from '../support/tools';
 import { example } from './cluster';
 import { ID, recordedCase } from './running-pools';
 
-const pool = (settings: object = {}) => ({ name: 'app', type: 'Standard_D4s_v5', replicas: 2, ...settings });
+const pool = (settings: object = {}) => ({
+  name: 'app',
+  type: 'Standard_D4s_v5',
+  replicas: 2,
+  ...settings,
+});
 const taint = { key: 'only', effect: 'NoSchedule' };
 
 test.each<[string, object[], string, RegExp]>([
@@ -23,16 +28,26 @@ test.each<[string, object[], string, RegExp]>([
   ['another architecture', [pool({ type: 'Standard_D4ps_v5' })], 'type', /does not run amd64/],
   ['a small disk', [pool({ diskSizeGB: 30 })], 'diskSizeGB', /at least 100/],
   ['min above max', [pool({ autoscaling: { min: 3, max: 2 } })], 'min', /above max/],
-  ["a master's label", [pool({ labels: { 'node-role.kubernetes.io/master': '' } })], 'master', /reserved/],
+  [
+    "a master's label",
+    [pool({ labels: { 'node-role.kubernetes.io/master': '' } })],
+    'master',
+    /reserved/,
+  ],
   ['one taint twice', [pool({ taints: [taint, taint] })], 'taints[1].key', /Two taints/],
   ['a subnet in a new network', [pool({ subnet: 'gpu' })], 'subnet', /existing virtualNetwork/],
-  ["the workers' count", [{ name: 'worker', replicas: 4 }], 'replicas', /compute\[worker\].replicas/],
+  [
+    "the workers' count",
+    [{ name: 'worker', replicas: 4 }],
+    'replicas',
+    /compute\[worker\].replicas/,
+  ],
   ['infra without infra nodes', [{ name: 'infra' }], 'name', /Add `infra`/],
 ])('%s is reported once, at its field', (_, workerPools, field, words) => {
   const problems = problemsOf({ ...example('public'), workerPools });
-  expect(problems.map((one) => [one.field.endsWith(field), `${one.message} ${one.remedy}`])).toEqual([
-    [true, expect.stringMatching(words)],
-  ]);
+  expect(
+    problems.map((one) => [one.field.endsWith(field), `${one.message} ${one.remedy}`]),
+  ).toEqual([[true, expect.stringMatching(words)]]);
 });
 
 test('zones reach the total, and none gains while another loses', () => {
@@ -42,42 +57,78 @@ test('zones reach the total, and none gains while another loses', () => {
       const next = countsFor(counts, total, undefined);
       const moved = next.reduce((sum, count, at) => sum + Math.abs(count - counts[at]!), 0);
       const sum = (all: number[]) => all.reduce((a, b) => a + b);
-      expect([sum(next), moved, Math.min(...next) >= 0]).toEqual([total, Math.abs(total - sum(counts)), true]);
+      expect([sum(next), moved, Math.min(...next) >= 0]).toEqual([
+        total,
+        Math.abs(total - sum(counts)),
+        true,
+      ]);
     }),
     { seed: 1 },
   );
 });
 
 describeWithShared("our MachineSets equal the real 4.18 installer's", () => {
-  test.each(['public-default', 'zero-compute', 'manual-credentials', 'byo-vnet-internal-udr'])('%s', (name) => {
-    const { file, sets } = recordedCase(name);
-    const { vmSize: type } = sets[0]!.spec.template.spec.providerSpec.value;
-    const replicas = sets.reduce((sum, { spec }) => sum + spec.replicas, 0);
-    const config = loadCluster({ ...file, workerPools: [pool({ type, replicas, zones: ['1', '2', '3'] })] }).config;
-    // It sees only the first of the installer's.
-    const survey = { sets: sets.slice(0, 1), machines: [], nodes: new Map(), autoscalers: [] };
-    const wanted = wantedPools(config as AzureUpiConfig, ID);
-    const plans = planPools({ wanted, survey, sizes: () => undefined, held: [] });
-    const ours = JSON.stringify(plans.find((plan) => plan.name === 'app')!.sets.map((set) => set.wanted));
-    expect(JSON.parse(ours.replaceAll(`${ID}-app-`, `${ID}-worker-`))).toEqual(
-      sets.map(({ status, metadata: { creationTimestamp, labels, ...metadata }, ...set }: MachineSet & { status?: object }) => ({
-        ...set,
-        metadata: { ...metadata, labels: { ...labels, [POOL_LABEL]: 'app' } },
-      })),
-    );
-  });
+  test.each(['public-default', 'zero-compute', 'manual-credentials', 'byo-vnet-internal-udr'])(
+    '%s',
+    (name) => {
+      const { file, sets } = recordedCase(name);
+      const { vmSize: type } = sets[0]!.spec.template.spec.providerSpec.value;
+      const replicas = sets.reduce((sum, { spec }) => sum + spec.replicas, 0);
+      const config = loadCluster({
+        ...file,
+        workerPools: [pool({ type, replicas, zones: ['1', '2', '3'] })],
+      }).config;
+      // It sees only the first of the installer's.
+      const survey = { sets: sets.slice(0, 1), machines: [], nodes: new Map(), autoscalers: [] };
+      const wanted = wantedPools(config as AzureUpiConfig, ID);
+      const plans = planPools({ wanted, survey, sizes: () => undefined, held: [] });
+      const ours = JSON.stringify(
+        plans.find((plan) => plan.name === 'app')!.sets.map((set) => set.wanted),
+      );
+      expect(JSON.parse(ours.replaceAll(`${ID}-app-`, `${ID}-worker-`))).toEqual(
+        sets.map(
+          ({
+            status,
+            metadata: { creationTimestamp, labels, ...metadata },
+            ...set
+          }: MachineSet & { status?: object }) => ({
+            ...set,
+            metadata: { ...metadata, labels: { ...labels, [POOL_LABEL]: 'app' } },
+          }),
+        ),
+      );
+    },
+  );
 });
 
 describe('review', () => {
   const file = clusterFile('examples/azure-worker-pools.yaml');
-  const data = (settings: object): Change => (f) => Object.assign(f.workerPools[2], settings);
+  const data =
+    (settings: object): Change =>
+    (f) =>
+      Object.assign(f.workerPools[2], settings);
 
   test.each<[string, Change, string, string]>([
     ['reordering', (f) => f.workerPools.reverse(), 'none', ''],
-    ['more machines, a label and a taint', data({ replicas: 4, labels: {}, taints: [taint] }), 'in place', ''],
-    ['a size', data({ type: 'Standard_E16s_v5' }), 'disrupt', 'pool data, each drained and replaced'],
+    [
+      'more machines, a label and a taint',
+      data({ replicas: 4, labels: {}, taints: [taint] }),
+      'in place',
+      '',
+    ],
+    [
+      'a size',
+      data({ type: 'Standard_E16s_v5' }),
+      'disrupt',
+      'pool data, each drained and replaced',
+    ],
     ['fewer machines', data({ replicas: 2 }), 'disrupt', 'that the pool data loses'],
-    ['a taint that evicts', data({ taints: [{ ...taint, effect: 'NoExecute' }] }), 'disrupt', 'NoExecute'],
+    [
+      'a taint that evicts',
+      data({ taints: [{ ...taint, effect: 'NoExecute' }] }),
+      'disrupt',
+      'NoExecute',
+    ],
     ['removing a pool', (f) => f.workerPools.pop(), 'destroy', 'the pool data'],
     [
       "the workers' disk",
@@ -87,16 +138,20 @@ describe('review', () => {
     ],
   ])('judges %s', (_, change, verdict, effect) => {
     const [review] = reviewOf(file, change).stacks;
-    expect([review?.verdict ?? 'none', review?.findings.map((found) => found.effect) ?? []]).toEqual([
-      verdict,
-      effect ? [expect.stringContaining(effect)] : [],
-    ]);
+    expect([
+      review?.verdict ?? 'none',
+      review?.findings.map((found) => found.effect) ?? [],
+    ]).toEqual([verdict, effect ? [expect.stringContaining(effect)] : []]);
   });
 
   test('counts and draws each pool', () => {
     const [review] = reviewOf(file, (f) => (f.workerPools[1].autoscaling.max = 5)).stacks;
     expect(review!.workers).toEqual([
-      { name: 'gpu', before: '0 to 8 × Standard_NC8as_T4_v3 spot', after: '0 to 10 × Standard_NC8as_T4_v3 spot' },
+      {
+        name: 'gpu',
+        before: '0 to 8 × Standard_NC8as_T4_v3 spot',
+        after: '0 to 10 × Standard_NC8as_T4_v3 spot',
+      },
       { name: 'vCPUs', before: '36 to 124', after: '36 to 140' },
     ]);
     expect(review!.diagram).toMatch(/data: 3.*E8s/);
@@ -108,7 +163,10 @@ describe('review', () => {
     const compute = [{ name: 'worker', platform: { azure: { zones: ['2', '3'] } } }];
     const [review] = reviewOf(zonal, (f) => (f.installConfig.compute = compute)).stacks;
     expect(review!.findings).toContainEqual(
-      expect.objectContaining({ verdict: 'refused', remedy: expect.stringContaining('shaped the subnets') }),
+      expect.objectContaining({
+        verdict: 'refused',
+        remedy: expect.stringContaining('shaped the subnets'),
+      }),
     );
   });
 });

@@ -42,12 +42,17 @@ export class Workers {
   }
 
   set(name: string) {
-    return { ...MACHINE_SETS, name: `${this.openshift.infraID}-${name.replace(/\d$/, 'centralus$&')}` };
+    return {
+      ...MACHINE_SETS,
+      name: `${this.openshift.infraID}-${name.replace(/\d$/, 'centralus$&')}`,
+    };
   }
 
   async counts() {
     const sets = await this.openshift.admin.list<MachineSet>(MACHINE_SETS);
-    return Object.fromEntries(sets.map(({ metadata, spec }) => [this.short(metadata.name), spec.replicas]));
+    return Object.fromEntries(
+      sets.map(({ metadata, spec }) => [this.short(metadata.name), spec.replicas]),
+    );
   }
 
   async machines(pool: string) {

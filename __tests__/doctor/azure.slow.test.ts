@@ -169,8 +169,14 @@ describeWithTools('doctor on Azure', () => {
     addMachines({ 'gpu-centralus1-aaaaa': 'Standard_NC8as_T4_v3' });
     azure.catalog.limits['Standard NCASv3_T4 Family'] = 16;
     const gpu = { name: 'gpu', type: 'Standard_NC8as_T4_v3', zones: ['1'] };
-    const checksOf = async (...workerPools: object[]) => (await doctor(fileWith({ workerPools }), azure)).checks;
-    expect(await checksOf({ ...gpu, replicas: 3 }, { name: 'new', type: 'Standard_D4s_v9', replicas: 1 })).toMatchObject({
+    const checksOf = async (...workerPools: object[]) =>
+      (await doctor(fileWith({ workerPools }), azure)).checks;
+    expect(
+      await checksOf(
+        { ...gpu, replicas: 3 },
+        { name: 'new', type: 'Standard_D4s_v9', replicas: 1 },
+      ),
+    ).toMatchObject({
       'VM sizes': fails('the new size, is not offered'),
       'vCPU quota': fails('needs 16', '8 of 16'),
     });

@@ -36,7 +36,11 @@ describeWithTools('an installed cluster in an existing network', () => {
     ],
     ['detaching the security group', 'destroy', (f) => (f.subnetSecurityGroup = 'keep')],
     ['the version', 'refused', (f) => (f.openshiftVersion = '4.20.3')],
-    ["the workers' hyperthreading", 'refused', (f) => (f.installConfig.compute[0].hyperthreading = 'Disabled')],
+    [
+      "the workers' hyperthreading",
+      'refused',
+      (f) => (f.installConfig.compute[0].hyperthreading = 'Disabled'),
+    ],
     [
       "the masters' zones",
       'refused',

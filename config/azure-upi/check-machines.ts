@@ -98,7 +98,8 @@ export function sizeProblem(
   if (name.vCpus !== undefined && name.vCpus < LEAST_CPUS[role]) {
     return [`${size} is too small.`, `Choose a size with ${LEAST_CPUS[role]} or more CPUs.`];
   }
-  if (diskType !== 'Premium_LRS' || !/^Standard_[A-Z]\d+[a-rt-z]*(_v\d)?$/.test(size)) return undefined;
+  if (diskType !== 'Premium_LRS' || !/^Standard_[A-Z]\d+[a-rt-z]*(_v\d)?$/.test(size))
+    return undefined;
   return [`${size} takes no premium disk.`, 'Choose a size with an "s", as D8as_v5.'];
 }
 

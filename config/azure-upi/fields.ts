@@ -15,7 +15,10 @@ const NEW_CLUSTER = frozen(
   'Restore it. To change it, destroy the cluster and deploy again, or deploy another from a new file.',
 );
 const MACHINE_SETS = inCluster('oc -n openshift-machine-api edit machineset <name>');
-const ROLLED: FieldRule = { change: 'in-place', remedy: "The pool's machines are replaced in turn." };
+const ROLLED: FieldRule = {
+  change: 'in-place',
+  remedy: "The pool's machines are replaced in turn.",
+};
 const PULL_SECRET = removable(inCluster('oc -n openshift-config set data secret/pull-secret'));
 const MIRRORS = inCluster('oc edit imagedigestmirrorset');
 const BOOTSTRAP = frozen('Restore it: the bootstrap machine has done its work and is gone.');
@@ -92,7 +95,8 @@ export const fields: FieldTable = {
   'installConfig.platform': NEW_CLUSTER,
   'installConfig.platform.azure.region': NEW_CLUSTER,
   'installConfig.platform.azure.defaultMachinePlatform': frozen(
-'It shaped the masters too. Restore it, and set sizes, zones and disks in the pool itself.'),
+    'It shaped the masters too. Restore it, and set sizes, zones and disks in the pool itself.',
+  ),
   'installConfig.platform.azure.userTags': frozen(
     'OpenShift cannot change them after the install. Restore them, and use the top-level `tags`.',
   ),

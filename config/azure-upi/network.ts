@@ -99,10 +99,14 @@ export function gatewayZones({
 }
 
 /** The subnets of a network that is created: eighths of the first range, or more of a small one. */
-export function plannedSubnets(file: Pick<AzureUpiFile, 'installConfig' | 'infra'>): PlannedSubnet[] {
+export function plannedSubnets(
+  file: Pick<AzureUpiFile, 'installConfig' | 'infra'>,
+): PlannedSubnet[] {
   const { installConfig } = file;
   const { azure } = installConfig.platform;
-  const gateways = gatewayZones(file)?.map((zone) => ({ zone })) ?? [usesNatGateway(azure) || hasIpv6(installConfig) ? {} : undefined];
+  const gateways = gatewayZones(file)?.map((zone) => ({ zone })) ?? [
+    usesNatGateway(azure) || hasIpv6(installConfig) ? {} : undefined,
+  ];
   const subnets = [
     { suffix: 'master-subnet', role: 'master' as const },
     ...gateways.map((natGateway, index) => ({

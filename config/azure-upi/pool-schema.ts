@@ -2,7 +2,15 @@ import { z } from 'zod';
 import { groupName, optionalGroupName, poolFields } from '../install-config/base-schema';
 import { passThrough } from '../install-config/pass-through';
 import { optionalChoice, optionalText } from '../install-config/values';
-import { diskSizeGB, diskType, machineSize, resourceName, subscriptionId, toggle, zones } from './values';
+import {
+  diskSizeGB,
+  diskType,
+  machineSize,
+  resourceName,
+  subscriptionId,
+  toggle,
+  zones,
+} from './values';
 
 const diskEncryptionSet = passThrough({
   subscriptionId: subscriptionId.optional().describe("Defaults to the cluster's."),

@@ -56,7 +56,10 @@ export function machinesOf(
 ): Machines {
   const layers = layersOf(config, role);
   const merged = inherit<MachineSettings>(
-    { type: sizes[role], osDisk: { diskSizeGB: DEFAULT_DISK_GB[role], diskType: DEFAULT_DISK_TYPE } },
+    {
+      type: sizes[role],
+      osDisk: { diskSizeGB: DEFAULT_DISK_GB[role], diskType: DEFAULT_DISK_TYPE },
+    },
     ...layers,
   );
   // The installer takes each of these whole from one layer.

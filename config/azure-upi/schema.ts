@@ -3,7 +3,15 @@ import { ipv4Cidr } from '../cidr';
 import { privateDnsLinks } from './dns-links';
 import { installConfigSchema } from './install-config-schema';
 import { MASTERS } from './names';
-import { diskSizeGB, diskType, localPath, machineSize, publicAddress, subscriptionId, zones } from './values';
+import {
+  diskSizeGB,
+  diskType,
+  localPath,
+  machineSize,
+  publicAddress,
+  subscriptionId,
+  zones,
+} from './values';
 import { workerPools } from './worker-pool-schema';
 
 const tagKey = z
@@ -93,7 +101,9 @@ export const azureUpiSchema = z.strictObject({
   tags: z
     .record(tagKey, z.string().max(256))
     .default({})
-    .describe("Tags for Terraform's resources and the workers, in any cloud. Unlike userTags they can change."),
+    .describe(
+      "Tags for Terraform's resources and the workers, in any cloud. Unlike userTags they can change.",
+    ),
   rebuildMasters: z
     .array(z.enum(MASTERS))
     .default([])

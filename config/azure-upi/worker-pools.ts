@@ -11,7 +11,8 @@ export const INFRA = 'infra';
 /** What a pool is taken to have until Azure has been asked. */
 export const USUAL_ZONE_COUNT = 3;
 
-export type PoolSources = Pick<AzureUpiFile, 'installConfig' | 'infra'> & Partial<Pick<AzureUpiFile, 'workerPools'>>;
+export type PoolSources = Pick<AzureUpiFile, 'installConfig' | 'infra'> &
+  Partial<Pick<AzureUpiFile, 'workerPools'>>;
 
 /** Machines that the cluster makes itself, with a MachineSet for each zone. */
 export interface WorkerPool {

@@ -186,7 +186,9 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     this.apiUrl = `https://api.${domain}:6443`;
     this.consoleUrl = `https://console-openshift-console.apps.${domain}`;
     this.dnsRecords = infrastructure.dnsRecords;
-    this.portsToOpen = existing ? portsToOpen(installConfig, existing, config.infra, config.workerPools) : [];
+    this.portsToOpen = existing
+      ? portsToOpen(installConfig, existing, config.infra, config.workerPools)
+      : [];
 
     this.finish({
       identity: `${domain} in ${azure.region}`,
@@ -267,7 +269,9 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     after: readonly ITerraformDependable[],
     covers: (path: string) => boolean,
   ): Guard {
-    const guarded = [...fieldValues(fields, this.config), ...derivedFields(this.config)].filter(({ path }) => covers(path));
+    const guarded = [...fieldValues(fields, this.config), ...derivedFields(this.config)].filter(
+      ({ path }) => covers(path),
+    );
     return new Guard(this, id, {
       fields: guarded,
       isObserved: ({ path }) => OBSERVED_FIELDS.includes(path),

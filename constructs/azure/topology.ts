@@ -61,7 +61,11 @@ function networkBox(config: AzureUpiConfig): Box {
   };
   return {
     label: 'Virtual network',
-    parts: [subnet('master', 'Control plane', masters), subnet('worker', 'Compute', together), ...apart],
+    parts: [
+      subnet('master', 'Control plane', masters),
+      subnet('worker', 'Compute', together),
+      ...apart,
+    ],
   };
 }
 

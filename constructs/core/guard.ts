@@ -46,9 +46,9 @@ function recordsOf(props: GuardProps): Record<string, GuardRecord> {
       records[key] = { field: path, value: recorded, remedy, isWaived, isObserved };
     };
     if (rule.change === 'frozen') {
-const key = rule.revision ? `${path} (${rule.revision})` : path;
-record(key, canonicalJson(value), rule.remedy);
-} else if (rule.change === 'replacing' && deletionProtection) {
+      const key = rule.revision ? `${path} (${rule.revision})` : path;
+      record(key, canonicalJson(value), rule.remedy);
+    } else if (rule.change === 'replacing' && deletionProtection) {
       record(path, canonicalJson(value), `${rule.remedy} ${ALLOW_REPLACING}`);
     } else if (rule.change === 'one-way') {
       record(value ? setKey(path) : path, value ? 'set' : 'unset', rule.remedy);

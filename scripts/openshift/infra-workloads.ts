@@ -33,7 +33,11 @@ export const MONITORING_CONFIG: Ref = {
 export const isOnInfra = (placement?: Placement): boolean =>
   canonicalJson(placement) === canonicalJson(ON_INFRA);
 
-const headOf = ({ apiVersion, kind, ...metadata }: Ref): Manifest => ({ apiVersion, kind, metadata });
+const headOf = ({ apiVersion, kind, ...metadata }: Ref): Manifest => ({
+  apiVersion,
+  kind,
+  metadata,
+});
 
 interface Manifest {
   readonly apiVersion?: string;
@@ -109,6 +113,8 @@ export function monitoringComponents(release: string): string[] {
 }
 
 function monitoringOnInfra(release: string): object {
-  const config = Object.fromEntries(monitoringComponents(release).map((name) => [name, INFRA_PODS]));
+  const config = Object.fromEntries(
+    monitoringComponents(release).map((name) => [name, INFRA_PODS]),
+  );
   return { ...headOf(MONITORING_CONFIG), data: { 'config.yaml': toYaml(config) } };
 }

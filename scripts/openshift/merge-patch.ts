@@ -27,7 +27,10 @@ export function update<Live extends KubeObject>(
     const live = await kubernetes.get<Live>(ref);
     const patch = live ? mergePatch(live, change(live)) : {};
     if (!live || Object.keys(patch).length === 0) return undefined;
-    const metadata = { ...(patch.metadata as object), resourceVersion: live.metadata.resourceVersion };
+    const metadata = {
+      ...(patch.metadata as object),
+      resourceVersion: live.metadata.resourceVersion,
+    };
     const patched = await unlessStatus(409, kubernetes.patch(ref, { ...patch, metadata }));
     return patched ? undefined : new NotYet();
   });

@@ -44,7 +44,9 @@ async function moveMonitoring(kubernetes: Kubernetes, direction: Direction): Pro
     const config = parseDocument(live.data?.['config.yaml'] ?? '');
     const settings = (config.toJS() ?? {}) as Record<string, PodPlacement | null>;
     const components =
-      direction === 'onto' ? monitoringComponents(version.status.desired.version) : Object.keys(settings);
+      direction === 'onto'
+        ? monitoringComponents(version.status.desired.version)
+        : Object.keys(settings);
     for (const name of components) {
       if (settings[name] === null) config.delete(name);
       for (const [key, value] of Object.entries(moved(settings[name] ?? {}, direction))) {

@@ -172,17 +172,19 @@ export class Catalog {
           this.size((properties.hardwareProfile as { vmSize: string } | undefined)?.vmSize ?? '') ??
           [],
       );
-    return ['cores', 'lowPriorityCores', ...new Set(this.sizes.map(({ family }) => family))].map((value) => ({
-      name: {
-        value,
-        localizedValue: value === 'cores' ? 'Total Regional vCPUs' : `${value} vCPUs`,
-      },
-      unit: 'Count',
-      limit: this.limits[value] ?? 100,
-      currentValue: used
-        .filter(({ family }) => value === 'cores' || family === value)
-        .reduce((sum, { vCpus }) => sum + vCpus, 0),
-    }));
+    return ['cores', 'lowPriorityCores', ...new Set(this.sizes.map(({ family }) => family))].map(
+      (value) => ({
+        name: {
+          value,
+          localizedValue: value === 'cores' ? 'Total Regional vCPUs' : `${value} vCPUs`,
+        },
+        unit: 'Count',
+        limit: this.limits[value] ?? 100,
+        currentValue: used
+          .filter(({ family }) => value === 'cores' || family === value)
+          .reduce((sum, { vCpus }) => sum + vCpus, 0),
+      }),
+    );
   }
 
   private locationInfo(size: Size, location: string) {

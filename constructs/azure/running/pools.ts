@@ -6,7 +6,9 @@ const HARDWARE = ['type', 'diskSizeGB', 'diskType', 'spot', 'subnet'] as const;
 
 function disruptionsOf(now: WorkerPool, before: WorkerPool): string[] {
   const { name, zones, taints } = now;
-  const isReplaced = HARDWARE.some((key) => `${now[key]}`.toLowerCase() !== `${before[key]}`.toLowerCase());
+  const isReplaced = HARDWARE.some(
+    (key) => `${now[key]}`.toLowerCase() !== `${before[key]}`.toLowerCase(),
+  );
   // Zones that the file does not name stay as they are.
   const [was, is] = [String(before.zones.toSorted()), String(zones.toSorted())];
   const evicting = taints.filter(
@@ -16,7 +18,10 @@ function disruptionsOf(now: WorkerPool, before: WorkerPool): string[] {
   );
   const effects: [isSo: boolean, what: string][] = [
     [isReplaced, `every node of the pool ${name}, each drained and replaced in turn`],
-    [countsOf(now).most < countsOf(before).most, `the nodes that the pool ${name} loses, which are drained`],
+    [
+      countsOf(now).most < countsOf(before).most,
+      `the nodes that the pool ${name} loses, which are drained`,
+    ],
     [zones.length > 0 && was !== is, `nodes of the pool ${name}, which move to other zones`],
     [evicting.length > 0, `pods in the pool ${name} that do not tolerate its new NoExecute taint`],
   ];
@@ -29,12 +34,17 @@ export const pools: PartSpec<WantedPools> = {
     const effects = now.pools.flatMap((pool) => {
       const old = before.pools.find(({ name }) => name === pool.name);
       if (old) return disruptionsOf(pool, old);
-      return pool.name === INFRA ? 'the router, the registry and monitoring, which move to the infra nodes' : [];
+      return pool.name === INFRA
+        ? 'the router, the registry and monitoring, which move to the infra nodes'
+        : [];
     });
     return effects.join('; ') || undefined;
   },
   destroys(now, before) {
     const gone = before.pools.filter(({ name }) => !now.pools.some((pool) => pool.name === name));
-    return gone.map(({ name }) => `the pool ${name}, whose nodes are drained first`).join('; ') || undefined;
+    return (
+      gone.map(({ name }) => `the pool ${name}, whose nodes are drained first`).join('; ') ||
+      undefined
+    );
   },
 };

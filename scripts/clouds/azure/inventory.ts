@@ -60,7 +60,10 @@ function isNamedFor(infraID: string, resource: Listed, machines: readonly Listed
   }
   if (isOfType(resource, 'availabilitySets')) return name.startsWith(`${infraID}_`);
   const ofPool = `.+-${resource.location}\\d?-[a-z0-9]{5}`;
-  const part = new RegExp(`^${infraID}-(bootstrap|(master|worker|infra)-.+|${ofPool})(-nic|_OSDisk)$`, 'i');
+  const part = new RegExp(
+    `^${infraID}-(bootstrap|(master|worker|infra)-.+|${ofPool})(-nic|_OSDisk)$`,
+    'i',
+  );
   return (
     isOfType(resource, 'disks', 'networkInterfaces') &&
     (part.test(name) ||

@@ -35,7 +35,8 @@ class MachineApi {
         this.admin.list<Machine>(MACHINES),
         this.admin.list<WorkerNode>(NODES),
       ]);
-      const nodeOf = ({ metadata }: Machine) => nodes.find((node) => node.metadata.name === metadata.name);
+      const nodeOf = ({ metadata }: Machine) =>
+        nodes.find((node) => node.metadata.name === metadata.name);
       for (const machine of machines) await this.advance(machine, nodeOf(machine));
       const present = machines.filter(({ metadata }) => !metadata.deletionTimestamp);
       for (const set of sets) await this.keepCount(set, present);
@@ -49,7 +50,9 @@ class MachineApi {
   }
 
   private async keepCount({ apiVersion, kind, metadata, spec }: MachineSet, present: Machine[]) {
-    const ownerReferences = [{ apiVersion, kind, name: metadata.name, uid: metadata.uid, controller: true }];
+    const ownerReferences = [
+      { apiVersion, kind, name: metadata.name, uid: metadata.uid, controller: true },
+    ];
     const members = present.filter(
       ({ metadata: { labels = {}, ownerReferences: [owner] = [] } }) =>
         (!owner || owner.name === metadata.name) &&
@@ -61,7 +64,11 @@ class MachineApi {
     for (let count = members.length; count < spec.replicas; count++) {
       const name = `${metadata.name}-${`${++this.made}`.padStart(5, 'm')}`;
       const own = { name, namespace: metadata.namespace, ownerReferences, finalizers: [FINALIZER] };
-      const machine = { apiVersion, kind: 'Machine', metadata: { ...spec.template.metadata, ...own } };
+      const machine = {
+        apiVersion,
+        kind: 'Machine',
+        metadata: { ...spec.template.metadata, ...own },
+      };
       await this.admin.create({ ...machine, spec: spec.template.spec });
     }
     // The default policy: those with an error, then those without a node, then any.
@@ -81,7 +88,8 @@ class MachineApi {
     if (deletionTimestamp) return this.remove(machine, node);
     if (!machine.status?.phase) {
       const errorMessage = `failed to create vm ${name}: SkuNotAvailable: ${vmSize}`;
-      if (this.refusedSizes.has(vmSize)) return this.setStatus(machine, { phase: 'Failed', errorMessage });
+      if (this.refusedSizes.has(vmSize))
+        return this.setStatus(machine, { phase: 'Failed', errorMessage });
       this.createVm(machine);
       return this.setStatus(machine, { phase: 'Provisioned' });
     }
@@ -112,27 +120,44 @@ class MachineApi {
     const added = (spec.taints ?? []).filter(
       ({ key, effect }) => !taints.some((one) => one.key === key && one.effect === effect),
     );
-    const isLabelled = Object.entries(labels).every(([key, value]) => node.metadata.labels?.[key] === value);
+    const isLabelled = Object.entries(labels).every(
+      ([key, value]) => node.metadata.labels?.[key] === value,
+    );
     if (isLabelled && added.length === 0) return;
-    await this.admin.patch(refOf(node), { metadata: { labels }, spec: { taints: [...taints, ...added] } });
+    await this.admin.patch(refOf(node), {
+      metadata: { labels },
+      spec: { taints: [...taints, ...added] },
+    });
   }
 
   private async remove(machine: Machine, node?: WorkerNode) {
     const { name } = machine.metadata;
     const drained = (status: string, message: string) => {
-      const condition = { type: 'Drained', status, message, lastTransitionTime: new Date().toISOString() };
+      const condition = {
+        type: 'Drained',
+        status,
+        message,
+        lastTransitionTime: new Date().toISOString(),
+      };
       return this.setStatus(machine, { phase: 'Deleting', conditions: [condition] });
     };
     if (node && !isTrue(machine, 'Drained')) {
       if (machine.status?.phase !== 'Deleting') this.events.push(`drain ${name}`);
       await this.admin.patch(refOf(node), { spec: { unschedulable: true } });
       const pods = await this.admin.list(PODS, { fieldSelector: `spec.nodeName=${name}` });
-      for (const pod of pods.filter(({ metadata }) => metadata.ownerReferences?.[0]?.kind !== 'DaemonSet')) {
+      for (const pod of pods.filter(
+        ({ metadata }) => metadata.ownerReferences?.[0]?.kind !== 'DaemonSet',
+      )) {
         const metadata = { name: pod.metadata.name, namespace: pod.metadata.namespace };
         const body = JSON.stringify({ apiVersion: 'policy/v1', kind: 'Eviction', metadata });
-        const { status, text } = await this.openshift.apiserver.api('POST', `${pathOf(refOf(pod))}/eviction`, body);
+        const { status, text } = await this.openshift.apiserver.api(
+          'POST',
+          `${pathOf(refOf(pod))}/eviction`,
+          body,
+        );
         const error = `error when evicting pods/"${metadata.name}" -n "${metadata.namespace}"`;
-        if (status === 429) return drained('False', `could not drain machine: ${error}: ${JSON.parse(text).message}`);
+        if (status === 429)
+          return drained('False', `could not drain machine: ${error}: ${JSON.parse(text).message}`);
       }
       return drained('True', 'Drain finished successfully');
     }
@@ -162,7 +187,9 @@ class MachineApi {
       tags: { ...tags, [`kubernetes.io_cluster.${infraID}`]: 'owned' },
       properties: {
         hardwareProfile: { vmSize },
-        storageProfile: { osDisk: { name: `${machine.metadata.name}_OSDisk`, diskSizeGB: osDisk.diskSizeGB } },
+        storageProfile: {
+          osDisk: { name: `${machine.metadata.name}_OSDisk`, diskSizeGB: osDisk.diskSizeGB },
+        },
       },
     });
   }
@@ -185,8 +212,18 @@ export function workloadOperators(): Controller {
     isDone = true;
     const router = { name: 'default', namespace: 'openshift-ingress-operator' };
     await openshift.seed([
-      { apiVersion: 'operator.openshift.io/v1', kind: 'IngressController', metadata: router, spec: {} },
-      { apiVersion: 'imageregistry.operator.openshift.io/v1', kind: 'Config', metadata: { name: 'cluster' }, spec: {} },
+      {
+        apiVersion: 'operator.openshift.io/v1',
+        kind: 'IngressController',
+        metadata: router,
+        spec: {},
+      },
+      {
+        apiVersion: 'imageregistry.operator.openshift.io/v1',
+        kind: 'Config',
+        metadata: { name: 'cluster' },
+        spec: {},
+      },
       { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'openshift-monitoring' } },
     ]);
   };

@@ -8,7 +8,13 @@ import {
   type Machines,
 } from '../../../../config/azure-upi/pools';
 import type { DefaultSizes } from '../../../../config/azure-upi/sizes';
-import { countsOf, isBuiltIn, workerPoolsOf, type PoolSources, type WorkerPool } from '../../../../config/azure-upi/worker-pools';
+import {
+  countsOf,
+  isBuiltIn,
+  workerPoolsOf,
+  type PoolSources,
+  type WorkerPool,
+} from '../../../../config/azure-upi/worker-pools';
 import { API } from '../api-versions';
 import type { Arm } from '../arm';
 import { defaultSizesOf, hasBooted, sizeOf, type Vm } from '../machines';

@@ -45,7 +45,10 @@ export async function quotaFindings(
   // Azure counts the machines that exist as in use, so those that go give their share back.
   const freed = replaced.map((machine) => ({ ...machine, count: -1 }));
   const needed = vCpusByQuota([...demands, ...freed], sizes);
-  const further = vCpusByQuota(demands.map((one) => ({ ...one, count: one.headroom ?? 0 })), sizes);
+  const further = vCpusByQuota(
+    demands.map((one) => ({ ...one, count: one.headroom ?? 0 })),
+    sizes,
+  );
 
   const path = `/subscriptions/${arm.subscriptionId}/providers/Microsoft.Compute/locations/${region}/usages`;
   const usages = await arm.list<Usage>(path, API.compute).catch((error: unknown) => {

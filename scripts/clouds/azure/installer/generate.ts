@@ -14,7 +14,12 @@ import { Installer } from '../../../openshift/installer';
 import type { Sizes } from '../doctor/sizes';
 import { releaseMarketplaceImage } from './images';
 import { forInstaller } from './install-config';
-import { requireGeneration2, requireRouterNodes, writeMachineSets, type MachineSpec } from './machine-sets';
+import {
+  requireGeneration2,
+  requireRouterNodes,
+  writeMachineSets,
+  type MachineSpec,
+} from './machine-sets';
 import type { InstallSecrets } from './secrets';
 import { writeSignIn } from './sign-in';
 

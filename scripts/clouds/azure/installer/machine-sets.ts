@@ -1,7 +1,12 @@
 import { hasIpv6, subnetNames } from '../../../../config/azure-upi/network';
 import { machinesOf, type MarketplaceImage } from '../../../../config/azure-upi/pools';
 import { wantedPools, type WantedPools } from '../../../../config/azure-upi/wanted-pools';
-import { countsOf, takesAnyPod, WORKER, workerPoolsOf } from '../../../../config/azure-upi/worker-pools';
+import {
+  countsOf,
+  takesAnyPod,
+  WORKER,
+  workerPoolsOf,
+} from '../../../../config/azure-upi/worker-pools';
 import { isAtLeast } from '../../../../config/install-config/release';
 import { UserError } from '../../../../config/problems';
 import type { ClusterRef, ManifestSources } from '../../../../constructs/azure/step-inputs';

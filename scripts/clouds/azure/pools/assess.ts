@@ -24,7 +24,10 @@ export const INFRA_WORKLOADS = `${INFRA} workloads`;
 
 const NO_SIZES: Sizes = () => undefined;
 
-async function tagDifferences(cluster: RunningCluster, { sets, marks }: PoolPlan): Promise<Difference[]> {
+async function tagDifferences(
+  cluster: RunningCluster,
+  { sets, marks }: PoolPlan,
+): Promise<Difference[]> {
   if (!marks) return [];
   const machines = sets.flatMap((set) => (set.wanted ? set.machines : []));
   const [first, ...others] = await findMistagged(cluster, machines, marks.tags);
@@ -37,7 +40,14 @@ function placementDifferences({ name, pool, sets }: PoolPlan, { router }: Survey
   const hasInfra = name === INFRA && pool && sets.some(({ live }) => live);
   if (!hasInfra || !router || router.spec?.nodePlacement) return [];
   const cluster = 'the router may run on any worker';
-  return [{ field: INFRA_WORKLOADS, file: 'the router runs there', cluster, line: `# ${INFRA}: ${cluster}` }];
+  return [
+    {
+      field: INFRA_WORKLOADS,
+      file: 'the router runs there',
+      cluster,
+      line: `# ${INFRA}: ${cluster}`,
+    },
+  ];
 }
 
 /** Infra nodes follow the workers' settings, so a line for those must not take them along. */

@@ -1,6 +1,11 @@
 import type { WorkerPool } from '../../../../config/azure-upi/worker-pools';
 import type { KubeObject } from '../../../openshift/objects';
-import { MACHINE_AUTOSCALERS, POOL_LABEL, type MachineAutoscaler, type MachineSet } from './objects';
+import {
+  MACHINE_AUTOSCALERS,
+  POOL_LABEL,
+  type MachineAutoscaler,
+  type MachineSet,
+} from './objects';
 
 /** The operator heeds only the one of this name. */
 export const CLUSTER_AUTOSCALER: KubeObject & { readonly spec: object } = {

@@ -29,7 +29,9 @@ export async function findMistagged(
   if (concerned.length === 0) return [];
   const byName = new Map(
     concerned.flatMap((machine) =>
-      [machine.metadata.name, nicName(machine.metadata.name)].map((name) => [name, machine] as const),
+      [machine.metadata.name, nicName(machine.metadata.name)].map(
+        (name) => [name, machine] as const,
+      ),
     ),
   );
   const all = await arm.list<ArmResource>(`${arm.groupId(ref.group)}/resources`, API.resources);
@@ -39,8 +41,13 @@ export async function findMistagged(
     if (!machine || !isOfType(resource, 'virtualMachines', 'networkInterfaces', 'disks')) return [];
     const live = resource.tags ?? {};
     const ours = keysFromFile(machine).tags.map((key) => key.toLowerCase());
-    const surplus = filterTags(live, (key) => ours.includes(key.toLowerCase()) && !storedKey(tags, key, RULES));
-    return Object.keys(surplus).length === 0 && hasAll(live, tags, RULES) ? [] : { resource, surplus };
+    const surplus = filterTags(
+      live,
+      (key) => ours.includes(key.toLowerCase()) && !storedKey(tags, key, RULES),
+    );
+    return Object.keys(surplus).length === 0 && hasAll(live, tags, RULES)
+      ? []
+      : { resource, surplus };
   });
 }
 

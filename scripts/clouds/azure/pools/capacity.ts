@@ -34,12 +34,15 @@ export async function capacityFindings(
       const zones = wanted.map(zoneOf).filter(Boolean);
       const total = making.reduce((sum, set) => sum + count(set), 0);
       const group = workerGroup(installConfig, { ...pool, type, diskType, zones });
-      const room = wanted.map(({ spec }) => (pool.autoscaling?.max ?? spec.replicas) - spec.replicas);
+      const room = wanted.map(
+        ({ spec }) => (pool.autoscaling?.max ?? spec.replicas) - spec.replicas,
+      );
       return { ...group, count: total, headroom: room.reduce((sum, one) => sum + one, 0) };
     });
   const added = (set: SetPlan): number => Math.max(growthOf(set), 0);
   // One that is leaving has its successor already.
-  const successors = (set: SetPlan): number => toReplace(set).filter((one) => !isLeaving(one)).length;
+  const successors = (set: SetPlan): number =>
+    toReplace(set).filter((one) => !isLeaving(one)).length;
   const groups = groupsOf((set) => added(set) + successors(set));
   if (groups.length === 0) return [];
 
@@ -49,10 +52,16 @@ export async function capacityFindings(
   const first = old.length > 0 && !sets.flatMap(toReplace).some(isLeaving) && sets.find(successors);
   const moments = [
     { groups, replaced: old.slice(1) },
-    ...(first ? [{ groups: groupsOf((set) => added(set) + Number(set === first)), replaced: [] }] : []),
+    ...(first
+      ? [{ groups: groupsOf((set) => added(set) + Number(set === first)), replaced: [] }]
+      : []),
   ];
-  const quota = await Promise.all(moments.map((moment) => quotaFindings(arm, config, moment, sizes)));
-  const pools = plans.flatMap(({ pool, sets: own }) => (pool && own.some(getsOtherMachines) ? pool : []));
+  const quota = await Promise.all(
+    moments.map((moment) => quotaFindings(arm, config, moment, sizes)),
+  );
+  const pools = plans.flatMap(({ pool, sets: own }) =>
+    pool && own.some(getsOtherMachines) ? pool : [],
+  );
   return [
     ...sizeFindings(config, groups, sizes),
     ...(quota.find((found) => found.some(({ isWarning }) => !isWarning)) ?? quota[0] ?? []),

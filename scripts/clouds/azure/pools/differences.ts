@@ -34,7 +34,8 @@ import { nodeOf, type Survey } from './survey';
 
 type Found = Difference | undefined;
 
-const distinct = (values: readonly unknown[]): string => [...new Set(values.map(String))].join(' and ');
+const distinct = (values: readonly unknown[]): string =>
+  [...new Set(values.map(String))].join(' and ');
 
 const liveSets = (sets: readonly SetPlan[]): MachineSet[] => sets.flatMap(({ live }) => live ?? []);
 
@@ -42,7 +43,10 @@ const countOf = (sets: readonly MachineSet[]): number =>
   sets.reduce((sum, { spec }) => sum + spec.replicas, 0);
 
 export const zonesOf = (sets: readonly MachineSet[]): string =>
-  `[${sets.map((set) => `"${zoneOf(set)}"`).sort().join(', ')}]`;
+  `[${sets
+    .map((set) => `"${zoneOf(set)}"`)
+    .sort()
+    .join(', ')}]`;
 
 function summaryOf(sets: readonly MachineSet[]): string {
   if (sets.length === 0) return 'none';
@@ -70,7 +74,9 @@ class PoolComparison {
       this.zones(),
       this.replicas(),
       this.autoscaling(),
-      ...(['type', 'diskSizeGB', 'diskType', 'spot', 'subnet'] as const).map((key) => this.hardware(key)),
+      ...(['type', 'diskSizeGB', 'diskType', 'spot', 'subnet'] as const).map((key) =>
+        this.hardware(key),
+      ),
       ...(['labels', 'taints', 'tags'] as const).map((kind) => this.marks(kind, marks)),
       this.unfinished(),
     ];
@@ -161,7 +167,9 @@ class PoolComparison {
     };
     const states = kept
       .flatMap(({ machines }) => machines)
-      .flatMap((machine) => (stateOf(machine) ? `${machine.metadata.name} ${stateOf(machine)}` : []));
+      .flatMap((machine) =>
+        stateOf(machine) ? `${machine.metadata.name} ${stateOf(machine)}` : [],
+      );
     if (states.length === 0) return undefined;
     const field = `${pathOfPool(pool.name)} machines`;
     return { field, file: 'running', cluster: states.join(', '), isEdit: true };
@@ -183,5 +191,7 @@ export function differencesOf(plan: PoolPlan, survey: Survey): Difference[] {
     const file = summaryOf(sets.flatMap(({ wanted }) => wanted ?? []));
     return [{ ...whole, file, line: `# remove ${whole.field}` }];
   }
-  return new PoolComparison(plan, pool, survey).differences(marks).filter((one) => one !== undefined);
+  return new PoolComparison(plan, pool, survey)
+    .differences(marks)
+    .filter((one) => one !== undefined);
 }

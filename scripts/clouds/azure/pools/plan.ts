@@ -65,7 +65,9 @@ export interface Situation {
 
 export function isOutdated(machine: Machine, { hardware }: SetPlan): boolean {
   const has = hardwareOf(machine);
-  return Object.entries(hardware).some(([key, value]) => !isSame(has[key as keyof Hardware], value));
+  return Object.entries(hardware).some(
+    ([key, value]) => !isSame(has[key as keyof Hardware], value),
+  );
 }
 
 /** How many machines a set gains, or if negative loses. */
@@ -142,7 +144,9 @@ class PoolPlanner {
     const isDoneWithout = pool.name === WORKER && !pool.autoscaling && live.length === 0;
     if (isDoneWithout && (pool.replicas === 0 || this.isHeld('replicas'))) return [];
     if (pool.zones.length > 0 && !this.isHeld('zones')) return pool.zones;
-    return live.length > 0 ? live.map(zoneOf) : usualZones(this.workers, situation.sizes(this.type));
+    return live.length > 0
+      ? live.map(zoneOf)
+      : usualZones(this.workers, situation.sizes(this.type));
   }
 
   private liveIn(zone: string): MachineSet | undefined {

@@ -1,4 +1,9 @@
-import { INFRA, pathOf, pathOfPool, type PoolField } from '../../../../config/azure-upi/worker-pools';
+import {
+  INFRA,
+  pathOf,
+  pathOfPool,
+  type PoolField,
+} from '../../../../config/azure-upi/worker-pools';
 import { isOnInfra, ON_INFRA } from '../../../openshift/infra-workloads';
 import type { Kubernetes } from '../../../openshift/kubernetes';
 import { PODS } from '../../../openshift/objects';
@@ -43,7 +48,10 @@ async function storageNodes(kubernetes: Kubernetes, { nodes }: Survey): Promise<
     labelSelector: 'app=rook-ceph-osd',
   });
   const labelled = [...nodes].filter(([, node]) => STORAGE_LABEL in (node.metadata.labels ?? {}));
-  return new Set([...labelled.map(([name]) => name), ...pods.flatMap(({ spec }) => spec.nodeName ?? [])]);
+  return new Set([
+    ...labelled.map(([name]) => name),
+    ...pods.flatMap(({ spec }) => spec.nodeName ?? []),
+  ]);
 }
 
 function mayShrink(set: SetPlan): boolean {
@@ -58,7 +66,9 @@ function storageRefusals(plan: PoolPlan, storage: ReadonlySet<string>): Refusal[
   const fact = `The pool ${plan.name} holds Data Foundation storage, as on ${holder.metadata.name}`;
   const shrinking = `${fact}, so taking machines away could lose its data. Move the storage to other nodes and remove their label ${STORAGE_LABEL} first.`;
   const replacing = `${fact}, so replacing its machines could lose its data. Edit its MachineSets, replace each node by Red Hat's "Replacing nodes" for Data Foundation, and deploy then.`;
-  const isReplaced = plan.sets.some((set) => set.machines.some((one) => holds(one) && isOutdated(one, set)));
+  const isReplaced = plan.sets.some((set) =>
+    set.machines.some((one) => holds(one) && isOutdated(one, set)),
+  );
   return [
     ...(plan.sets.some(mayShrink) ? [refuse(plan, COUNTS, shrinking)] : []),
     ...(isReplaced ? [refuse(plan, HARDWARE, replacing)] : []),
@@ -87,9 +97,13 @@ function placementToBe(plans: readonly PoolPlan[], now?: Placement): Placement |
 function routerRefusals(plans: readonly PoolPlan[], survey: Survey): Refusal[] {
   const placement = survey.router?.spec?.nodePlacement;
   const nodesOf = ({ sets }: PoolPlan): Marks[] =>
-    sets.flatMap(({ machines }) => machines.flatMap((one) => nodeOf(one, survey) ?? [])).map(marksOfNode);
+    sets
+      .flatMap(({ machines }) => machines.flatMap((one) => nodeOf(one, survey) ?? []))
+      .map(marksOfNode);
   const ours = new Set(
-    plans.flatMap(({ sets }) => sets.flatMap(({ machines }) => machines.map((one) => nodeOf(one, survey)))),
+    plans.flatMap(({ sets }) =>
+      sets.flatMap(({ machines }) => machines.map((one) => nodeOf(one, survey))),
+    ),
   );
   const after = [
     ...[...survey.nodes.values()].filter((node) => !ours.has(node)).map(marksOfNode),

@@ -20,8 +20,13 @@ import type { PoolPlan } from './plan';
 function markedNode(node: WorkerNode, ours: Keys, marks: Marks): WorkerNode {
   const live = marksOfNode(node);
   const next = overlay(live, ours, marks);
-  const taints = inWords(next, 'taints') === inWords(live, 'taints') ? node.spec?.taints : next.taints;
-  return { ...node, metadata: { ...node.metadata, labels: next.labels }, spec: { ...node.spec, taints } };
+  const taints =
+    inWords(next, 'taints') === inWords(live, 'taints') ? node.spec?.taints : next.taints;
+  return {
+    ...node,
+    metadata: { ...node.metadata, labels: next.labels },
+    spec: { ...node.spec, taints },
+  };
 }
 
 async function write(kubernetes: Kubernetes, before: Machine, after: Machine): Promise<Machine> {
@@ -34,7 +39,10 @@ async function write(kubernetes: Kubernetes, before: Machine, after: Machine): P
  * Gives a pool's machines and nodes the file's labels, taints and tags. OpenShift copies labels
  * and taints from a machine to its node, but never changes or removes a taint, or removes a label.
  */
-export async function markRunning(cluster: RunningCluster, { sets, marks }: PoolPlan): Promise<void> {
+export async function markRunning(
+  cluster: RunningCluster,
+  { sets, marks }: PoolPlan,
+): Promise<void> {
   if (!marks) return;
   const { kubernetes } = cluster;
   const all = await kubernetes.list<Machine>(MACHINES);
@@ -50,7 +58,9 @@ export async function markRunning(cluster: RunningCluster, { sets, marks }: Pool
     machines.push(await write(kubernetes, member, marked(member, marks, ours)));
     const name = member.status?.nodeRef?.name;
     if (!name) continue;
-    await update<WorkerNode>(kubernetes, { ...NODES, name }, (node) => markedNode(node, ours, marks));
+    await update<WorkerNode>(kubernetes, { ...NODES, name }, (node) =>
+      markedNode(node, ours, marks),
+    );
   }
   await retag(cluster, machines, marks.tags);
   for (const machine of machines) await write(kubernetes, machine, marked(machine, marks));

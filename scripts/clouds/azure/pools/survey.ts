@@ -56,7 +56,8 @@ export function poolOfSet(set: MachineSet, wanted: WantedPools): string | undefi
   const { name, labels = {} } = set.metadata;
   const pool = labels[POOL_LABEL];
   // A copy that was made by hand has the label too, but another name.
-  const isNamedFor = (candidate: string): boolean => name === setName(wanted, candidate, zoneOf(set));
+  const isNamedFor = (candidate: string): boolean =>
+    name === setName(wanted, candidate, zoneOf(set));
   if (pool !== undefined) return isNamedFor(pool) ? pool : undefined;
 
   // Version 0.1.0 labelled nothing, and Red Hat's procedure for infra nodes gives the same names.

@@ -54,7 +54,9 @@ export function waitForNodes(
     }
     if (counted.length < replicas) return `it has ${counted.length} of ${replicas} machines`;
     const nodes = awaited.length > 0 ? await kubernetes.list<WorkerNode>(NODES) : [];
-    const ready = new Set(nodes.filter((node) => isTrue(node, 'Ready')).map(({ metadata }) => metadata.name));
+    const ready = new Set(
+      nodes.filter((node) => isTrue(node, 'Ready')).map(({ metadata }) => metadata.name),
+    );
     const late = awaited.filter(({ status }) => !ready.has(status?.nodeRef?.name ?? ''));
     return late[0] && `${late.length} to go; ${progressOf(late[0])}`;
   });
@@ -64,7 +66,8 @@ export function waitForNodes(
 export function waitForDepartures(kubernetes: Kubernetes, set: string): Promise<void> {
   return waitFor(`machines to leave ${set}`, DRAIN_TIMEOUT, async () => {
     const { replicas, members, counted } = await look(kubernetes, set);
-    if (counted.length > replicas) return `it has ${counted.length} machines, and needs ${replicas}`;
+    if (counted.length > replicas)
+      return `it has ${counted.length} machines, and needs ${replicas}`;
     const going = members.filter(isDeleting);
     if (!going[0]) return undefined;
     const { name } = going[0].metadata;

@@ -14,7 +14,10 @@ export const pools: Part<WantedPools> = {
     Object.fromEntries(
       wanted.pools.flatMap(({ name, adaptsDisk, ...settings }): [string, unknown][] => [
         [pathOfPool(name), true],
-        ...Object.entries(settings).map(([key, value]): [string, unknown] => [pathOf(name, key as PoolField), value]),
+        ...Object.entries(settings).map(([key, value]): [string, unknown] => [
+          pathOf(name, key as PoolField),
+          value,
+        ]),
       ]),
     ),
 

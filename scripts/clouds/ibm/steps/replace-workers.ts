@@ -56,11 +56,7 @@ export async function run({ pools, ...target }: PoolsInput): Promise<void> {
 }
 
 /** A second request for the same worker would order a second successor. */
-async function startReplacing(
-  api: ClusterApi,
-  { id }: WorkerInfo,
-  timeout: string,
-): Promise<void> {
+async function startReplacing(api: ClusterApi, { id }: WorkerInfo, timeout: string): Promise<void> {
   await sendOnce(api.post('/v2/vpc/replaceWorker', { workerID: id, update: true }));
   await waitFor(`IBM Cloud to start replacing ${id}`, timeout, async () => {
     const old = (await api.workers()).find((worker) => worker.id === id);
