@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../schema/cluster.schema.json
-# Trusted launch, encryption at host and with your own key, and no client secret in the cluster.
+# Trusted launch, encryption at host and with your own key, and identities that you made with ccoctl.
 kind: azure-upi
 openshiftVersion: 4.20.2
 credentialManifests: ccoctl-output # from `ccoctl azure create-all`; keep it out of git

@@ -25,6 +25,7 @@ export class AzureUpiStack extends ClusterStack {
       resource_group: cluster.group.name,
       api_url: cluster.apiUrl,
       console_url: cluster.consoleUrl,
+      oidc_issuer: cluster.issuerUrl,
       internal_api_address: cluster.addresses.internalApi,
       public_api_address: cluster.addresses.publicApi,
       dns_records: cluster.dnsRecords,

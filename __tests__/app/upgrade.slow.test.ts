@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { Cluster, STACK as AZURE, subscription } from '../azure/cluster';
+import { Cluster, names, STACK as AZURE, subscription } from '../azure/cluster';
+import { grantCounts, identitiesIn } from '../azure/credential-checks';
 import { STACK as IBM, withDeployment } from '../ibm/deployment';
 import { succeeds, type Project } from '../support/project';
 import { describeWithRelease, releasedCheckout, withRelease } from '../support/released';
@@ -21,9 +22,10 @@ async function upgrade(project: Project, stack: string) {
     [],
   );
   await succeeds(project.terraform(stack, 'apply', '-input=false', 'plan'));
-  expect(await project.plan(stack)).toMatchObject({ code: 0, changes: [] });
+  const next = await project.plan(stack);
+  expect(next).toMatchObject({ code: 0, changes: [] });
   expect(project.outputs(stack)).toMatchObject(outputs);
-  return changes;
+  return { changes, output: next.output };
 }
 
 describeWithTools('a cluster that the released code deployed', () => {
@@ -37,9 +39,15 @@ describeWithTools('a cluster that the released code deployed', () => {
     );
 
     test('clusters/azure-upi.yaml', async () => {
-      const cluster = new Cluster(await subscription(), releasedFile('clusters/azure-upi.yaml'));
-      const changes = await upgrade(cluster.project, AZURE);
+      const azure = await subscription();
+      const cluster = new Cluster(azure, releasedFile('clusters/azure-upi.yaml'));
+      const { changes, output } = await upgrade(cluster.project, AZURE);
       expect(changes.filter(({ type }) => type.startsWith('azurerm_'))).toEqual([]);
+      const { id, outputs } = cluster;
+      expect(names(identitiesIn(azure))).toEqual([`${id}-identity`]);
+      expect(grantCounts(azure)).toEqual({ [`Contributor on ${id}-rg`]: 1 });
+      expect(outputs.oidc_issuer).toBeUndefined();
+      expect(output).toMatch(/holds its deployer's client secret.*rotate azure-upi --client-secret/);
       await succeeds(cluster.destroy());
       expect(cluster.project.resources(AZURE)).toEqual([]);
     });

@@ -24,8 +24,15 @@ export const VM = 'Microsoft.Compute/virtualMachines';
 
 export type ClusterFile = ReturnType<typeof clusterFile>;
 
-export const example = (name: string): ClusterFile =>
+export const shippedExample = (name: string): ClusterFile =>
   onRelease(clusterFile(`examples/azure-${name}.yaml`));
+
+/** In Passthrough mode unless it names another, which spares an issuer, a key and the roles. */
+export function example(name: string): ClusterFile {
+  const file = shippedExample(name);
+  file.installConfig.credentialsMode ??= 'Passthrough';
+  return file;
+}
 
 export const FREE_IMAGE = {
   publisher: 'azureopenshift',

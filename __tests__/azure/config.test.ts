@@ -363,7 +363,9 @@ test('an empty choice is read as left out', () => {
     ipFamily: '',
     userProvisionedDNS: '',
   });
-  expect(loadCluster(file).config).toEqual(configWith(masters({})));
+  expect(loadCluster(file).config).toEqual(
+    configWith({ ...masters({}), credentialsMode: undefined }),
+  );
 });
 
 test('the older keys for ranges give the same config as the current ones', () => {

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { REAL_INSTALLER } from '../support/azure';
 import { examples } from '../support/synth';
 import { describeWithTools } from '../support/tools';
-import { addHub, addSharedNetwork, ccoctlFiles, Cluster, example, subscription } from './cluster';
+import { addHub, addSharedNetwork, ccoctlFiles, Cluster, shippedExample, subscription } from './cluster';
 import { testExample } from './releases';
 
 // With the imitation these would add little to the topologies, and take as long again.
@@ -11,7 +11,7 @@ const describeWithRealInstaller = REAL_INSTALLER ? describeWithTools : describe.
 describeWithRealInstaller('each example as it is shipped, with the real installer', () => {
   for (const path of examples('azure-')) {
     const name = basename(path, '.yaml').slice('azure-'.length);
-    const file = example(name);
+    const file = shippedExample(name);
     testExample(name, `${name} deploys, plans empty and destroys`, async () => {
       const { cloudName, resourceGroupName, virtualNetwork, defaultMachinePlatform } =
         file.installConfig.platform.azure;

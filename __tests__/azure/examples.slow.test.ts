@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { Project } from '../support/project';
 import { clusterFile, examples, synthCluster } from '../support/synth';
 import { describeWithTools, toolPath } from '../support/tools';
-import { example, EXAMPLE_FILES } from './cluster';
+import { EXAMPLE_FILES } from './cluster';
 
 describeWithTools('the Azure examples', () => {
   const paths = examples('azure-');
@@ -28,13 +28,15 @@ describeWithTools('the Azure examples', () => {
     expect(results.passed_checks!.length).toBeGreaterThan(300);
 
     // Checkov does not apply the exceptions of a JSON file itself.
-    const account = synthCluster(example('public')).resource.azurerm_storage_account!
-      .storage_account!;
-    const { skip } = (account['//'] as { checkov: { skip: { id: string; comment: string }[] } })
-      .checkov;
-    for (const { comment } of skip) expect(comment).toMatch(/\w+ .*\.$/);
+    type Block = { '//'?: { checkov?: { skip: { id: string; comment: string }[] } } };
+    const exceptions = stacks.flatMap(([, text]) =>
+      Object.values<Record<string, Block>>(JSON.parse(text!).resource)
+        .flatMap((blocks) => Object.values(blocks))
+        .flatMap((block) => block['//']?.checkov?.skip ?? []),
+    );
+    for (const { comment } of exceptions) expect(comment).toMatch(/\w+ .*\.$/);
     expect(results.failed_checks!.map(({ check_id }) => check_id).sort()).toEqual(
-      paths.flatMap(() => skip.map(({ id }) => id)).sort(),
+      exceptions.map(({ id }) => id).sort(),
     );
   });
 });

@@ -44,14 +44,13 @@ describeWithTools.each<[NextMachine, string]>([
       ],
     ],
     [
-      'the installer, the copy of the VHD, and the creation of a role and the public record',
+      'the installer, the copy of the VHD, and the creation of the public record',
       [
         running('create ignition-configs'),
         { service: 'blob', method: 'PUT', path: /\.vhd$/ },
-        created(/-\w{5}-rg\/providers\/Microsoft.Authorization/),
         created(/CNAME/),
       ],
-      ['azurerm_role_assignment.identity_group', 'azurerm_dns_cname_record.dns_public_v4'],
+      ['azurerm_dns_cname_record.dns_public_v4'],
     ],
     [
       'the upload of the ignition files and the creation of the image',

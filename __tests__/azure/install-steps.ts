@@ -42,6 +42,8 @@ export class InstallSteps {
   constructor(
     private readonly azure: Azure,
     private readonly others: Files = {},
+    /** Its address, for workload identity. */
+    private readonly issuer?: string,
   ) {
     this.project = new Project(others, [azure]);
   }
@@ -50,6 +52,7 @@ export class InstallSteps {
     const config = this.configOf(file);
     const input: PreflightInput = {
       ...manifestSources(config),
+      issuer: this.issuer,
       claim: { mark: 'our-mark', address: 'terraform_data.mark', predatesMarks },
       infraID: this.infraID,
       subscriptionId: ACCOUNT.subscriptionId,
@@ -77,6 +80,7 @@ export class InstallSteps {
     return {
       ...manifestSources(this.configOf(file)),
       wanted: wantedOf(this.configOf(file), infraID),
+      issuer: this.issuer,
       store: { cloudName: 'AzurePublicCloud', subscriptionId, infraID, group, storageAccount },
     };
   }

@@ -45,10 +45,10 @@ describe("the installer's credentials", () => {
   });
 
   test.each([{ ARM_USE_MSI: 'true' }, { ARM_CLIENT_CERTIFICATE_PATH: 'a.pfx' }])(
-    '%j needs Manual mode',
+    '%j is refused in Passthrough mode',
     (env) => {
       withEnv({ ...principal, ...(env as object) });
-      expect(() => written()).toThrow(/credentialsMode: Manual/);
+      expect(() => written()).toThrow(/leave out credentialsMode/);
     },
   );
 });

@@ -2,13 +2,14 @@ import { createPrivateKey } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { publicKeyOf } from '../../scripts/clouds/azure/ssh-keys';
-import { ACCOUNT, EMPTY_SUBSCRIPTION, PULL_SECRET, ROLES, type Azure } from '../support/azure';
+import { ACCOUNT, EMPTY_SUBSCRIPTION, PULL_SECRET, type Azure } from '../support/azure';
 import { succeeds } from '../support/project';
 import { scratchFolder } from '../support/scratch';
 import { clusterFile } from '../support/synth';
 import { describeWithTools } from '../support/tools';
 import { Cluster, FILE, names, STACK, subscription, VM } from './cluster';
-import { hasMarketplaceImage, onRelease } from './releases';
+import { customRoles, everythingGivenTo, expectTokenToVerify, grantCounts, holds, signingKeyIn, trustedAccounts } from './credential-checks';
+import { hasMarketplaceImage, onRelease, releaseOf } from './releases';
 
 describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
   let azure: Azure;
@@ -22,6 +23,8 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
       .list()
       .find((blob) => blob.name === name)!
       .content.toString();
+  const installAccount = () =>
+    azure.list('Microsoft.Storage/storageAccounts').find(({ name }) => name.startsWith('demo'))!;
   const balancer = (name: string) => cluster.get(`Network/loadBalancers/${name}`)!.properties;
 
   beforeAll(async () => {
@@ -129,7 +132,7 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
     'before 4.21, the gallery version names its storage account beside the blob',
     () => {
       const source = {
-        storageAccountId: azure.list('Microsoft.Storage/storageAccounts')[0]!.id,
+        storageAccountId: installAccount().id,
         uri: expect.stringMatching(/\/vhd\/rhcos-.*\.vhd$/),
       };
       const gallery = `gallery_${id.replace('-', '_')}`;
@@ -150,16 +153,50 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
       ...cluster.manifests('Machine'),
       ...cluster.manifests('ControlPlaneMachineSet'),
     ]).toEqual([]);
-    const principalId = cluster.get(`ManagedIdentity/userAssignedIdentities/${id}-identity`)!
-      .properties.principalId;
-    expect(
-      azure.list('Microsoft.Authorization/roleAssignments').map((role) => role.properties),
-    ).toContainEqual(
-      expect.objectContaining({
-        principalId,
-        roleDefinitionId: expect.stringContaining(ROLES.Contributor),
-      }),
-    );
+  });
+
+  test('each component signs in with an identity of its own, by a token that the issuer vouches for', () => {
+    const issuer = String(cluster.outputs.oidc_issuer);
+    expect(cluster.manifests('Authentication')).toMatchObject([
+      { spec: { serviceAccountIssuer: issuer } },
+    ]);
+    expectTokenToVerify(azure, issuer, signingKeyIn(cluster.bootstrapFiles));
+    expect(trustedAccounts(azure, issuer, cluster.manifests('Secret'))).toEqual({
+      'openshift-cloud-controller-manager/azure-cloud-credentials': ['cloud-controller-manager'],
+      'openshift-cloud-network-config-controller/cloud-credentials': ['cloud-network-config-controller'],
+      'openshift-ingress-operator/cloud-credentials': ['ingress-operator'],
+      'openshift-machine-api/azure-cloud-credentials': ['machine-api-controllers'],
+      'openshift-image-registry/installer-cloud-credentials': ['cluster-image-registry-operator', 'registry'],
+      'openshift-cluster-csi-drivers/azure-disk-credentials': [
+        'azure-disk-csi-driver-controller-sa',
+        ...(releaseOf(cluster.file) >= 20 ? ['azure-disk-csi-driver-node-sa'] : []),
+        'azure-disk-csi-driver-operator',
+      ],
+      'openshift-cluster-csi-drivers/azure-file-credentials': [
+        'azure-file-csi-driver-controller-sa',
+        'azure-file-csi-driver-node-sa',
+        'azure-file-csi-driver-operator',
+      ],
+    });
+    const published = azure.blobs.list().filter(({ account }) => issuer.includes(account));
+    expect(names(published)).toEqual(['.well-known/openid-configuration', 'openid/v1/jwks']);
+    expect(azure.blobs.download(`${issuer}?restype=container&comp=list`).status).toBe(404);
+  });
+
+  test("roles reach only the cluster's group and its zone, and none can assign roles", () => {
+    expect(grantCounts(azure)).toEqual({
+      [`own on ${id}-rg`]: 7,
+      'own on example.com': 1,
+      ...(releaseOf(cluster.file) < 19 && { [`Contributor on ${id}-rg`]: 1 }),
+    });
+    const permissions = customRoles(azure).map(({ properties }) => properties.permissions);
+    expect(JSON.stringify(permissions)).not.toMatch(/Microsoft\.Authorization|"\*/);
+  });
+
+  test("the deployer's secret is in nothing that Azure or a machine was given", () => {
+    const given = everythingGivenTo(azure);
+    expect(holds(given, JSON.parse(PULL_SECRET).auths['registry.example.com'].auth)).toBe(true);
+    expect(holds(given, ACCOUNT.clientSecret)).toBe(false);
   });
 
   test('every resource carries the tags, as written', () => {
@@ -198,6 +235,7 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
       JSON.parse(PULL_SECRET).auths['registry.example.com'].auth,
       stored('kubeadmin-password'),
       stored('ssh-key').split('\n')[1]!,
+      signingKeyIn(cluster.bootstrapFiles).split('\n')[1]!,
       '&sig=',
     ];
     const texts = {
@@ -212,7 +250,7 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
     expect(azure.installer.runs.find((run) => run.credentials)!.credentials!.mode & 0o777).toBe(
       0o600,
     );
-    expect(azure.list('Microsoft.Storage/storageAccounts')[0]!.properties).toMatchObject({
+    expect(installAccount().properties).toMatchObject({
       allowSharedKeyAccess: false,
       allowBlobPublicAccess: false,
       minimumTlsVersion: 'TLS1_2',
@@ -236,7 +274,7 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
       const seen = azure.events.length;
       await cluster.expectEmptyPlan(clone);
       const services = new Set(azure.events.slice(seen).map(({ service }) => service));
-      expect([...services].sort()).toEqual(['arm', 'entra']);
+      expect([...services].sort()).toEqual(['arm', 'blob', 'entra']);
     });
 
     test('the kubeconfig, password and SSH key can be fetched', async () => {

@@ -89,7 +89,7 @@ export class Rehearsal {
         (made) =>
           !this.before.includes(made) &&
           !made.includes(`/${group}`) &&
-          !/\/(CNAME|roleAssignments)\//.test(made),
+          !/\/(CNAME|roleAssignments|roleDefinitions)\//.test(made),
       );
     expect(strays).toEqual([]);
     expect(azure.ids().filter((made) => made.includes('bootstrap'))).toEqual([]);

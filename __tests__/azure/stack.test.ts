@@ -154,7 +154,7 @@ describeWithTools('the shipped Azure cluster', () => {
 
     test('no machine boots before DNS, the rules, the role and the image', () => {
       const needed = matching(
-        /dns_|lb_rule|lb_outbound_rule|role_assignment|image_version|_association\.network/,
+        /dns_|lb_rule|lb_outbound_rule|access_roles|image_version|_association\.network/,
       );
       expect(needed.length).toBeGreaterThan(10);
       for (const machine of matching(/master_\d_vm|bootstrap_machine/)) {

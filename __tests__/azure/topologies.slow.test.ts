@@ -1,5 +1,5 @@
 import { parse } from 'yaml';
-import { ACCOUNT, PULL_SECRET, ROLES, type Azure } from '../support/azure';
+import { ACCOUNT, PULL_SECRET } from '../support/azure';
 import { fromDataUrl } from '../support/azure/ignition';
 import { describeWithTools } from '../support/tools';
 import {
@@ -8,19 +8,18 @@ import {
   ccoctlFiles,
   Cluster,
   example,
+  shippedExample,
   FREE_IMAGE,
   names,
   STACK,
   subscription,
   VM,
 } from './cluster';
+import { grantCounts } from './credential-checks';
 import { testExample } from './releases';
 
 const providerSpecs = (cluster: Cluster) =>
   cluster.manifests('MachineSet').map(({ spec }) => spec.template.spec.providerSpec.value);
-
-const roles = (azure: Azure) =>
-  azure.list('Microsoft.Authorization/roleAssignments').map(({ properties }) => properties);
 
 describeWithTools('Azure topologies, through deploy, an empty plan and destroy', () => {
   testExample(
@@ -30,18 +29,13 @@ describeWithTools('Azure topologies, through deploy, an empty plan and destroy',
       const azure = await subscription();
       const vnet = addSharedNetwork(azure);
       const group = azure.addGroup('cluster-rg');
-      const cluster = new Cluster(azure, example('private'));
+      const cluster = new Cluster(azure, shippedExample('private'));
       await cluster.liveAndGo((log) => {
         expect(azure.list('Microsoft.Network/publicIPAddresses')).toEqual([]);
         expect(names(azure.list('Microsoft.Network/loadBalancers'))).toEqual([
           `${cluster.id}-internal`,
         ]);
-        expect(roles(azure)).toContainEqual(
-          expect.objectContaining({
-            scope: expect.stringMatching(/network-rg$/),
-            roleDefinitionId: expect.stringContaining(ROLES['Network Contributor']),
-          }),
-        );
+        expect(grantCounts(azure)).toMatchObject({ 'own on cluster-rg': 7, 'own on shared-vnet': 6 });
         expect(azure.get(vnet)!.tags).toEqual({
           [`kubernetes.io_cluster.${cluster.id}`]: 'shared',
         });

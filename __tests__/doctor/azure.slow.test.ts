@@ -7,6 +7,7 @@ const LOCAL = ['Terraform', 'Pull secret', 'Installer', "The installer's credent
 const LOOK_UPS = [
   'Cluster name',
   'Permissions',
+  "The cluster's credentials",
   'Resource providers',
   'Shared resources',
   'Subnets',
@@ -73,7 +74,7 @@ describeWithTools('doctor on Azure', () => {
     expect(checks).toMatchObject({
       'Pull secret': fails('Set OPENSHIFT_PULL_SECRET'),
       Installer: fails('HTTP 404', 'Check openshiftVersion'),
-      Permissions: fails('roleAssignments/write', 'network-rg', 'Role Based Access Control'),
+      Permissions: fails('roleAssignments/write', 'cluster-rg', 'Role Based Access Control'),
       'Resource providers': fails('az provider register --namespace Microsoft.Storage'),
       'Shared resources': fails('lies in westus'),
       Subnets: fails(

@@ -19,7 +19,7 @@ test('a tag shows as its steps, and starts no master', () => {
   const replaced = review!.resources.filter(({ action }) => action === 'replace');
   expect([review!.verdict, replaced.map(({ step }) => step)]).toEqual([
     'in place',
-    ['azure/write-own-tags', 'azure/follow-file'],
+    ['azure/grant-roles', 'azure/write-own-tags', 'azure/follow-file'],
   ]);
 });
 

@@ -39,7 +39,7 @@ export const installConfigSchema = passThrough({
     'Internal keeps the API and the router off the internet.',
   ),
   credentialsMode: optionalChoice(['Passthrough', 'Manual']).describe(
-    'Manual keeps the client secret out of the cluster. See `credentialManifests`.',
+    'Left out, the deploy sets up workload identity. Passthrough stores a client secret in the cluster, and Manual takes `credentialManifests`.',
   ),
   fips: z.boolean().optional().describe('Needs the FIPS installer as `installer.path`.'),
   pullSecret: z

@@ -96,6 +96,7 @@ export function imageSourceOf(
 const FIRST_SETS = {
   marketplace: '4.11',
   MachineAPI: '4.11',
+  Storage: '4.12',
   ImageRegistry: '4.14',
   CloudCredential: '4.15',
   OperatorLifecycleManager: '4.15',

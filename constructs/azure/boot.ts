@@ -22,6 +22,7 @@ export interface MachinesProps {
   readonly infrastructure: Infrastructure;
   readonly installation: Installation;
   readonly sweep: ITerraformDependable;
+  readonly roles: ITerraformDependable;
   /** The names of the masters that Azure reports as stopped. */
   readonly stopped: Expression;
 }
@@ -57,7 +58,7 @@ export function addMachines(scope: Construct, props: MachinesProps): Master[] {
     installConfigFile: config.installConfigFile,
     dnsRecords,
     attempt: storage.attempt,
-    infrastructure: [sweep, ...image],
+    infrastructure: [sweep, props.roles, ...image],
     claim: destination.claim,
     ignition,
   });

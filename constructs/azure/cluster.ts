@@ -23,11 +23,13 @@ import type { Expression } from '../core/expression';
 import { Observation } from '../core/observation';
 import { asUuid, type ReferenceTable } from '../core/references';
 import { TerraformData } from '../core/terraform-data';
+import { ClusterAccess } from './access';
 import { addMachines, addWaits } from './boot';
 import { ClusterGroup } from './cluster-group';
 import { drawInfraId } from './infra-id';
 import { addInfrastructure, resourcesIn } from './infrastructure';
 import { addInstallation } from './installation';
+import type { CredentialsPlan } from './issuer';
 import { compareLiveFields } from './live-fields';
 import type {
   ClusterAddresses,
@@ -88,6 +90,8 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
   readonly zone?: ZoneRef;
   /** The machines' managed identity, unless the config names others or none. */
   readonly identity?: IdentityRef;
+  /** The address of the OIDC issuer. Absent if the config names a mode, and null if 0.1.0 deployed the cluster. */
+  readonly issuerUrl?: string;
   readonly masters: readonly MasterRef[];
   /** The workers, the infra nodes and `workerPools`, with their defaults. */
   readonly pools: readonly WorkerPool[];
@@ -107,17 +111,19 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     const { azure } = installConfig.platform;
     const domain = `${installConfig.metadata.name}.${installConfig.baseDomain}`;
 
-    const { destination, stopped, sshOpenings, subnets } = this.addGroup(config, dependsOn);
+    const { destination, credentials, stopped, sshOpenings, subnets } = this.addGroup(config, dependsOn);
     const teardown = new Teardown(this, config, destination.cluster, destination.claim);
     const infrastructure = addInfrastructure(this, destination, config, subnets);
-    const installation = addInstallation(this, destination, config);
-    const sweep = teardown.addStep('sweep', 'sweep', infrastructure.resources);
+    const installation = addInstallation(this, destination, config, credentials.issuer?.url);
+    const access = new ClusterAccess(this, 'access', { config, destination, credentials, infrastructure, installation });
+    const sweep = teardown.addStep('sweep', 'sweep', [...infrastructure.resources, access.cleanup]);
     const masters = addMachines(this, {
       config,
       destination,
       infrastructure,
       installation,
       sweep,
+      roles: access.granted,
       stopped,
     });
     const vms = masters.map(({ vm }) => vm);
@@ -177,6 +183,7 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     this.subnets = network.subnets;
     this.zone = dns?.zone;
     this.identity = identity;
+    this.issuerUrl = credentials.issuer?.url.toString();
     this.masters = masters.map(({ vm, address }) => ({ id: vm.id, name: vm.name, address }));
     this.pools = workerPoolsOf(config);
     this.addresses = {
@@ -205,6 +212,7 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     dependsOn: readonly ITerraformDependable[],
   ): {
     destination: ClusterGroup;
+    credentials: CredentialsPlan;
     stopped: Expression;
     sshOpenings: Expression;
     subnets: Expression;
@@ -214,7 +222,7 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     const { subscriptionId } = new DataAzurermClientConfig(this, 'current');
     const infraID = config.infraID ?? drawInfraId(this, installConfig.metadata.name);
     const mark = new TerraformData(this, 'mark');
-    const { results: preflight, isFirstDeploy } = addPreflight(this, {
+    const { results: preflight, isFirstDeploy, credentials } = addPreflight(this, {
       config,
       infraID,
       subscriptionId,
@@ -258,6 +266,7 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     });
     return {
       destination,
+      credentials,
       stopped: live.seen('stoppedMasters'),
       sshOpenings: live.seen('sshOpenings'),
       subnets: live.seen('subnets'),

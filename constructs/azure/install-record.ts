@@ -9,6 +9,15 @@ export interface BuiltInSecrets {
   readonly credentials?: string;
 }
 
+/** A service principal. */
+export interface Principal {
+  readonly clientId: string;
+  readonly objectId: string;
+}
+
+/** An RSA key, in the terms of a JSON web key. */
+export type PublicKey = Readonly<Record<'kid' | 'n' | 'e', string>>;
+
 /** How far the install has come. Terraform reads it, so it holds no secret. */
 export interface InstallRecord {
   /** When the ignition files were made, which also tells one set from another. */
@@ -29,6 +38,16 @@ export interface InstallRecord {
   readonly releaseImage?: MarketplaceImage;
   /** What a master got if the file names no size. May be missing. */
   readonly defaultMasterSize?: string;
+  /** With workload identity, what verifies the cluster's tokens. */
+  readonly publicKey?: PublicKey;
+  /** With workload identity, what the components have been told, by their identity's name. */
+  readonly clientIds?: Readonly<Record<string, string>>;
+  /** With workload identity, the release that the identities and roles were last fitted to. */
+  readonly identitiesFit?: string;
+  /** In Passthrough mode, whose secret the cluster holds. Missing if it is the deployer's. */
+  readonly principal?: Principal;
+  /** The one that `rotate` is handing over to. The cluster may hold either's secret. */
+  readonly nextPrincipal?: Principal;
   /** The attempt in which bootstrap completed. */
   readonly bootstrapped?: string;
   readonly installed?: boolean;

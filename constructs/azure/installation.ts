@@ -3,7 +3,9 @@ import type { ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
 import { imageSourceOf, machinesOf } from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
+import type { Expression } from '../core/expression';
 import { Step } from '../core/step';
+import type { TerraformData } from '../core/terraform-data';
 import { installerOf } from '../../config/azure-upi/installer';
 import type { ManifestSources } from './step-inputs';
 import type { InstallerRef } from '../../config/install-config/installer-ref';
@@ -16,7 +18,7 @@ import type { Destination } from './destination';
 export interface Installation {
   readonly installer: InstallerRef;
   readonly storage: InstallStorage;
-  readonly ignition: ITerraformDependable;
+  readonly ignition: TerraformData;
   /** Present if the masters boot from the gallery. */
   readonly masterImageId?: string;
   /** Empty without a gallery. */
@@ -45,6 +47,7 @@ export function addInstallation(
   scope: Construct,
   destination: Destination,
   config: AzureUpiConfig,
+  issuer?: Expression,
 ): Installation {
   const { installConfig, vhdUrl } = config;
   const { customerManagedKey } = installConfig.platform.azure;
@@ -59,6 +62,8 @@ export function addInstallation(
     input: {
       ...sources,
       store: storage.ref,
+      issuer,
+      identityTags: issuer && destination.placement.tags,
       wanted: wantedOf(config, destination.cluster.infraID),
     },
     // Each deploy until bootstrap has completed looks at whether the files are still good.

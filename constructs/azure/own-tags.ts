@@ -13,6 +13,10 @@ type Tagged = TerraformResource & { readonly tagsInput: Record<string, string> }
 const isTagged = (resource: TerraformResource): resource is Tagged =>
   (resource as Partial<Tagged>).tagsInput !== undefined;
 
+/** An attribute of each, whether or not its block has a count. */
+const ofAll = (resources: readonly Tagged[], attribute: Expression): Expression =>
+  hcl`flatten(${resources.map((one) => (one.count ? hcl`${one}[*].${attribute}` : hcl`${one}.${attribute}`))})`;
+
 /** Azure ignores the case of a tag's key. */
 const pairsOf = (tags: Expression): Expression =>
   hcl`[for key, value in coalesce(${tags}, {}) : format("%s=%s", lower(key), value)]`;
@@ -36,10 +40,10 @@ export function keepOwnTags(scope: Construct, cluster: ClusterRef): TerraformDat
   const sets = [...alike.values()].map((resources, position) => {
     const tags = localValue(scope, `own_tags_${position}`, resources[0]?.tagsInput);
     // An ignored attribute shows what the provider has just read from Azure.
-    const live = resources.map((resource) => hcl`${resource}.tags`);
+    const live = ofAll(resources, hcl`tags`);
     const lacking = hcl`setsubtract(${pairsOf(tags)}, ${pairsOf(hcl`live`)})`;
     const differs = hcl`anytrue([for live in ${live} : length(${lacking}) > 0])`;
-    return { tags, differs, ids: resources.map((resource) => resource.getStringAttribute('id')) };
+    return { tags, differs, ids: ofAll(resources, hcl`id`) };
   });
   const differs = hcl`anytrue(${sets.map((set) => set.differs)})`;
   const wanted = hcl`sha256(jsonencode(${sets.map(({ tags }) => tags)}))`;

@@ -8,6 +8,7 @@ import { Step } from '../core/step';
 import { PLANNED_AT } from '../core/step-contract';
 import { TerraformData } from '../core/terraform-data';
 import { manifestSources } from './installation';
+import { planCredentials, type CredentialsPlan } from './issuer';
 import type { ClusterRef } from './step-inputs';
 import { azureSteps } from './steps';
 
@@ -23,6 +24,7 @@ export interface Preflight {
   readonly results: readonly [check: ITerraformDependable, passed: TerraformData];
   /** Whether this plan begins the state. */
   readonly isFirstDeploy: Expression;
+  readonly credentials: CredentialsPlan;
 }
 
 /** Fetches the installer and judges the config. */
@@ -35,10 +37,12 @@ export function addPreflight(scope: Construct, props: PreflightProps): Preflight
   });
   // Format version 1 did not stamp its steps, and this one is never replaced.
   const predatesMarks = hcl`!contains(keys(${download}.input), ${quoted(PLANNED_AT)})`;
+  const credentials = planCredentials(scope, config.installConfig, props, predatesMarks);
   const check = new CheckStep(scope, 'preflight_check', {
     step: azureSteps.preflight,
     input: {
       ...sources,
+      issuer: credentials.issuer?.url,
       claim: { mark: mark.id, address: mark.address, predatesMarks },
       bootstrap: { type: config.bootstrap.type },
       infraID,
@@ -56,5 +60,5 @@ export function addPreflight(scope: Construct, props: PreflightProps): Preflight
     lifecycle: { ignoreChanges: ['input', 'triggers_replace'] },
   });
   const begun = hcl`try(${download}.input[${quoted(PLANNED_AT)}], "")`;
-  return { results: [check, passed], isFirstDeploy: hcl`(${begun} == plantimestamp())` };
+  return { results: [check, passed], credentials, isFirstDeploy: hcl`(${begun} == plantimestamp())` };
 }

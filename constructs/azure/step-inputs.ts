@@ -23,7 +23,7 @@ export const clusterRef = z.object({
 export type ClusterRef = z.output<typeof clusterRef>;
 
 /** The storage account that keeps the installer's files. */
-const store = clusterRef.extend({ storageAccount: text });
+export const store = clusterRef.extend({ storageAccount: text });
 export type StoreRef = z.output<typeof store>;
 
 export const installer = z.object({
@@ -76,6 +76,8 @@ const secretSources = z.object({
   installConfigFile: optionalText,
   pullSecretFile: optionalText,
   credentialManifests: optionalText,
+  /** Its address, with workload identity. */
+  issuer: optionalText,
 });
 export type SecretSources = z.output<typeof secretSources>;
 
@@ -128,7 +130,7 @@ const wanted = checkedPart<Wanted>();
 /** For the read and the step of an installed cluster. */
 export const runningInput = z.object({ store, sources: secretSources, wanted });
 
-export const ignitionInput = manifestSources.extend({ store, wanted });
+export const ignitionInput = manifestSources.extend({ store, wanted, identityTags: leftOut(z.record(text, text)) });
 export type IgnitionInput = z.output<typeof ignitionInput>;
 
 const dnsRecord = z.object({

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { HOSTED_CLOUD_NAMES, STACK_HUB } from '../../config/install-config/azure-cloud';
 import { defineReads, defineSteps, leftOut } from '../core/step-descriptor';
 import { tagRead, tagSteps, targetShape } from '../hooks/tag-steps';
+import { accessInput, cleanupInput, seenAccess } from './access-inputs';
 import { followFileStep, runningRead } from './running/descriptors';
 import * as inputs from './step-inputs';
 
@@ -33,6 +34,7 @@ export const azureSteps = defineSteps('azure', {
   preflight: { input: inputs.preflightInput, hidesInput: true },
   'copy-vhd': { input: inputs.copyVhdInput, hidesInput: true },
   ignition: { input: inputs.ignitionInput, hidesInput: true },
+  'grant-roles': { input: accessInput },
   'create-bootstrap': { input: inputs.createBootstrapInput, hidesInput: true },
   'wait-for-bootstrap': { input: inputs.waitForBootstrapInput, hidesInput: true },
   'wait-for-install': { input: inputs.waitForInstallInput, hidesInput: true },
@@ -67,6 +69,13 @@ export const azureSteps = defineSteps('azure', {
     when: 'destroy',
     destroys: () => 'the bootstrap machine, if the install is unfinished',
   },
+  'revoke-roles': { input: cleanupInput.extend({ scope: z.string() }), when: 'destroy' },
+  'remove-identities': {
+    input: cleanupInput,
+    hidesInput: true,
+    when: 'destroy',
+    destroys: () => "the identities and roles of the cluster's components",
+  },
   sweep: {
     input: inputs.destroyInput,
     hidesInput: true,
@@ -77,6 +86,7 @@ export const azureSteps = defineSteps('azure', {
 
 export const azureReads = defineReads('azure', {
   tags: tagRead(account, tagTarget),
+  access: { input: accessInput, output: seenAccess },
   cluster: { input: inputs.lookInput, output: inputs.seenCluster },
   running: runningRead,
 });

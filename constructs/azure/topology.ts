@@ -1,3 +1,4 @@
+import { leavesModeOpen } from '../../config/azure-upi/credentials';
 import { MASTERS } from '../../config/azure-upi/names';
 import { plannedSubnets } from '../../config/azure-upi/network';
 import { machinesOf, type Role } from '../../config/azure-upi/pools';
@@ -8,6 +9,8 @@ import { framed, INTERNET, type Box, type Topology } from '../core/topology';
 
 const PRIVATE_SOURCE =
   /^(10\.|192\.168\.|172\.(1[6-9]|2\d|3[01])\.|f[cd]|VirtualNetwork|AzureLoadBalancer)/i;
+
+const ISSUER = 'the OIDC issuer, with a discovery document and a public key';
 
 /** A line for each of the sources that lies outside private networks. */
 export function openedTo(what: string, sources: readonly string[]): string[] {
@@ -79,6 +82,7 @@ export function topologyOf(config: AzureUpiConfig): Topology {
   const hubs =
     linked.length > 0 ? [{ label: 'Linked to the private DNS zone', parts: linked }] : [];
   const inside = {
+    open: leavesModeOpen(config.installConfig) ? [ISSUER] : [],
     boxes: [internal, networkBox(config), ...hubs],
     links: [toMasters],
     workers: workerCounts(workerPoolsOf(config)),
@@ -94,6 +98,7 @@ export function topologyOf(config: AzureUpiConfig): Topology {
         toMasters,
       ],
       open: [
+        ...inside.open,
         'the console and routes',
         ...openedTo('SSH to the bootstrap machine', config.bootstrap.sshSourceRanges ?? []),
       ],

@@ -8,6 +8,7 @@ import { filterValue, page, summaries } from './lists';
 import type { Machines } from './machines';
 import { Operations } from './operations';
 import type { Resources } from './resources';
+import { serveRoles } from './roles';
 import { checkSize } from './sizes';
 import {
   GROUP_TYPE,
@@ -81,6 +82,7 @@ export class Arm {
     const body: Body & TagsBody = JSON.parse(request.body.toString() || '{}');
     const tagged = /^(.*)\/providers\/Microsoft\.Resources\/tags\/default$/i.exec(path);
     if (tagged) return serveTags(this.cloud, method, tagged[1]!, body);
+    if (/\/roleDefinitions(\/|$)/i.test(path)) return serveRoles(this.cloud.store, method, url, body);
     const operation = /\/locations\/any\/(\w+)\/([\w-]+)$/.exec(path);
     if (operation) return this.operations.poll(operation[1]!, operation[2]!);
     if (method === 'GET') return this.offers(path, url) ?? this.read(path, url);
@@ -143,13 +145,7 @@ export class Arm {
       if (!same(scope, SUBSCRIPTION)) this.cloud.get(scope);
       return ok({ value: catalog.permissions });
     }
-    if (!/\/roleDefinitions(\/|$)/i.test(path)) return undefined;
-    const roles = catalog.roleDefinitions();
-    const byId = roles.find(({ name }) => name === nameOf(path));
-    const wanted = filterValue(url, 'roleName');
-    return ok(
-      byId ?? { value: roles.filter((role) => !wanted || same(role.properties.roleName, wanted)) },
-    );
+    return undefined;
   }
 
   private read(path: string, url: URL): Reply {
@@ -211,6 +207,7 @@ export class Arm {
     const target = path.slice(0, path.lastIndexOf('/'));
     if (action === 'register')
       return ok(this.catalog.providers().find(({ id }) => same(id, target)));
+    if (action === 'checkpolicyrestrictions') return ok(this.catalog.policyRestrictions());
     if (action === 'checknameavailability') {
       const accounts = this.cloud.store.all('Microsoft.Storage/storageAccounts');
       return ok({ nameAvailable: !accounts.some(({ name }) => name === body.name) });

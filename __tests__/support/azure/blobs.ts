@@ -180,6 +180,7 @@ export class Blobs {
       );
     } else if (headers.authorization)
       checkToken(this.world, request, ['https://storage.azure.com', url.origin]);
+    else if (account.properties.allowBlobPublicAccess) return this.admitAnyone(scope, permission);
     else
       throw new Refusal(
         409,
@@ -187,6 +188,14 @@ export class Blobs {
         'Public access is not permitted on this storage account.',
       );
     if (permission) checkDataRole(this.store, scope, permission);
+  }
+
+  /** A container that is not open enough looks as if it were missing. */
+  private admitAnyone(containerId: string, permission?: Permission) {
+    const level = this.store.get(containerId)?.properties.publicAccess;
+    if (permission === 'r' && level === 'Blob') return;
+    if ((permission === 'r' || permission === 'l') && level === 'Container') return;
+    throw new Refusal(404, 'ResourceNotFound', 'The specified resource does not exist.');
   }
 
   private listing(url: URL, containerId: string) {

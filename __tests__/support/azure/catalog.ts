@@ -7,6 +7,7 @@ export const ROLES = {
   Contributor: 'b24988ac-6180-42a0-ab88-20f7382dd24c',
   Reader: 'acdd72a7-3385-48ef-bd42-f606fba81ae7',
   'Network Contributor': '4d97b98b-1d4f-4787-a291-c67834d212e7',
+  'Managed Identity Operator': 'f1a07417-d97a-45cb-824c-7a7467783830',
   'DNS Zone Contributor': 'befefa01-2a29-4197-83a8-272ff33ce314',
   'Storage Blob Data Owner': 'b7e6dc6d-f1e8-4753-8033-0f276bb0955b',
   'Storage Blob Data Contributor': 'ba92f5b4-2d11-453d-a403-e96b0029c9fe',
@@ -78,6 +79,8 @@ export class Catalog {
   readonly features = new Set(['EncryptionAtHost']);
   /** Marketplace plans, as `publisher:offer:sku`. */
   readonly acceptedTerms = new Set<string>();
+  /** Whether a policy denies storage accounts that allow public blobs. */
+  forbidsPublicBlobs = false;
   /** What the caller is told that it may do. Not enforced: tests refuse requests with `intercept`. */
   permissions = [{ actions: ['*'], notActions: [] as string[] }];
 
@@ -120,13 +123,19 @@ export class Catalog {
     }));
   }
 
-  roleDefinitions() {
-    return Object.entries(ROLES).map(([roleName, name]) => ({
-      id: `${SUBSCRIPTION}/providers/Microsoft.Authorization/roleDefinitions/${name}`,
-      name,
-      type: 'Microsoft.Authorization/roleDefinitions',
-      properties: { roleName, type: 'BuiltInRole', assignableScopes: ['/'], permissions: [] },
-    }));
+  /** What Azure Policy says of a storage account that allows public blobs. */
+  policyRestrictions() {
+    const denial = {
+      policyInfo: {
+        policyAssignmentId: `${SUBSCRIPTION}/providers/Microsoft.Authorization/policyAssignments/no-public-blobs`,
+      },
+      evaluationResult: 'NonCompliant',
+      evaluationDetails: {
+        evaluatedExpressions: [{ path: 'properties.allowBlobPublicAccess', result: 'True' }],
+      },
+    };
+    const policyEvaluations = this.forbidsPublicBlobs ? [denial] : [];
+    return { fieldRestrictions: [], contentEvaluationResult: { policyEvaluations } };
   }
 
   skus(region: string) {

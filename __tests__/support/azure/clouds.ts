@@ -7,6 +7,13 @@ export const ACCOUNT = {
   clientSecret: 'dummy-client-secret',
 };
 
+/** Further principals, which can sign in and are meant for a cluster. */
+export const CLUSTER_PRINCIPALS = [5, 6].map((digit) => ({
+  clientId: `${digit}0000000-0000-4000-8000-00000000000c`,
+  objectId: `${digit}0000000-0000-4000-8000-00000000000b`,
+  clientSecret: `dummy-secret-of-cluster-${digit}`,
+}));
+
 /** The ID of a second subscription, which the credentials reach and which holds nothing. */
 export const EMPTY_SUBSCRIPTION = '33333333-3333-4333-8333-333333333333';
 

@@ -1,5 +1,5 @@
 import type { Request } from '../loopback';
-import { ACCOUNT, CLOUDS, STACK_HUB, type World } from './clouds';
+import { ACCOUNT, CLOUDS, CLUSTER_PRINCIPALS, STACK_HUB, type World } from './clouds';
 import { Refusal, type Reply } from './exchange';
 
 /** The Azure SDK for Go and MSAL know China's login under different names. */
@@ -40,21 +40,22 @@ export function serveEntra(world: World, { url, body }: Request): Reply {
   }
 
   const form = new URLSearchParams(body.toString());
-  if (form.get('client_id') !== ACCOUNT.clientId)
+  const principal = [ACCOUNT, ...CLUSTER_PRINCIPALS].find(({ clientId }) => clientId === form.get('client_id'));
+  if (!principal)
     throw new Refusal(
       400,
       'unauthorized_client',
       'AADSTS700016: Application was not found in the directory.',
     );
-  if (!form.has('client_assertion') && form.get('client_secret') !== ACCOUNT.clientSecret)
+  if (!form.has('client_assertion') && form.get('client_secret') !== principal.clientSecret)
     throw new Refusal(401, 'invalid_client', 'AADSTS7000215: Invalid client secret provided.');
   const scope = form.get('scope')?.split(' ')[0] ?? form.get('resource') ?? '';
   const claims = {
     aud: scope.replace(/\/*(\.default)?$/, ''),
     iss: base,
-    oid: ACCOUNT.objectId,
+    oid: principal.objectId,
     tid: ACCOUNT.tenantId,
-    appid: ACCOUNT.clientId,
+    appid: principal.clientId,
     exp: Math.floor(world.now() / 1000) + 3599,
   };
   const access_token = `${encode({ alg: 'none', typ: 'JWT' })}.${encode(claims)}.unsigned`;

@@ -16,6 +16,7 @@ export { ROLES } from './catalog';
 export {
   ACCOUNT,
   CLOUDS,
+  CLUSTER_PRINCIPALS,
   EMPTY_SUBSCRIPTION,
   HUB_SUBSCRIPTION,
   PULL_SECRET,
@@ -105,7 +106,7 @@ export async function startAzure(options: AzureOptions = {}) {
         ({ service, method, path, query }) =>
           ['arm', 'blob'].includes(service) &&
           !['GET', 'HEAD'].includes(method) &&
-          !/(listKeys|checkNameAvailability)$/i.test(path) &&
+          !/(listKeys|checkNameAvailability|checkPolicyRestrictions)$/i.test(path) &&
           query.comp !== 'userdelegationkey',
       ),
     advanceClock: (hours: number) => clock.advance(hours),

@@ -3,6 +3,7 @@ import { parseCIDR, fromByteArray } from 'ipaddr.js';
 import { ACCOUNT, CLOUDS } from './clouds';
 import { Refusal } from './exchange';
 import type { Resources } from './resources';
+import { checkAssignable } from './roles';
 import { groupOf, nameOf, parentOf, same, type Resource } from './store';
 
 /** What Azure checks and fills in when a resource is written. `before` is its earlier form. */
@@ -126,6 +127,7 @@ export const BEFORE_WRITE: Record<string, Rule> = {
 
   'microsoft.authorization/roleassignments'({ id, properties }, { store }) {
     properties.scope = parentOf(id);
+    checkAssignable(store, properties);
     properties.principalType ??= 'ServicePrincipal';
     const grant = (p: Resource['properties']) =>
       `${p.scope} ${p.principalId} ${nameOf(String(p.roleDefinitionId))}`;

@@ -10,7 +10,7 @@ export async function openStore(
   cluster: StackCluster<'azure-upi'>,
   state: readonly TerraformInstance[],
 ): Promise<InstallStore> {
-  const account = state.find(({ type }) => type === 'azurerm_storage_account');
+  const account = state.find(({ address }) => address === cluster.blocks['storage/account']);
   if (!account)
     throw new UserError(`${cluster.stack} is not deployed: its state has no storage account.`);
   const [, , subscriptionId = '', , group = '', , , , storageAccount = ''] = String(

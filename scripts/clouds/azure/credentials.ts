@@ -36,6 +36,13 @@ export function variableOrFile(name: string): string | undefined {
   return variable(name) ?? fileNamedBy(`${name}_FILE_PATH`)?.toString().trim();
 }
 
+/** Whom a credential signs in, by the ID that roles are assigned to. */
+export async function objectIdOf(credential: TokenCredential, armEndpoint: string): Promise<string> {
+  const token = (await credential.getToken(`${armEndpoint}/.default`))?.token ?? '';
+  const claims = Buffer.from(token.split('.')[1] ?? '', 'base64url').toString();
+  return (JSON.parse(claims) as { oid: string }).oid;
+}
+
 async function gitHubIdToken(url: string, requestToken: string): Promise<string> {
   const address = new URL(url);
   if (!address.searchParams.has('audience')) {

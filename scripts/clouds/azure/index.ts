@@ -20,6 +20,8 @@ export const azureUpi: KindTools<'azure-upi'> = {
     'ssh-key': (cluster, readState) => access().fetchSshKey(cluster, readState),
   },
   rotations: {
+    clientSecret: (cluster, state) =>
+      (require('./rotate-client-secret') as typeof import('./rotate-client-secret')).rotateClientSecret(cluster, state),
     pullSecret: (cluster, state) =>
       (require('./rotate-pull-secret') as typeof import('./rotate-pull-secret')).rotatePullSecret(
         cluster,

@@ -11,18 +11,20 @@ export const CERTIFICATE_HOURS = 24;
 export const START_OVER = 'Set deletionProtection: false, destroy the cluster and deploy again.';
 export const EXPIRED = `The masters' first certificates expired after ${CERTIFICATE_HOURS} hours and cannot be renewed. ${START_OVER}`;
 
+type Account = Omit<StoreRef, 'infraID'>;
+
 export function accountIdOf(
   arm: Arm,
-  { group, storageAccount }: Omit<StoreRef, 'infraID'>,
+  { group, storageAccount }: Account,
 ): string {
   return arm.resourceId(group, 'Microsoft.Storage/storageAccounts', storageAccount);
 }
 
-function containerIdOf(arm: Arm, store: StoreRef): string {
+function containerIdOf(arm: Arm, store: Account): string {
   return `${accountIdOf(arm, store)}/blobServices/default/containers/${INSTALL_CONTAINER}`;
 }
 
-export async function readRecord(arm: Arm, store: StoreRef): Promise<InstallRecord | undefined> {
+export async function readRecord(arm: Arm, store: Account): Promise<InstallRecord | undefined> {
   type Container = { properties?: { metadata?: Record<string, string> } };
   const container = await arm.get<Container>(containerIdOf(arm, store), API.storage);
   const encoded = container?.properties?.metadata?.[RECORD_KEY];
@@ -32,7 +34,7 @@ export async function readRecord(arm: Arm, store: StoreRef): Promise<InstallReco
   );
 }
 
-export async function requireRecord(arm: Arm, store: StoreRef): Promise<InstallRecord> {
+export async function requireRecord(arm: Arm, store: Account): Promise<InstallRecord> {
   const record = await readRecord(arm, store);
   if (record) return record;
   throw new UserError(`${store.storageAccount} has lost its record of the install. Deploy again.`);
@@ -40,7 +42,7 @@ export async function requireRecord(arm: Arm, store: StoreRef): Promise<InstallR
 
 export async function writeRecord(
   arm: Arm,
-  store: StoreRef,
+  store: Account,
   record: InstallRecord | null,
 ): Promise<void> {
   const metadata = { [RECORD_KEY]: Buffer.from(JSON.stringify(record)).toString('base64') };

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import {
   BlobSASPermissions,
   BlobServiceClient,
@@ -13,6 +12,8 @@ import type { StoreRef } from '../../../constructs/azure/step-inputs';
 import { NotYet, poll } from '../../support/poll';
 import { API } from './api-versions';
 import { ArmError, type Arm } from './arm';
+import { objectIdOf } from './credentials';
+import { guidOf } from './identity/guid';
 import { accountIdOf } from './install-record';
 
 export type InstallFile =
@@ -21,6 +22,7 @@ export type InstallFile =
   | 'kubeconfig'
   | 'kubeadmin-password'
   | 'metadata.json'
+  | 'signing-key'
   | 'ssh-key';
 
 const BLOB_CONTRIBUTOR = 'ba92f5b4-2d11-453d-a403-e96b0029c9fe';
@@ -40,8 +42,8 @@ export class InstallStore {
 
   /** @param mayGrant whether to take the role on the blobs, which even Owner does not include */
   constructor(
-    private readonly arm: Arm,
-    private readonly ref: Omit<StoreRef, 'infraID'>,
+    readonly arm: Arm,
+    readonly ref: Omit<StoreRef, 'infraID'>,
     private readonly mayGrant = true,
   ) {
     const host = `${ref.storageAccount}.blob.${AZURE_CLOUDS[ref.cloudName].storageSuffix}`;
@@ -128,15 +130,10 @@ export class InstallStore {
 
   private async grant(): Promise<void> {
     const { armEndpoint } = AZURE_CLOUDS[this.ref.cloudName];
-    const token = (await this.arm.credential.getToken(`${armEndpoint}/.default`))?.token ?? '';
-    const claims = Buffer.from(token.split('.')[1] ?? '', 'base64url').toString();
-    const { oid: principalId } = JSON.parse(claims) as { oid: string };
+    const principalId = await objectIdOf(this.arm.credential, armEndpoint);
     const scope = accountIdOf(this.arm, this.ref);
     // Steps that run side by side then ask for the same assignment.
-    const name = createHash('sha256')
-      .update(`${scope}/${principalId}`)
-      .digest('hex')
-      .replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '$1-$2-$3-$4-$5');
+    const name = guidOf(`${scope}/${principalId}`);
     const roleDefinitionId = `/subscriptions/${this.arm.subscriptionId}/providers/Microsoft.Authorization/roleDefinitions/${BLOB_CONTRIBUTOR}`;
     console.log('Taking the role Storage Blob Data Contributor. Azure needs a few minutes for it.');
     try {

@@ -105,7 +105,7 @@ export function azureRecovery(cluster: StackCluster<'azure-upi'>): Recovery {
       const arm = await connect();
       const infraID = infraIdOf(cluster, state);
       // Nothing is adopted unless every look-up of a round succeeds, so one of them can stop all.
-      if (planned.type === 'azurerm_storage_account') {
+      if (planned.address === cluster.blocks['storage/account']) {
         await (infraID
           ? requireOwnBeginning(arm, cluster, state, { infraID, group: groupOf(planned, infraID) })
           : refuseLostInfraId(arm, installConfig));

@@ -33,6 +33,7 @@ interface SecurityRule {
 
 interface Container {
   readonly name: string;
+  readonly storage_account_id?: string;
   readonly container_access_type?: string;
 }
 
@@ -47,6 +48,8 @@ function openings(instances: readonly Instance[]): string[] {
     );
   const containers = attributesOf<Container>(instances, 'azurerm_storage_container')
     .filter(({ container_access_type: access = 'private' }) => access !== 'private')
+    // The cluster names its issuer itself.
+    .filter(({ storage_account_id: account = '' }) => !account.includes('issuer_account['))
     .map(({ name }) => `the storage container ${name}`);
   return [...ports, ...containers];
 }

@@ -1,10 +1,20 @@
 import { createPublicKey, generateKeyPairSync } from 'node:crypto';
 import { pki, ssh } from 'node-forge';
+import type { InstallStore } from './install-store';
 
 /** RSA, because FIPS mode takes no Ed25519. OpenSSH reads this PEM form. */
 export function generatePrivateKey(modulusLength: number): string {
   const { privateKey } = generateKeyPairSync('rsa', { modulusLength });
   return privateKey.export({ type: 'pkcs1', format: 'pem' }).toString();
+}
+
+/** Made once, so that each attempt at an install has the same. */
+export async function storedKey(store: InstallStore, name: 'ssh-key' | 'signing-key'): Promise<string> {
+  const stored = await store.read(name);
+  if (stored) return stored;
+  const key = generatePrivateKey(4096);
+  await store.write(name, key);
+  return key;
 }
 
 /** As a line of authorized_keys. */

@@ -1,7 +1,10 @@
 import type { AzureUpiConfig } from '../../../../config/azure-upi';
+import { leavesModeOpen } from '../../../../config/azure-upi/credentials';
 import { clusterGroupName, infraIdPrefix } from '../../../../config/azure-upi/names';
 import { azureTargets } from '../../../../config/shared-tags/azure';
+import { credentialProblems } from '../identity/problems';
 import { machineFindings } from '../machine-problems';
+import { findMasters, hasBooted } from '../machines';
 import { findNamesakes } from '../namesakes';
 import { newClusterProblems } from '../new-cluster';
 import { privateDnsProblems } from '../private-dns';
@@ -39,10 +42,19 @@ function cloudChecks(
         "If it is another's, set a new infraID and run this again.",
       ),
     );
+  const credentialFindings = async (): ReturnType<Check['run']> => {
+    const [arm, id] = [await connect(), await infraID()];
+    const group = clusterGroupName(id, azure.resourceGroupName);
+    if ((await findMasters(arm, { group, infraID: id })).some(hasBooted)) return [];
+    const hasIssuer = leavesModeOpen(installConfig);
+    const release = config.openshiftVersion;
+    return asFindings(await credentialProblems(arm, { installConfig, release, hasIssuer }));
+  };
 
   return [
     { title: 'Cluster name', run: nameFindings },
     { title: 'Permissions', run: async () => permissionFindings(await connect(), config) },
+    { title: "The cluster's credentials", run: credentialFindings },
     { title: 'Resource providers', run: async () => registrationFindings(await connect(), config) },
     {
       title: 'Shared resources',

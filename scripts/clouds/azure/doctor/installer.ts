@@ -34,7 +34,7 @@ export function installerChecks(config: AzureUpiConfig): Check[] {
         : locateArchive(installer),
     ),
     rehearsal("The installer's credentials", () =>
-      installerSignIn(subscriptionId, installConfig.credentialsMode),
+      installerSignIn(subscriptionId, installConfig.credentialsMode || 'Manual'),
     ),
     ...(installConfig.credentialsMode === 'Manual'
       ? [rehearsal('Credential manifests', () => credentialFilesOf(config))]

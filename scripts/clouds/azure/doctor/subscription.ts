@@ -1,20 +1,17 @@
 import type { AzureUpiConfig } from '../../../../config/azure-upi';
 import { usesPublicZone } from '../../../../config/azure-upi/network';
+import { isAtLeast } from '../../../../config/install-config/release';
 import { usesClusterIdentity } from '../../../../constructs/azure/machine-spec';
 import { API } from '../api-versions';
 import type { Arm } from '../arm';
+import { MACHINES_NEED_NO_ROLE } from '../identity/assignments';
+import { GRANT_ROLES, lackingActions } from '../permissions';
 import { forEach, problem, type Finding } from '../../../doctor/check';
 import { machineGroups } from './machines';
-
-interface Permission {
-  readonly actions: readonly string[];
-  readonly notActions: readonly string[];
-}
 
 const NAMESPACES = ['Compute', 'Network', 'Storage', 'ManagedIdentity'];
 const FEATURES_API = '2021-07-01';
 
-const GRANT_ROLES = 'Microsoft.Authorization/roleAssignments/write';
 const LINK = 'Microsoft.Network/virtualNetworks/join/action';
 const CLUSTER_ACTIONS = [
   'Microsoft.Compute/virtualMachines/write',
@@ -52,12 +49,6 @@ export async function registrationFindings(arm: Arm, config: AzureUpiConfig): Pr
   return [...findings, problem('The feature EncryptionAtHost is not registered.', remedy)];
 }
 
-function matches(patterns: readonly string[], action: string): boolean {
-  const expression = (pattern: string): string =>
-    pattern.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*');
-  return patterns.some((pattern) => new RegExp(`^${expression(pattern)}$`, 'i').test(action));
-}
-
 /** A sample of the actions of a deploy, by the scope on which it needs them. */
 function neededActions(arm: Arm, config: AzureUpiConfig): [string, string[]][] {
   const { installConfig } = config;
@@ -84,8 +75,8 @@ function neededActions(arm: Arm, config: AzureUpiConfig): [string, string[]][] {
         ...(azure.userProvisionedDNS === 'Enabled' ? [] : [LINK]),
       ],
     ]);
-    if (machineGroups(config).some(usesClusterIdentity))
-      needs.push([arm.groupId(network), [GRANT_ROLES]]);
+    const isOld = !isAtLeast(config.openshiftVersion, MACHINES_NEED_NO_ROLE);
+    if (isOld && machineGroups(config).some(usesClusterIdentity)) needs.push([id, [GRANT_ROLES]]);
   }
   for (const id of config.privateDnsLinks) needs.push([id, [LINK]]);
   if (dns && usesPublicZone(installConfig)) {
@@ -97,14 +88,7 @@ function neededActions(arm: Arm, config: AzureUpiConfig): [string, string[]][] {
 
 export function permissionFindings(arm: Arm, config: AzureUpiConfig): Promise<Finding[]> {
   return forEach(neededActions(arm, config), async ([scope, actions]) => {
-    const path = `${scope}/providers/Microsoft.Authorization/permissions`;
-    // A scope that does not exist is another check's finding.
-    if (!(await arm.get(path, API.authorization))) return [];
-    const granted = await arm.list<Permission>(path, API.authorization);
-    const lacking = actions.filter(
-      (action) =>
-        !granted.some((role) => matches(role.actions, action) && !matches(role.notActions, action)),
-    );
+    const lacking = await lackingActions(arm, scope, actions);
     if (lacking.length === 0) return [];
     const roles = [
       ...(lacking.some((action) => action !== GRANT_ROLES) ? ['Contributor'] : []),

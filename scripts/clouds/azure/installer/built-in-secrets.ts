@@ -5,6 +5,7 @@ import type { BuiltInSecrets, InstallRecord } from '../../../../constructs/azure
 import type { SecretSources } from '../../../../constructs/azure/step-inputs';
 import { pullSecretOf } from '../../../openshift/pull-secret';
 import { restoreWithheld } from '../../../openshift/withheld';
+import { ownClientSecret } from '../identity/own-principal';
 import { credentialFilesOf } from './secrets';
 import { installerSignIn } from './sign-in';
 
@@ -12,13 +13,14 @@ const IN_CLUSTER: Record<keyof BuiltInSecrets, [what: string, how: string]> = {
   pullSecret: ['another pull secret', 'oc -n openshift-config set data secret/pull-secret'],
   credentials: [
     'other Azure credentials',
-    "oc -n kube-system edit secret azure-credentials, or in Manual mode each component's secret",
+    "the command rotate with --client-secret, or in Manual mode each component's secret",
   ],
 };
 
 function digestIfGiven(read: () => unknown): string | undefined {
   try {
-    return digest(canonicalJson(read()));
+    const value = read();
+    return value === undefined ? undefined : digest(canonicalJson(value));
   } catch (error) {
     if (error instanceof UserError) return undefined;
     throw error;
@@ -26,14 +28,20 @@ function digestIfGiven(read: () => unknown): string | undefined {
 }
 
 /** Digests of the secrets that a cluster would keep, as far as this deploy is given them. */
-export function builtInSecrets(sources: SecretSources): BuiltInSecrets {
+export function builtInSecrets(
+  sources: SecretSources,
+  { principal, publicKey }: Pick<InstallRecord, 'principal' | 'publicKey'>,
+): BuiltInSecrets {
   const { installConfig, installConfigFile, pullSecretFile } = sources;
   return {
     pullSecret: digestIfGiven(() =>
       pullSecretOf(restoreWithheld(installConfig, installConfigFile), pullSecretFile),
     ),
     credentials: digestIfGiven(() => {
+      if (publicKey) return undefined;
       if (installConfig.credentialsMode === 'Manual') return credentialFilesOf(sources);
+      const own = ownClientSecret();
+      if (own || principal) return own;
       const { clientId, clientSecret } = installerSignIn('');
       return { clientId, clientSecret };
     }),
@@ -41,8 +49,9 @@ export function builtInSecrets(sources: SecretSources): BuiltInSecrets {
 }
 
 /** A deploy that is given other secrets than the masters booted with would only seem to use them. */
-export function refuseChangedSecrets(sources: SecretSources, { builtIn }: InstallRecord): void {
-  const given = builtInSecrets(sources);
+export function refuseChangedSecrets(sources: SecretSources, record: InstallRecord): void {
+  const { builtIn } = record;
+  const given = builtInSecrets(sources, record);
   if (!builtIn || !given.pullSecret) {
     return console.log('The cluster keeps the pull secret and credentials that it booted with.');
   }

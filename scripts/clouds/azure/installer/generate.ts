@@ -12,6 +12,7 @@ import { inInstallFolder } from '../../../openshift/folder';
 import { moveWorkloadsToInfra } from '../../../openshift/infra-workloads';
 import { Installer } from '../../../openshift/installer';
 import type { Sizes } from '../doctor/sizes';
+import { refuseOwnAuthentication, replaceClientSecret } from './credential-manifests';
 import { releaseMarketplaceImage } from './images';
 import { forInstaller } from './install-config';
 import {
@@ -43,7 +44,7 @@ async function withManifests<Result>(
   install: Install,
   next: (creation: Creation, choices: MasterChoices) => Promise<Result>,
 ): Promise<Result> {
-  const { installConfig, signIn, credentialFiles } = install.secrets;
+  const { installConfig, signIn, ownPrincipal, credentialFiles } = install.secrets;
   const { subscriptionId, infraID } = install.cluster;
   const { version } = install.installer;
   const installer = await Installer.open(install.installer);
@@ -54,6 +55,7 @@ async function withManifests<Result>(
   const secrets = [
     installConfig.pullSecret,
     signIn.clientSecret ?? '',
+    ownPrincipal?.clientSecret ?? '',
     ...[httpProxy, httpsProxy].map((address) => /\/\/(.*)@/.exec(address ?? '')?.[1] ?? ''),
   ];
 
@@ -75,6 +77,8 @@ async function withManifests<Result>(
       const hasRegistry = hasCapability(installConfig, 'ImageRegistry');
       moveWorkloadsToInfra(manifests, { release: version, hasRegistry, extra });
     }
+    if (ownPrincipal) replaceClientSecret(manifests, ownPrincipal);
+    if (install.issuer) refuseOwnAuthentication(extra);
     manifests.add(extra);
     const credentials = Object.entries(credentialFiles);
     const isKey = ([file]: [string, string]): boolean => file.startsWith('tls/');

@@ -7,6 +7,7 @@ import { readTextFile } from '../../../../config/source/text-file';
 import type { SecretSources } from '../../../../constructs/azure/step-inputs';
 import { pullSecretOf } from '../../../openshift/pull-secret';
 import { restoreWithheld } from '../../../openshift/withheld';
+import { ownClientSecret, type ClientSecret } from '../identity/own-principal';
 import { installerSignIn, type InstallerSignIn } from './sign-in';
 
 /** All that an install needs and Terraform must not see. */
@@ -14,6 +15,8 @@ export interface InstallSecrets {
   /** Whole again, with the pull secret. */
   readonly installConfig: InstallConfig & { readonly pullSecret: string };
   readonly signIn: InstallerSignIn;
+  /** In Passthrough mode, what the cluster gets instead of the deployer's secret. */
+  readonly ownPrincipal?: ClientSecret;
   /** In Manual mode, by their path in ccoctl's folder. */
   readonly credentialFiles: Readonly<Record<string, string>>;
 }
@@ -25,7 +28,7 @@ export function credentialFilesOf({
   if (installConfig.credentialsMode !== 'Manual') return {};
   if (!folder) {
     throw new UserError(
-      'In Manual mode the cluster needs its credentials as manifests. Run `ccoctl azure create-all`, and set credentialManifests to its output folder.',
+      'In Manual mode the cluster needs its credentials as manifests. Run `ccoctl azure create-all`, and set credentialManifests to its output folder. Or remove credentialsMode, and the deploy makes them.',
     );
   }
   const inner = join(folder, 'manifests');
@@ -39,7 +42,9 @@ export function credentialFilesOf({
 
 /** Throws one error with everything that is missing. */
 export function readSecrets(sources: SecretSources, subscriptionId: string): InstallSecrets {
-  const config = restoreWithheld(sources.installConfig, sources.installConfigFile);
+  const written = restoreWithheld(sources.installConfig, sources.installConfigFile);
+  // To OpenShift, workload identity is a form of Manual mode.
+  const config = sources.issuer ? { ...written, credentialsMode: 'Manual' as const } : written;
   const problems: string[] = [];
   const attempt = <Value>(read: () => Value): Value | undefined => {
     try {
@@ -53,6 +58,7 @@ export function readSecrets(sources: SecretSources, subscriptionId: string): Ins
   const pullSecret = attempt(() => pullSecretOf(config, sources.pullSecretFile));
   const signIn = attempt(() => installerSignIn(subscriptionId, config.credentialsMode));
   const credentialFiles = attempt(() => credentialFilesOf(sources));
-  if (!pullSecret || !signIn || !credentialFiles) throw new UserError(problems.join('\n'));
-  return { installConfig: { ...config, pullSecret }, signIn, credentialFiles };
+  const ownPrincipal = config.credentialsMode === 'Manual' ? undefined : attempt(ownClientSecret);
+  if (!pullSecret || !signIn || !credentialFiles || problems.length > 0) throw new UserError(problems.join('\n'));
+  return { installConfig: { ...config, pullSecret }, signIn, ownPrincipal, credentialFiles };
 }

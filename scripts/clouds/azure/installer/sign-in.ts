@@ -34,7 +34,7 @@ export function installerSignIn(subscriptionId: string, credentialsMode?: string
   if (hasSecret && !(hasCertificate && isManual)) return { ...principal, clientSecret };
   if (!isManual) {
     throw new UserError(
-      'The cluster cannot use a certificate or managed identity itself. Set ARM_CLIENT_SECRET, or credentialsMode: Manual with credentialManifests.',
+      'In Passthrough mode the installer takes no certificate or managed identity. Set ARM_CLIENT_SECRET. A new cluster can instead leave out credentialsMode, and gets workload identity.',
     );
   }
   if (!hasCertificate) return principal;

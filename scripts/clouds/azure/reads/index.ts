@@ -3,6 +3,7 @@ import { azureReads } from '../../../../constructs/azure/steps';
 import { readTable } from '../../../support/read-table';
 
 export const reads = readTable(azureReads, {
+  access: () => require('./access') as typeof import('./access'),
   cluster: () => require('./cluster') as typeof import('./cluster'),
   running: () => require('./running') as typeof import('./running'),
   tags: () => require('./tags') as typeof import('./tags'),

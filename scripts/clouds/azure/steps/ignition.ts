@@ -8,6 +8,7 @@ import type { IgnitionInput } from '../../../../constructs/azure/step-inputs';
 import type { InstallRecord } from '../../../../constructs/azure/install-record';
 import { Arm } from '../arm';
 import { offeredSizes } from '../doctor/sizes';
+import { prepareCredentials } from '../identity/prepare';
 import {
   ageInHours,
   CERTIFICATE_HOURS,
@@ -19,10 +20,9 @@ import {
 import { InstallStore, type InstallFile } from '../install-store';
 import { builtInSecrets, refuseChangedSecrets } from '../installer/built-in-secrets';
 import { generateIgnition } from '../installer/generate';
-import { readSecrets } from '../installer/secrets';
 import { defaultSizesOf, deleteVm, findMasters, findVm, hasBooted, type Vm } from '../machines';
 import { digestOf, ledgerFor, writeLedger } from '../running/ledger';
-import { generatePrivateKey, publicKeyOf, unusableKey } from '../ssh-keys';
+import { publicKeyOf, storedKey, unusableKey } from '../ssh-keys';
 
 // The certificates are first rotated from the 16th hour on, which an install must not meet.
 const FRESH_HOURS = CERTIFICATE_HOURS / 2;
@@ -97,7 +97,7 @@ function requireUsable(input: IgnitionInput, record: InstallRecord, booted: numb
 }
 
 async function renew(arm: Arm, input: IgnitionInput, record?: InstallRecord): Promise<void> {
-  const secrets = readSecrets(input, input.store.subscriptionId);
+  const { secrets, recorded } = await prepareCredentials(arm, input, record);
   const { clientId, clientSecret } = secrets.signIn;
   const { pools } = input.wanted;
   const digests = {
@@ -115,7 +115,7 @@ async function renew(arm: Arm, input: IgnitionInput, record?: InstallRecord): Pr
   }
 
   const store = new InstallStore(arm, input.store);
-  const sshKey = input.installConfig.sshKey || publicKeyOf(await storedKey(store));
+  const sshKey = input.installConfig.sshKey || publicKeyOf(await storedKey(store, 'ssh-key'));
   const generatedAt = new Date().toISOString();
   const sizes = await offeredSizes(arm, input.installConfig.platform.azure.region);
   const install = { ...input, cluster: input.store, secrets, sizes, sshKey, tags: pools.tags };
@@ -130,19 +130,12 @@ async function renew(arm: Arm, input: IgnitionInput, record?: InstallRecord): Pr
     ...handover,
     applied: digestOf(input.wanted),
     ...digests,
-    builtIn: builtInSecrets(input),
+    ...recorded,
+    builtIn: builtInSecrets(input, recorded),
     generatedAt,
     defaultMasterSize: defaultSizes(input.installer.architecture).master,
     machineKey: unusableKey(),
   });
-}
-
-async function storedKey(store: InstallStore): Promise<string> {
-  const stored = await store.read('ssh-key');
-  if (stored) return stored;
-  const key = generatePrivateKey(4096);
-  await store.write('ssh-key', key);
-  return key;
 }
 
 /** The storage account was lost and has been made anew. New certificates would be another cluster's. */

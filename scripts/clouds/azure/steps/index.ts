@@ -10,6 +10,9 @@ export const steps = stepTable(azureSteps, {
   preflight: () => require('./preflight') as typeof import('./preflight'),
   'copy-vhd': () => require('./copy-vhd') as typeof import('./copy-vhd'),
   ignition: () => require('./ignition') as typeof import('./ignition'),
+  'grant-roles': () => require('./grant-roles') as typeof import('./grant-roles'),
+  'revoke-roles': () => require('./revoke-roles') as typeof import('./revoke-roles'),
+  'remove-identities': () => require('./remove-identities') as typeof import('./remove-identities'),
   'create-bootstrap': () => require('./create-bootstrap') as typeof import('./create-bootstrap'),
   'wait-for-bootstrap': () =>
     require('./wait-for-bootstrap') as typeof import('./wait-for-bootstrap'),

@@ -4,6 +4,8 @@ import type { PreflightInput } from '../../../../constructs/azure/step-inputs';
 import { Arm } from '../arm';
 import { offeredSizes } from '../doctor/sizes';
 import { networkProblems } from '../existing-network';
+import { identify } from '../identity/own-principal';
+import { credentialProblems } from '../identity/problems';
 import { rehearseManifests } from '../installer/generate';
 import { readSecrets } from '../installer/secrets';
 import { machineProblems } from '../machine-problems';
@@ -33,7 +35,9 @@ export async function run(input: PreflightInput): Promise<void> {
   // Once a master has booted, no manifests are made any more.
   const secrets = isStarted ? undefined : readSecrets(input, subscriptionId);
 
-  const [twins, rules, network, dns, machines, sizes] = await Promise.all([
+  const plan = { installConfig, release: input.installer.version, hasIssuer: Boolean(input.issuer) };
+  const [credentials, twins, rules, network, dns, machines, sizes] = await Promise.all([
+    isStarted ? [] : credentialProblems(arm, plan),
     isStarted ? [] : twinProblems(arm, installConfig, infraID, input.claim),
     newClusterProblems(arm, input, infraID),
     existingNetwork && networkProblems(arm, existingNetwork, input),
@@ -46,6 +50,7 @@ export async function run(input: PreflightInput): Promise<void> {
   }
   refuse([
     ...twins,
+    ...credentials,
     ...rules,
     ...(network?.problems ?? []),
     ...dns,
@@ -54,6 +59,7 @@ export async function run(input: PreflightInput): Promise<void> {
   ]);
   if (!secrets) return;
 
+  if (secrets.ownPrincipal) await identify(secrets.ownPrincipal, cloudName, secrets.signIn.tenantId);
   console.log('Letting the installer judge the install-config.');
   await rehearseManifests({ ...input, cluster, secrets, sizes, sshKey: installConfig.sshKey });
 }

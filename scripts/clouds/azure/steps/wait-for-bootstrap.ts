@@ -51,5 +51,6 @@ export async function run(input: WaitForBootstrapInput): Promise<void> {
   await writeRecord(arm, input.store, { ...record, bootstrapped: input.attempt });
   await removeBootstrap(arm, input.store);
   await store.remove('bootstrap.ign');
+  await store.remove('signing-key');
   console.log('Removed the bootstrap machine and its ignition file.');
 }

@@ -1,0 +1,101 @@
+import { StorageAccount } from '@cdktf/provider-azurerm/lib/storage-account';
+import { StorageContainer } from '@cdktf/provider-azurerm/lib/storage-container';
+import { Token } from 'cdktf';
+import { Construct } from 'constructs';
+import { ISSUER_CONTAINER, leavesModeOpen, OTHER_WAYS } from '../../config/azure-upi/credentials';
+import type { InstallConfig } from '../../config/azure-upi/install-config-schema';
+import { AZURE_CLOUDS } from '../../config/install-config/azure-cloud';
+import { condition, hcl, localValue, type Expression } from '../core/expression';
+import type { Destination } from './destination';
+import type { ClusterRef } from './step-inputs';
+
+const MUST_BE_PUBLIC =
+  'Microsoft Entra reads the OIDC discovery document and the public key without signing in. The account holds nothing else.';
+
+/** What Checkov finds here, and why it stays. They go into the output for whoever scans it. */
+const SCAN_EXCEPTIONS = {
+  account: [
+    { id: 'CKV_AZURE_59', comment: MUST_BE_PUBLIC },
+    { id: 'CKV_AZURE_190', comment: MUST_BE_PUBLIC },
+    {
+      id: 'CKV_AZURE_206',
+      comment: 'It serves one cluster in the same region, and a deploy puts its documents back.',
+    },
+    { id: 'CKV_AZURE_33', comment: 'It has no queue.' },
+  ],
+  container: [{ id: 'CKV_AZURE_34', comment: MUST_BE_PUBLIC }],
+};
+
+/** How a cluster's components sign in. Only a plan can tell, since the state has a say. */
+export interface CredentialsPlan {
+  /** Known when planning: a state of format version 1 began the cluster, and it keeps its mode. */
+  readonly keepsFormerMode: Expression;
+  /** Absent if the file names a mode. Its address is null for a cluster that keeps its mode. */
+  readonly issuer?: { readonly account: string; readonly url: Expression };
+}
+
+export function planCredentials(
+  scope: Construct,
+  installConfig: InstallConfig,
+  { subscriptionId, infraID }: Pick<ClusterRef, 'subscriptionId' | 'infraID'>,
+  predatesMarks: Expression,
+): CredentialsPlan {
+  const keepsFormerMode = localValue(scope, 'keeps_former_mode', predatesMarks);
+  if (!leavesModeOpen(installConfig)) return { keepsFormerMode };
+  // At most 24 letters and digits, unique in the world.
+  const seed = localValue(scope, 'issuer_seed', `${subscriptionId}/${infraID}`);
+  const account = `oidc${hcl`substr(sha256(lower(${seed})), 0, 20)`}`;
+  const { storageSuffix } = AZURE_CLOUDS[installConfig.platform.azure.cloudName];
+  const address = `https://${account}.blob.${storageSuffix}/${ISSUER_CONTAINER}`;
+  const url = hcl`${keepsFormerMode} ? null : ${localValue(scope, 'issuer_address', address)}`;
+  return { keepsFormerMode, issuer: { account, url: localValue(scope, 'issuer_url', url) } };
+}
+
+export interface IssuerProps {
+  readonly destination: Destination;
+  readonly name: string;
+  readonly keepsFormerMode: Expression;
+}
+
+/** Where Microsoft Entra finds the key with which the cluster signs its service accounts' tokens. */
+export class Issuer extends Construct {
+  readonly container: StorageContainer;
+
+  constructor(scope: Construct, id: string, { destination, name, keepsFormerMode }: IssuerProps) {
+    super(scope, id);
+    const count = Token.asNumber(hcl`${keepsFormerMode} ? 0 : 1`);
+    const account = new StorageAccount(this, 'account', {
+      ...destination.placement,
+      count,
+      name,
+      accountTier: 'Standard',
+      accountReplicationType: 'LRS',
+      minTlsVersion: 'TLS1_2',
+      httpsTrafficOnlyEnabled: true,
+      allowNestedItemsToBePublic: true,
+      // The provider copies the keys into the state, so they must open nothing.
+      sharedAccessKeyEnabled: false,
+      defaultToOauthAuthentication: true,
+      localUserEnabled: false,
+      crossTenantReplicationEnabled: false,
+      lifecycle: {
+        // A policy may change a request instead of refusing it.
+        postcondition: [
+          condition(
+            hcl`self.allow_nested_items_to_be_public && self.public_network_access_enabled`,
+            `A policy has closed the storage account of the cluster's OIDC issuer, which Microsoft Entra must be able to read. Have it exempted. ${OTHER_WAYS}`,
+          ),
+        ],
+      },
+    });
+    this.container = new StorageContainer(this, 'documents', {
+      count,
+      name: ISSUER_CONTAINER,
+      storageAccountId: String(hcl`${account}[count.index].id`),
+      // Unlike `container`, it lets nobody list what is there.
+      containerAccessType: 'blob',
+    });
+    account.addOverride('//.checkov.skip', SCAN_EXCEPTIONS.account);
+    this.container.addOverride('//.checkov.skip', SCAN_EXCEPTIONS.container);
+  }
+}

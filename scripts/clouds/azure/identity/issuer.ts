@@ -1,0 +1,79 @@
+import { createHash, createPublicKey } from 'node:crypto';
+import { ISSUER_CONTAINER, OTHER_WAYS } from '../../../../config/azure-upi/credentials';
+import type { PublicKey } from '../../../../constructs/azure/install-record';
+import type { StoreRef } from '../../../../constructs/azure/step-inputs';
+import { proxiedFetch } from '../../../support/http';
+import { NotYet, poll } from '../../../support/poll';
+import type { Arm } from '../arm';
+import type { Inspection } from './repair';
+
+export const DISCOVERY = '.well-known/openid-configuration';
+export const KEY_SET = 'openid/v1/jwks';
+
+const TIMEOUT_MS = 15_000;
+
+export function publicHalfOf(signingKey: string): PublicKey {
+  const key = createPublicKey(signingKey);
+  const { n = '', e = '' } = key.export({ format: 'jwk' });
+  // The API server names the key so in each token.
+  const der = key.export({ type: 'spki', format: 'der' });
+  return { kid: createHash('sha256').update(der).digest('base64url'), n, e };
+}
+
+export const discoveryOf = (issuer: string): object => ({
+  issuer,
+  jwks_uri: `${issuer}/${KEY_SET}`,
+  response_types_supported: ['id_token'],
+  subject_types_supported: ['public'],
+  id_token_signing_alg_values_supported: ['RS256'],
+});
+
+export const keySetOf = (key: PublicKey): object => ({
+  keys: [{ use: 'sig', kty: 'RSA', alg: 'RS256', ...key }],
+});
+
+/** What Entra would be told. Undefined if this machine cannot reach the account. */
+async function statusOf(url: string): Promise<number | undefined> {
+  const request = { method: 'HEAD', signal: AbortSignal.timeout(TIMEOUT_MS) };
+  return (await proxiedFetch(url, request).catch(() => undefined))?.status;
+}
+
+/** Uploads one of the issuer's documents, and makes sure that anyone can read it. */
+export async function publish(
+  arm: Arm,
+  { store, issuer }: { store: StoreRef; issuer: string },
+  name: string,
+  document: object,
+): Promise<void> {
+  // A plan only looks, and should not pay for the storage SDK.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  const { InstallStore } = require('../install-store') as typeof import('../install-store');
+  const [storageAccount = ''] = new URL(issuer).hostname.split('.');
+  const account = new InstallStore(arm, { ...store, storageAccount });
+  const bytes = Buffer.from(JSON.stringify(document));
+  const options = { blobHTTPHeaders: { blobContentType: 'application/json' } };
+  await account.withAccess(() =>
+    account.blob(name, ISSUER_CONTAINER).upload(bytes, bytes.length, options),
+  );
+  const remedy = `Microsoft Entra must be able to read it, which a policy may prevent. ${OTHER_WAYS}`;
+  await poll({ goal: `${issuer}/${name} to be public`, timeout: '2m', remedy }, async () => {
+    const status = await statusOf(`${issuer}/${name}`);
+    return status === 200 || new NotYet(status ? `HTTP ${status}` : 'no answer');
+  });
+}
+
+/** Only a missing document is put back, since an administrator may have rotated the signing key. */
+export const inspectIssuer: Inspection = async (arm, { store, issuer }, { publicKey }) => {
+  if (!issuer || !publicKey) return [];
+  const documents = Object.entries({
+    [DISCOVERY]: discoveryOf(issuer),
+    [KEY_SET]: keySetOf(publicKey),
+  });
+  const statuses = await Promise.all(documents.map(([name]) => statusOf(`${issuer}/${name}`)));
+  return documents
+    .filter((_, position) => statuses[position] === 404)
+    .map(([name, document]) => ({
+      what: `${issuer}/${name}`,
+      run: () => publish(arm, { store, issuer }, name, document),
+    }));
+};

@@ -1,0 +1,41 @@
+import type { AccessInput } from '../../../../constructs/azure/access-inputs';
+import type { InstallRecord } from '../../../../constructs/azure/install-record';
+import { NotYet, poll } from '../../../support/poll';
+import { ArmError, type Arm } from '../arm';
+
+/** One way in which Azure differs from what the cluster needs. */
+export interface Repair {
+  readonly what: string;
+  run(): Promise<unknown>;
+}
+
+/** Looks at one part of the cluster's access. Only reads, and its repairs may run side by side. */
+export type Inspection = (arm: Arm, access: AccessInput, record: InstallRecord) => Promise<Repair[]>;
+
+/** Azure answers so for some minutes after an identity, a role or an assignment has changed. */
+const LAGGING = [
+  'ParentResourceNotFound',
+  'PrincipalNotFound',
+  'RoleDefinitionDoesNotExist',
+  'RoleDefinitionHasAssignments',
+];
+
+export function despiteLag<Result>(request: () => Promise<Result>): Promise<Result> {
+  const patience = {
+    goal: 'Azure to spread a change of identities and roles',
+    timeout: '10m',
+    remedy: 'Try again. A role cannot be deleted while someone else has assigned it.',
+  };
+  return poll(patience, () =>
+    request().catch((error: unknown) => {
+      if (error instanceof ArmError && LAGGING.includes(error.code)) return new NotYet(error.code);
+      throw error;
+    }),
+  );
+}
+
+/** Lets every request end before a failure is reported, so that none outlives its step. */
+export async function allOf<Result>(work: readonly Promise<Result>[]): Promise<Result[]> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}

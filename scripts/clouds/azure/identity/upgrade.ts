@@ -1,0 +1,31 @@
+import { isAtLeast, type MinorVersion } from '../../../../config/install-config/release';
+import { UserError } from '../../../../config/problems';
+import type { InstallRecord } from '../../../../constructs/azure/install-record';
+import { conditionOf, type Kubernetes } from '../../../openshift/kubernetes';
+import { waitFor } from '../../../support/wait';
+import { isKnownRelease, LAST_KNOWN_RELEASE } from './components';
+
+const ANNOTATION = 'cloudcredential.openshift.io/upgradeable-to';
+const OPERATOR = { apiVersion: 'operator.openshift.io/v1', kind: 'CloudCredential', name: 'cluster' };
+const VERSION = { apiVersion: 'config.openshift.io/v1', kind: 'ClusterVersion', name: 'version' };
+
+/** In Manual mode a cluster moves to another minor release only once told that its credentials fit. */
+export async function vouchForIdentities(
+  { kubernetes, record }: { kubernetes: Kubernetes; record: InstallRecord },
+  { from, to }: Record<'from' | 'to', string>,
+): Promise<void> {
+  if (!record.publicKey || isAtLeast(from, to as MinorVersion)) return;
+  if (record.identitiesFit !== to) {
+    throw new UserError(
+      isKnownRelease(to)
+        ? `The components' identities have not been fitted to ${to} yet. Deploy again.`
+        : `This version of openshift-cdktf knows the components' roles up to OpenShift ${LAST_KNOWN_RELEASE}. Update it before you upgrade to ${to}.`,
+    );
+  }
+  await kubernetes.patch(OPERATOR, { metadata: { annotations: { [ANNOTATION]: to } } });
+  await waitFor('the cluster to accept its credentials', '10m', async () => {
+    const upgradeable = conditionOf(await kubernetes.get(VERSION), 'Upgradeable');
+    const isAboutThem = /MissingUpgradeableAnnotation|upgradeable-to/.test(JSON.stringify(upgradeable));
+    return upgradeable?.status === 'False' && isAboutThem ? upgradeable.message : undefined;
+  });
+}

@@ -1,0 +1,31 @@
+import { API } from './api-versions';
+import type { Arm } from './arm';
+
+export const GRANT_ROLES = 'Microsoft.Authorization/roleAssignments/write';
+
+interface Permission {
+  readonly actions: readonly string[];
+  readonly notActions: readonly string[];
+}
+
+function matches(patterns: readonly string[], action: string): boolean {
+  const expression = (pattern: string): string =>
+    pattern.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*');
+  return patterns.some((pattern) => new RegExp(`^${expression(pattern)}$`, 'i').test(action));
+}
+
+/** Those of the actions that the deployer may not perform on a scope. */
+export async function lackingActions(
+  arm: Arm,
+  scope: string,
+  actions: readonly string[],
+): Promise<string[]> {
+  const path = `${scope}/providers/Microsoft.Authorization/permissions`;
+  // A scope that does not exist is another check's finding.
+  if (!(await arm.get(path, API.authorization))) return [];
+  const granted = await arm.list<Permission>(path, API.authorization);
+  return actions.filter(
+    (action) =>
+      !granted.some((role) => matches(role.actions, action) && !matches(role.notActions, action)),
+  );
+}

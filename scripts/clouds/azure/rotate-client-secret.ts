@@ -1,0 +1,85 @@
+import { UserError } from '../../../config/problems';
+import { accessInput, type AccessInput } from '../../../constructs/azure/access-inputs';
+import type { StackCluster } from '../../project/named-stack';
+import type { Rotate } from '../../support/kind-tools';
+import type { TerraformInstance } from '../../support/terraform';
+import { openStore } from './access';
+import { variable, variableOrFile } from './credentials';
+import { fitAccess } from './identity/fit';
+import {
+  clientSecretData,
+  identify,
+  OWN_VARIABLES,
+  ownClientSecret,
+  type ClientSecret,
+} from './identity/own-principal';
+import { requireRecord, writeRecord } from './install-record';
+import { connect } from './running/connect';
+
+/** The cloud credential operator copies it to each component. */
+const ROOT_SECRET = {
+  apiVersion: 'v1',
+  kind: 'Secret',
+  namespace: 'kube-system',
+  name: 'azure-credentials',
+};
+
+/** As last deployed, when the step that takes the roles away again came into the state too. */
+function deployedAccess(
+  { blocks, stack }: StackCluster<'azure-upi'>,
+  state: readonly TerraformInstance[],
+): AccessInput {
+  const step = state.find(({ address }) => address === blocks['access/roles']);
+  if (step) return accessInput.parse((step.values.input as { value: unknown }).value);
+  throw new UserError(
+    `Deploy ${stack} once with this version, so that a destroy will remove the new principal's roles. Then rotate again.`,
+  );
+}
+
+function deployersSecret(): ClientSecret {
+  const clientId = variableOrFile('ARM_CLIENT_ID');
+  const clientSecret = variableOrFile('ARM_CLIENT_SECRET');
+  if (clientId && clientSecret) return { clientId, clientSecret };
+  throw new UserError(`There is no client secret to give the cluster. Set ${OWN_VARIABLES}.`);
+}
+
+export const rotateClientSecret: Rotate<'azure-upi'> = async (cluster, state) => {
+  const { stack, config } = cluster;
+  const store = await openStore(cluster, state);
+  const { arm, ref } = store;
+  const record = await requireRecord(arm, ref);
+  if (record.publicKey || config.installConfig.credentialsMode === 'Manual') {
+    const mode = record.publicKey ? 'uses workload identity' : 'is in Manual mode';
+    throw new UserError(`${stack} ${mode}, so no deploy has given it a client secret.`);
+  }
+  if (!record.bootstrapped) throw new UserError(`${stack} is not running yet. Deploy it first.`);
+  const own = ownClientSecret();
+  const holder = record.principal ?? record.nextPrincipal;
+  if (!own && holder) {
+    throw new UserError(
+      `${stack} has the principal ${holder.clientId}, and would get the deployer's secret instead. Set ${OWN_VARIABLES}.`,
+    );
+  }
+  const secret = own ?? deployersSecret();
+
+  const kubernetes = await connect(store);
+  const root = await kubernetes.get<{ data: Record<string, string> }>(ROOT_SECRET);
+  if (!root) throw new UserError(`${stack} has no secret kube-system/azure-credentials.`);
+  const tenantId = variable('ARM_TENANT_ID') ?? atob(root.data.azure_tenant_id ?? '');
+  // Also for the deployer's, which a certificate may have kept from being tried so far.
+  const principal = await identify(secret, ref.cloudName, tenantId);
+  if (own) {
+    const access = deployedAccess(cluster, state);
+    // If this run is cut short, a deploy leaves both principals their roles.
+    const handover = { ...record, nextPrincipal: principal };
+    await writeRecord(arm, ref, handover);
+    await fitAccess(arm, access, handover);
+  }
+  await kubernetes.patch(ROOT_SECRET, { data: clientSecretData(secret) });
+  if (own) await writeRecord(arm, ref, { ...record, principal, nextPrincipal: undefined });
+
+  console.log(`${stack} has the secret of ${own ? '' : 'its deployer, '}${secret.clientId}.`);
+  console.log('Delete the earlier secret in Microsoft Entra once `oc get clusteroperators` is healthy.');
+  if (record.principal && record.principal.clientId !== secret.clientId)
+    console.log(`The next deploy takes the roles of ${record.principal.clientId} away.`);
+};

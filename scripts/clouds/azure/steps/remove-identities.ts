@@ -1,0 +1,29 @@
+import type { CleanupInput } from '../../../../constructs/azure/access-inputs';
+import { API } from '../api-versions';
+import { Arm } from '../arm';
+import { revoke } from '../identity/assignments';
+import { COMPONENTS } from '../identity/components';
+import { findIdentities } from '../identity/identities';
+import { allOf, despiteLag } from '../identity/repair';
+import { groupOf, rolePath } from '../identity/roles';
+import { findMasters } from '../machines';
+import { refuseForeignMark } from '../ownership';
+
+/** Removes the components' roles and identities. Their roles on shared resources are gone by now. */
+export async function run({ cluster, claim }: CleanupInput): Promise<void> {
+  const arm = await Arm.connect(cluster);
+  await refuseForeignMark(arm, cluster, claim);
+  // Terraform also runs this when it replaces the step, and a cluster must never lose its identities.
+  if ((await findMasters(arm, cluster)).length > 0) return;
+  await revoke(arm, cluster, groupOf(cluster));
+  const removeRole = async (path: string): Promise<void> => {
+    // The deployer of a cluster without roles need not be allowed to delete any.
+    if (!(await arm.get(path, API.authorization))) return;
+    await despiteLag(() => arm.delete(path, API.authorization));
+  };
+  const identities = [...(await findIdentities(arm, cluster)).values()];
+  await allOf([
+    ...COMPONENTS.map((component) => removeRole(rolePath(cluster, component))),
+    ...identities.map(({ id }) => arm.delete(id, API.identities)),
+  ]);
+}
