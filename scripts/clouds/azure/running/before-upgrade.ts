@@ -1,20 +1,22 @@
 import { isAtLeast, type MinorVersion } from '../../../../config/install-config/release';
 import { UserError } from '../../../../config/problems';
-import type { InstallRecord } from '../../../../constructs/azure/install-record';
-import { conditionOf, type Kubernetes } from '../../../openshift/kubernetes';
+import { conditionOf } from '../../../openshift/kubernetes';
 import { waitFor } from '../../../support/wait';
-import { isKnownRelease, LAST_KNOWN_RELEASE } from './components';
+import { isKnownRelease, LAST_KNOWN_RELEASE } from '../identity/components';
+import type { RunningCluster } from './part';
 
 const ANNOTATION = 'cloudcredential.openshift.io/upgradeable-to';
 const OPERATOR = { apiVersion: 'operator.openshift.io/v1', kind: 'CloudCredential', name: 'cluster' };
 const VERSION = { apiVersion: 'config.openshift.io/v1', kind: 'ClusterVersion', name: 'version' };
 
 /** In Manual mode a cluster moves to another minor release only once told that its credentials fit. */
-export async function vouchForIdentities(
-  { kubernetes, record }: { kubernetes: Kubernetes; record: InstallRecord },
-  { from, to }: Record<'from' | 'to', string>,
+export async function beforeUpgrade(
+  { kubernetes, record }: Pick<RunningCluster, 'kubernetes' | 'record'>,
+  to: string,
 ): Promise<void> {
-  if (!record.publicKey || isAtLeast(from, to as MinorVersion)) return;
+  if (!record.publicKey) return;
+  const cluster = await kubernetes.get<{ status: { desired: { version: string } } }>(VERSION);
+  if (cluster && isAtLeast(cluster.status.desired.version, to as MinorVersion)) return;
   if (record.identitiesFit !== to) {
     throw new UserError(
       isKnownRelease(to)
