@@ -69,10 +69,9 @@ command('ssh-key <stack>', 'fetch the generated SSH key of an azure-upi cluster'
   '--out <file>',
   'where to write it (default: state/<stack>.ssh-key)',
 );
-command('rotate <stack>', 'give a running azure-upi cluster a new secret').option(
-  '--pull-secret',
-  'from the file, pullSecretFile or OPENSHIFT_PULL_SECRET',
-).option('--client-secret', 'from OPENSHIFT_AZURE_CLIENT_ID and OPENSHIFT_AZURE_CLIENT_SECRET');
+command('rotate <stack>', 'give a running azure-upi cluster a new secret')
+  .option('--pull-secret', 'from the file, pullSecretFile or OPENSHIFT_PULL_SECRET')
+  .option('--client-secret', 'from OPENSHIFT_AZURE_CLIENT_ID and OPENSHIFT_AZURE_CLIENT_SECRET');
 command(
   'recover <stack>',
   'bring the state in line with the cloud after a kill or a timed-out create',

@@ -47,7 +47,9 @@ describeWithTools('a cluster that the released code deployed', () => {
       expect(names(identitiesIn(azure))).toEqual([`${id}-identity`]);
       expect(grantCounts(azure)).toEqual({ [`Contributor on ${id}-rg`]: 1 });
       expect(outputs.oidc_issuer).toBeUndefined();
-      expect(output).toMatch(/holds its deployer's client secret.*rotate azure-upi --client-secret/);
+      expect(output).toMatch(
+        /holds its deployer's client secret.*rotate azure-upi --client-secret/,
+      );
       await succeeds(cluster.destroy());
       expect(cluster.project.resources(AZURE)).toEqual([]);
     });

@@ -8,7 +8,7 @@ import { contains, overlaps } from '../../config/cidr';
 import { ruleFor } from '../../config/fields';
 import { inherit } from '../../config/install-config/inherit';
 import { loadCluster, problemsOf } from '../support/synth';
-import { example } from './cluster';
+import { shippedExample as example } from './cluster';
 
 const install = (installConfig: object) => ({ installConfig });
 const azure = (settings: object) => install({ platform: { azure: settings } });
@@ -363,9 +363,7 @@ test('an empty choice is read as left out', () => {
     ipFamily: '',
     userProvisionedDNS: '',
   });
-  expect(loadCluster(file).config).toEqual(
-    configWith({ ...masters({}), credentialsMode: undefined }),
-  );
+  expect(loadCluster(file).config).toEqual(configWith(masters({})));
 });
 
 test('the older keys for ranges give the same config as the current ones', () => {

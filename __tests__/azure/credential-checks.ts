@@ -18,7 +18,8 @@ export function everythingGivenTo(azure: Azure) {
   return JSON.stringify([[...azure.machines.booted.values()], stored, sent]);
 }
 
-export const signingKeyIn = (bootstrapFiles: Record<string, string>) => bootstrapFiles[SIGNING_KEY]!;
+export const signingKeyIn = (bootstrapFiles: Record<string, string>) =>
+  bootstrapFiles[SIGNING_KEY]!;
 
 /** Signs a token as the API server does, and checks it as Entra does, without signing in. */
 export function expectTokenToVerify(azure: Azure, issuer: string, signingKey: string) {

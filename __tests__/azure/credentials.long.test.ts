@@ -83,14 +83,15 @@ describeWithTools('a deploy is killed, recovered, finished and destroyed', () =>
       );
       await succeeds(project.terraform(STACK, 'apply', '-input=false', 'plan'));
       expect(grantCounts(azure)).toEqual(counts);
-      expect(await dataOf('openshift-ingress-operator', 'cloud-credentials', 'azure_client_id')).toBe(
-        ingress().properties.clientId,
-      );
+      expect(
+        await dataOf('openshift-ingress-operator', 'cloud-credentials', 'azure_client_id'),
+      ).toBe(ingress().properties.clientId);
       await destroy();
     });
 
     test('Passthrough with a principal of its own, which rotate replaces and a deploy does not', async () => {
-      const { azure, rehearsal, cluster, project, destroy, dataOf, rotate } = await start('Passthrough');
+      const { azure, rehearsal, cluster, project, destroy, dataOf, rotate } =
+        await start('Passthrough');
       const held = () => dataOf('kube-system', 'azure-credentials', 'azure_client_secret');
       const holders = () => [...new Set(grants(azure).map(({ holder }) => holder))].sort();
       const [first, second] = CLUSTER_PRINCIPALS;

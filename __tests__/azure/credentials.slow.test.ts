@@ -122,7 +122,10 @@ describeOn('4.18.0')('workload identity, from an install on 4.18', () => {
     await grant(fileOn('4.20.0'));
     expect(machines()).toEqual([]);
     expect(actionsOf(azure, 'azure-disk')).toEqual(
-      expect.arrayContaining(['Microsoft.Compute/disks/*', 'Microsoft.KeyVault/vaults/deploy/action']),
+      expect.arrayContaining([
+        'Microsoft.Compute/disks/*',
+        'Microsoft.KeyVault/vaults/deploy/action',
+      ]),
     );
     expect(trustedAccounts(azure, ISSUER, steps.manifests('Secret'))).toMatchObject({
       'openshift-cluster-csi-drivers/azure-disk-credentials': expect.arrayContaining([
@@ -186,7 +189,9 @@ describeOn('4.21.0')('a new cluster on 4.21', () => {
     const { code, output } = await steps.preflight(file);
     expect([code, azure.writes()]).toEqual([1, []]);
     expect(output).toMatch(/no-public-blobs forbids a public blob.*Passthrough.*Manual/);
-    expect(output).toMatch(/roleDefinitions\/write on \S+example\.com\. Grant it User Access Admin/);
+    expect(output).toMatch(
+      /roleDefinitions\/write on \S+example\.com\. Grant it User Access Admin/,
+    );
     expect(output).toContain('TechPreviewNoUpgrade brings Cluster API');
   });
 
@@ -201,7 +206,10 @@ describeOn('4.21.0')('a new cluster on 4.21', () => {
     await succeeds(steps.ignition(file));
     await grant(file);
     const given = everythingGivenTo(azure);
-    expect([OWN!, ACCOUNT].map(({ clientSecret }) => holds(given, clientSecret))).toEqual([true, false]);
+    expect([OWN!, ACCOUNT].map(({ clientSecret }) => holds(given, clientSecret))).toEqual([
+      true,
+      false,
+    ]);
     expect(identitiesIn(azure)).toEqual([]);
     expect(new Set(grants(azure).map(({ holder }) => holder))).toEqual(new Set([OWN!.objectId]));
     expect(grantCounts(azure)).toEqual({

@@ -2,7 +2,14 @@ import { basename } from 'node:path';
 import { REAL_INSTALLER } from '../support/azure';
 import { examples } from '../support/synth';
 import { describeWithTools } from '../support/tools';
-import { addHub, addSharedNetwork, ccoctlFiles, Cluster, shippedExample, subscription } from './cluster';
+import {
+  addHub,
+  addSharedNetwork,
+  ccoctlFiles,
+  Cluster,
+  shippedExample,
+  subscription,
+} from './cluster';
 import { testExample } from './releases';
 
 // With the imitation these would add little to the topologies, and take as long again.

@@ -8,7 +8,15 @@ import { scratchFolder } from '../support/scratch';
 import { clusterFile } from '../support/synth';
 import { describeWithTools } from '../support/tools';
 import { Cluster, FILE, names, STACK, subscription, VM } from './cluster';
-import { customRoles, everythingGivenTo, expectTokenToVerify, grantCounts, holds, signingKeyIn, trustedAccounts } from './credential-checks';
+import {
+  customRoles,
+  everythingGivenTo,
+  expectTokenToVerify,
+  grantCounts,
+  holds,
+  signingKeyIn,
+  trustedAccounts,
+} from './credential-checks';
 import { hasMarketplaceImage, onRelease, releaseOf } from './releases';
 
 describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
@@ -163,10 +171,15 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
     expectTokenToVerify(azure, issuer, signingKeyIn(cluster.bootstrapFiles));
     expect(trustedAccounts(azure, issuer, cluster.manifests('Secret'))).toEqual({
       'openshift-cloud-controller-manager/azure-cloud-credentials': ['cloud-controller-manager'],
-      'openshift-cloud-network-config-controller/cloud-credentials': ['cloud-network-config-controller'],
+      'openshift-cloud-network-config-controller/cloud-credentials': [
+        'cloud-network-config-controller',
+      ],
       'openshift-ingress-operator/cloud-credentials': ['ingress-operator'],
       'openshift-machine-api/azure-cloud-credentials': ['machine-api-controllers'],
-      'openshift-image-registry/installer-cloud-credentials': ['cluster-image-registry-operator', 'registry'],
+      'openshift-image-registry/installer-cloud-credentials': [
+        'cluster-image-registry-operator',
+        'registry',
+      ],
       'openshift-cluster-csi-drivers/azure-disk-credentials': [
         'azure-disk-csi-driver-controller-sa',
         ...(releaseOf(cluster.file) >= 20 ? ['azure-disk-csi-driver-node-sa'] : []),

@@ -35,7 +35,10 @@ describeWithTools('Azure topologies, through deploy, an empty plan and destroy',
         expect(names(azure.list('Microsoft.Network/loadBalancers'))).toEqual([
           `${cluster.id}-internal`,
         ]);
-        expect(grantCounts(azure)).toMatchObject({ 'own on cluster-rg': 7, 'own on shared-vnet': 6 });
+        expect(grantCounts(azure)).toMatchObject({
+          'own on cluster-rg': 7,
+          'own on shared-vnet': 6,
+        });
         expect(azure.get(vnet)!.tags).toEqual({
           [`kubernetes.io_cluster.${cluster.id}`]: 'shared',
         });

@@ -5,12 +5,7 @@ import { condition, hcl, localValue, type Condition } from '../core/expression';
 import { Observation, repairedWhen } from '../core/observation';
 import { PlanWarning } from '../core/warning';
 import { Step } from '../core/step';
-import {
-  optionalComponentsOf,
-  seenAccess,
-  sharedScopes,
-  type SharedScopes,
-} from './access-inputs';
+import { optionalComponentsOf, seenAccess, sharedScopes, type SharedScopes } from './access-inputs';
 import type { ClusterGroup } from './cluster-group';
 import type { Infrastructure } from './infrastructure';
 import { recordIn } from './install-storage';
@@ -27,7 +22,12 @@ export interface ClusterAccessProps {
 }
 
 /** Each under a key that stays while it does. An ID itself may be unknown when planning. */
-function byKey({ network, zone, encryptionSets, identities }: SharedScopes): Record<string, string> {
+function byKey({
+  network,
+  zone,
+  encryptionSets,
+  identities,
+}: SharedScopes): Record<string, string> {
   const named = [...encryptionSets, ...identities].map((id) => {
     const [, , , , group, , , type, name] = id.split('/');
     return [`${type}/${group}/${name}`.toLowerCase(), id] as const;

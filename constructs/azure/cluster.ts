@@ -111,11 +111,20 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     const { azure } = installConfig.platform;
     const domain = `${installConfig.metadata.name}.${installConfig.baseDomain}`;
 
-    const { destination, credentials, stopped, sshOpenings, subnets } = this.addGroup(config, dependsOn);
+    const { destination, credentials, stopped, sshOpenings, subnets } = this.addGroup(
+      config,
+      dependsOn,
+    );
     const teardown = new Teardown(this, config, destination.cluster, destination.claim);
     const infrastructure = addInfrastructure(this, destination, config, subnets);
     const installation = addInstallation(this, destination, config, credentials.issuer?.url);
-    const access = new ClusterAccess(this, 'access', { config, destination, credentials, infrastructure, installation });
+    const access = new ClusterAccess(this, 'access', {
+      config,
+      destination,
+      credentials,
+      infrastructure,
+      installation,
+    });
     const sweep = teardown.addStep('sweep', 'sweep', [...infrastructure.resources, access.cleanup]);
     const masters = addMachines(this, {
       config,
@@ -222,7 +231,11 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     const { subscriptionId } = new DataAzurermClientConfig(this, 'current');
     const infraID = config.infraID ?? drawInfraId(this, installConfig.metadata.name);
     const mark = new TerraformData(this, 'mark');
-    const { results: preflight, isFirstDeploy, credentials } = addPreflight(this, {
+    const {
+      results: preflight,
+      isFirstDeploy,
+      credentials,
+    } = addPreflight(this, {
       config,
       infraID,
       subscriptionId,

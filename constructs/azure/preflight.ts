@@ -60,5 +60,9 @@ export function addPreflight(scope: Construct, props: PreflightProps): Preflight
     lifecycle: { ignoreChanges: ['input', 'triggers_replace'] },
   });
   const begun = hcl`try(${download}.input[${quoted(PLANNED_AT)}], "")`;
-  return { results: [check, passed], credentials, isFirstDeploy: hcl`(${begun} == plantimestamp())` };
+  return {
+    results: [check, passed],
+    credentials,
+    isFirstDeploy: hcl`(${begun} == plantimestamp())`,
+  };
 }

@@ -130,7 +130,11 @@ const wanted = checkedPart<Wanted>();
 /** For the read and the step of an installed cluster. */
 export const runningInput = z.object({ store, sources: secretSources, wanted });
 
-export const ignitionInput = manifestSources.extend({ store, wanted, identityTags: leftOut(z.record(text, text)) });
+export const ignitionInput = manifestSources.extend({
+  store,
+  wanted,
+  identityTags: leftOut(z.record(text, text)),
+});
 export type IgnitionInput = z.output<typeof ignitionInput>;
 
 const dnsRecord = z.object({

@@ -18,7 +18,10 @@ export type FetchCredential<Name extends KindName> = (
   readState: () => Promise<TerraformInstance[]>,
 ) => Promise<Readonly<Record<string, string>>>;
 
-export const SECRET_FLAGS = { pullSecret: '--pull-secret', clientSecret: '--client-secret' } as const;
+export const SECRET_FLAGS = {
+  pullSecret: '--pull-secret',
+  clientSecret: '--client-secret',
+} as const;
 export type SecretName = keyof typeof SECRET_FLAGS;
 
 /** Gives a running cluster a new secret. `state` holds the cluster's own resources. */

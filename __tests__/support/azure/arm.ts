@@ -82,7 +82,8 @@ export class Arm {
     const body: Body & TagsBody = JSON.parse(request.body.toString() || '{}');
     const tagged = /^(.*)\/providers\/Microsoft\.Resources\/tags\/default$/i.exec(path);
     if (tagged) return serveTags(this.cloud, method, tagged[1]!, body);
-    if (/\/roleDefinitions(\/|$)/i.test(path)) return serveRoles(this.cloud.store, method, url, body);
+    if (/\/roleDefinitions(\/|$)/i.test(path))
+      return serveRoles(this.cloud.store, method, url, body);
     const operation = /\/locations\/any\/(\w+)\/([\w-]+)$/.exec(path);
     if (operation) return this.operations.poll(operation[1]!, operation[2]!);
     if (method === 'GET') return this.offers(path, url) ?? this.read(path, url);

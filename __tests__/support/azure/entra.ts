@@ -40,7 +40,9 @@ export function serveEntra(world: World, { url, body }: Request): Reply {
   }
 
   const form = new URLSearchParams(body.toString());
-  const principal = [ACCOUNT, ...CLUSTER_PRINCIPALS].find(({ clientId }) => clientId === form.get('client_id'));
+  const principal = [ACCOUNT, ...CLUSTER_PRINCIPALS].find(
+    ({ clientId }) => clientId === form.get('client_id'),
+  );
   if (!principal)
     throw new Refusal(
       400,

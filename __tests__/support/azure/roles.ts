@@ -33,7 +33,10 @@ export function serveRoles(store: Store, method: string, url: URL, body: Body): 
   if (same(name, 'roleDefinitions')) {
     const wanted = filterValue(url, 'roleName');
     const named = ({ properties }: Resource) => same(String(properties.roleName), wanted);
-    return { status: 200, body: { value: rolesIn(store).filter((role) => !wanted || named(role)) } };
+    return {
+      status: 200,
+      body: { value: rolesIn(store).filter((role) => !wanted || named(role)) },
+    };
   }
   const role = rolesIn(store).find((other) => same(other.name, name));
   const scopesInUse = store

@@ -37,7 +37,10 @@ export function variableOrFile(name: string): string | undefined {
 }
 
 /** Whom a credential signs in, by the ID that roles are assigned to. */
-export async function objectIdOf(credential: TokenCredential, armEndpoint: string): Promise<string> {
+export async function objectIdOf(
+  credential: TokenCredential,
+  armEndpoint: string,
+): Promise<string> {
   const token = (await credential.getToken(`${armEndpoint}/.default`))?.token ?? '';
   const claims = Buffer.from(token.split('.')[1] ?? '', 'base64url').toString();
   return (JSON.parse(claims) as { oid: string }).oid;

@@ -21,7 +21,9 @@ export const azureUpi: KindTools<'azure-upi'> = {
   },
   rotations: {
     clientSecret: (cluster, state) =>
-      (require('./rotate-client-secret') as typeof import('./rotate-client-secret')).rotateClientSecret(cluster, state),
+      (
+        require('./rotate-client-secret') as typeof import('./rotate-client-secret')
+      ).rotateClientSecret(cluster, state),
     pullSecret: (cluster, state) =>
       (require('./rotate-pull-secret') as typeof import('./rotate-pull-secret')).rotatePullSecret(
         cluster,

@@ -13,10 +13,7 @@ export const EXPIRED = `The masters' first certificates expired after ${CERTIFIC
 
 type Account = Omit<StoreRef, 'infraID'>;
 
-export function accountIdOf(
-  arm: Arm,
-  { group, storageAccount }: Account,
-): string {
+export function accountIdOf(arm: Arm, { group, storageAccount }: Account): string {
   return arm.resourceId(group, 'Microsoft.Storage/storageAccounts', storageAccount);
 }
 

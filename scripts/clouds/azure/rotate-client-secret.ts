@@ -79,7 +79,9 @@ export const rotateClientSecret: Rotate<'azure-upi'> = async (cluster, state) =>
   if (own) await writeRecord(arm, ref, { ...record, principal, nextPrincipal: undefined });
 
   console.log(`${stack} has the secret of ${own ? '' : 'its deployer, '}${secret.clientId}.`);
-  console.log('Delete the earlier secret in Microsoft Entra once `oc get clusteroperators` is healthy.');
+  console.log(
+    'Delete the earlier secret in Microsoft Entra once `oc get clusteroperators` is healthy.',
+  );
   if (record.principal && record.principal.clientId !== secret.clientId)
     console.log(`The next deploy takes the roles of ${record.principal.clientId} away.`);
 };

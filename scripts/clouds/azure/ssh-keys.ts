@@ -9,7 +9,10 @@ export function generatePrivateKey(modulusLength: number): string {
 }
 
 /** Made once, so that each attempt at an install has the same. */
-export async function storedKey(store: InstallStore, name: 'ssh-key' | 'signing-key'): Promise<string> {
+export async function storedKey(
+  store: InstallStore,
+  name: 'ssh-key' | 'signing-key',
+): Promise<string> {
   const stored = await store.read(name);
   if (stored) return stored;
   const key = generatePrivateKey(4096);

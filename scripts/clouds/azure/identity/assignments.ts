@@ -115,7 +115,10 @@ export const inspectAssignments: Inspection = async (arm, access, record) => {
     ),
   );
   const ofMachines = machineGrants(access);
-  const needed = [...ofComponents, ...(isAtLeast(release, MACHINES_NEED_NO_ROLE) ? [] : ofMachines)];
+  const needed = [
+    ...ofComponents,
+    ...(isAtLeast(release, MACHINES_NEED_NO_ROLE) ? [] : ofMachines),
+  ];
   // The file names a release before the cluster runs it, so machines keep their roles for one more.
   const kept = [...needed, ...(isAtLeast(release, '4.20') ? [] : ofMachines)].map(keyOf);
 
@@ -133,7 +136,7 @@ export const inspectAssignments: Inspection = async (arm, access, record) => {
       run: () => assign(arm, store, grant),
     })),
     ...surplus.map(({ id, properties: { principalId, scope } }) => ({
-      what: `fewer roles for ${principalId} on ${scope.split("/").at(-1)}`,
+      what: `fewer roles for ${principalId} on ${scope.split('/').at(-1)}`,
       run: () => arm.delete(id, API.authorization),
     })),
   ];

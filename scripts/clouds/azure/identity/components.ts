@@ -6,8 +6,7 @@ export const LAST_KNOWN_RELEASE = '5.0';
 
 /** Names, or with a release those that it first asks for (`from`) or no longer does (`until`). */
 type History = readonly (
-  | string
-  | { readonly from?: MinorVersion; readonly until?: MinorVersion; readonly names: string[] }
+  string | { readonly from?: MinorVersion; readonly until?: MinorVersion; readonly names: string[] }
 )[];
 
 /** What one CredentialsRequest of OpenShift asks for. */

@@ -38,6 +38,8 @@ export async function identify(
     const credential = new ClientSecretCredential(tenantId, clientId, clientSecret, options);
     return { clientId, objectId: await objectIdOf(credential, armEndpoint) };
   } catch (error) {
-    throw new UserError(`The secret meant for the cluster does not sign in as ${clientId}. Check ${OWN_VARIABLES}: ${messageOf(error)}`);
+    throw new UserError(
+      `The secret meant for the cluster does not sign in as ${clientId}. Check ${OWN_VARIABLES}: ${messageOf(error)}`,
+    );
   }
 }

@@ -28,7 +28,11 @@ export async function prepareCredentials(
     return { secrets: { ...secrets, credentialFiles }, recorded };
   }
   if (secrets.ownPrincipal) {
-    const principal = await identify(secrets.ownPrincipal, store.cloudName, secrets.signIn.tenantId);
+    const principal = await identify(
+      secrets.ownPrincipal,
+      store.cloudName,
+      secrets.signIn.tenantId,
+    );
     return { secrets, recorded: { principal } };
   }
   if (earlier?.principal && installConfig.credentialsMode !== 'Manual') {

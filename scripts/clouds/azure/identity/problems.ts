@@ -58,7 +58,11 @@ async function policyProblems(arm: Arm, scope: string, location: string): Promis
     );
 }
 
-async function permissionProblems(arm: Arm, home: string, config: InstallConfig): Promise<string[]> {
+async function permissionProblems(
+  arm: Arm,
+  home: string,
+  config: InstallConfig,
+): Promise<string[]> {
   const shared = sharedScopes(config, arm.subscriptionId);
   const withOwnRoles = [home, shared.network, shared.zone];
   const problems = [home, ...allScopes(shared)].map(async (scope) => {

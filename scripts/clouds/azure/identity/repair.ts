@@ -10,7 +10,11 @@ export interface Repair {
 }
 
 /** Looks at one part of the cluster's access. Only reads, and its repairs may run side by side. */
-export type Inspection = (arm: Arm, access: AccessInput, record: InstallRecord) => Promise<Repair[]>;
+export type Inspection = (
+  arm: Arm,
+  access: AccessInput,
+  record: InstallRecord,
+) => Promise<Repair[]>;
 
 /** Azure answers so for some minutes after an identity, a role or an assignment has changed. */
 const LAGGING = [

@@ -59,7 +59,10 @@ export async function prepareWorkloadIdentity(
     ([name, manifest]) => [`manifests/${name}.yaml`, toYaml(manifest)] as const,
   );
   return {
-    files: { ...Object.fromEntries(files), 'tls/bound-service-account-signing-key.key': signingKey },
+    files: {
+      ...Object.fromEntries(files),
+      'tls/bound-service-account-signing-key.key': signingKey,
+    },
     recorded: { publicKey, clientIds },
   };
 }

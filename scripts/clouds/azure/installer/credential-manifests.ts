@@ -21,7 +21,8 @@ export function refuseOwnAuthentication(extra: Readonly<Record<string, string>>)
   for (const [file, text] of Object.entries(extra)) {
     const objects = documentsIn(text).map(fromYaml) as { apiVersion?: string; kind?: string }[];
     const isClash = objects.some(
-      ({ apiVersion, kind }) => kind === 'Authentication' && apiVersion === 'config.openshift.io/v1',
+      ({ apiVersion, kind }) =>
+        kind === 'Authentication' && apiVersion === 'config.openshift.io/v1',
     );
     if (!isClash) continue;
     throw new UserError(

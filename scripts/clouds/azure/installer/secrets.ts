@@ -59,6 +59,7 @@ export function readSecrets(sources: SecretSources, subscriptionId: string): Ins
   const signIn = attempt(() => installerSignIn(subscriptionId, config.credentialsMode));
   const credentialFiles = attempt(() => credentialFilesOf(sources));
   const ownPrincipal = config.credentialsMode === 'Manual' ? undefined : attempt(ownClientSecret);
-  if (!pullSecret || !signIn || !credentialFiles || problems.length > 0) throw new UserError(problems.join('\n'));
+  if (!pullSecret || !signIn || !credentialFiles || problems.length > 0)
+    throw new UserError(problems.join('\n'));
   return { installConfig: { ...config, pullSecret }, signIn, ownPrincipal, credentialFiles };
 }

@@ -6,7 +6,11 @@ import { isKnownRelease, LAST_KNOWN_RELEASE } from '../identity/components';
 import type { RunningCluster } from './part';
 
 const ANNOTATION = 'cloudcredential.openshift.io/upgradeable-to';
-const OPERATOR = { apiVersion: 'operator.openshift.io/v1', kind: 'CloudCredential', name: 'cluster' };
+const OPERATOR = {
+  apiVersion: 'operator.openshift.io/v1',
+  kind: 'CloudCredential',
+  name: 'cluster',
+};
 const VERSION = { apiVersion: 'config.openshift.io/v1', kind: 'ClusterVersion', name: 'version' };
 
 /** In Manual mode a cluster moves to another minor release only once told that its credentials fit. */
@@ -27,7 +31,9 @@ export async function beforeUpgrade(
   await kubernetes.patch(OPERATOR, { metadata: { annotations: { [ANNOTATION]: to } } });
   await waitFor('the cluster to accept its credentials', '10m', async () => {
     const upgradeable = conditionOf(await kubernetes.get(VERSION), 'Upgradeable');
-    const isAboutThem = /MissingUpgradeableAnnotation|upgradeable-to/.test(JSON.stringify(upgradeable));
+    const isAboutThem = /MissingUpgradeableAnnotation|upgradeable-to/.test(
+      JSON.stringify(upgradeable),
+    );
     return upgradeable?.status === 'False' && isAboutThem ? upgradeable.message : undefined;
   });
 }

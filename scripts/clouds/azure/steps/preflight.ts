@@ -35,7 +35,11 @@ export async function run(input: PreflightInput): Promise<void> {
   // Once a master has booted, no manifests are made any more.
   const secrets = isStarted ? undefined : readSecrets(input, subscriptionId);
 
-  const plan = { installConfig, release: input.installer.version, hasIssuer: Boolean(input.issuer) };
+  const plan = {
+    installConfig,
+    release: input.installer.version,
+    hasIssuer: Boolean(input.issuer),
+  };
   const [credentials, twins, rules, network, dns, machines, sizes] = await Promise.all([
     isStarted ? [] : credentialProblems(arm, plan),
     isStarted ? [] : twinProblems(arm, installConfig, infraID, input.claim),
@@ -59,7 +63,8 @@ export async function run(input: PreflightInput): Promise<void> {
   ]);
   if (!secrets) return;
 
-  if (secrets.ownPrincipal) await identify(secrets.ownPrincipal, cloudName, secrets.signIn.tenantId);
+  if (secrets.ownPrincipal)
+    await identify(secrets.ownPrincipal, cloudName, secrets.signIn.tenantId);
   console.log('Letting the installer judge the install-config.');
   await rehearseManifests({ ...input, cluster, secrets, sizes, sshKey: installConfig.sshKey });
 }
