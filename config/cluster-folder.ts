@@ -19,8 +19,8 @@ export interface Selection {
 const STACK_NAME = /^[A-Za-z0-9][\w.-]{0,99}$/;
 
 /** The cluster files that a selection names. */
-export function selectedFiles({ folder, stacks }: Selection): string[] {
-  const all = clusterFiles(folder);
+export function selectedFiles({ folder, stacks }: Selection, doubtful?: string[]): string[] {
+  const all = clusterFiles(folder, doubtful);
   if (all.length === 0) throw new UserError(`${folder} holds no cluster file. Add <stack>.yaml.`);
   const names = new Set(all.map(stackNameOf));
   const unknown = (stacks ?? []).filter((stack) => !names.has(stack));
@@ -37,22 +37,38 @@ export function selectedFiles({ folder, stacks }: Selection): string[] {
 
 /** Reads and checks a folder of cluster files. Throws an `InputError` with all their mistakes. */
 export function loadClusters(selection: Selection): Cluster[] {
-  const files = selectedFiles(selection);
-  const options = { ...selection, sources: new SourceFiles() };
+  const doubtful: string[] = [];
+  const files = selectedFiles(selection, doubtful);
+  const sources = new SourceFiles();
+  const options = { ...selection, sources };
   const policies = new Policies(selection.projectDir, selection.folder);
   const problems = [fileNameProblems(files)];
   const clusters: Cluster[] = [];
+  const failed: string[] = [];
   for (const file of files) {
     try {
       clusters.push(judged(checkCluster(readYamlFile(file), options), policies));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       problems.push([...error.problems]);
+      failed.push(file);
     }
+  }
+  problems.push(failed.filter((file) => sources.wasRead(file)).map(unmarkedSharedFile));
+  for (const file of selection.stacks ? [] : doubtful.filter((one) => !sources.wasRead(one))) {
+    console.warn(
+      `Warning: ${file} is no stack, as it has neither kind nor extends. Add one, or start its name with "_".`,
+    );
   }
   problems.push(sharedStateProblems(clusters), sharedClusterProblems(clusters));
   policies.conclude(problems.flat());
   return clusters;
+}
+
+function unmarkedSharedFile(file: string): Problem {
+  const message = 'Other files use this one, but it is read as a stack too.';
+  const remedy = 'If it is only shared, start its name, or that of its folder, with "_".';
+  return { file, line: 1, field: '', message, remedy };
 }
 
 export function fileNameProblems(files: readonly string[]): Problem[] {

@@ -18,8 +18,12 @@ export function stackNameOf(file: string): string {
   return basename(file).replace(CLUSTER_FILE, '');
 }
 
-/** Every YAML file directly in the folder, and those below it that are cluster files, by stack name. */
-export function clusterFiles(folder: string): string[] {
+/**
+ * Every YAML file directly in the folder, and those below it that are cluster files, by stack name.
+ *
+ * @param doubtful gets the files that are left out although they have keys of a cluster file
+ */
+export function clusterFiles(folder: string, doubtful: string[] = []): string[] {
   if (!existsSync(folder) || !statSync(folder).isDirectory()) {
     throw new UserError(`There is no folder ${folder}. Create it, or set CLUSTERS_DIR.`);
   }
@@ -38,7 +42,9 @@ export function clusterFiles(folder: string): string[] {
         if (realpathSync(path) === join(real, name)) visit(path);
         else starts.push(path);
       } else if (CLUSTER_FILE.test(name)) {
-        if (here === folder || (stats?.isFile() && looksLikeCluster(path))) files.push(path);
+        const answer = here === folder ? 'yes' : stats?.isFile() && looksLikeCluster(path);
+        if (answer === 'yes') files.push(path);
+        if (answer === 'perhaps') doubtful.push(path);
       }
     }
   };

@@ -273,6 +273,16 @@ describe('subfolders', () => {
     expect(errorOf({ 'x/a.yaml': text })).toMatch(/^x\/a.yaml:\d+: /);
   });
 
+  test('a file that lacks kind and extends is named, and so is a shared one without "_"', () => {
+    const warn = jest.spyOn(console, 'warn').mockImplementation(() => {});
+    const files = { 'x/base.yaml': BASE, 'x/a.yaml': 'extends: base.yaml\nname: a' };
+    expect(errorOf({ ...files, 'x/b.yaml': flat.replace('kind: ibm-roks', '') })).toMatch(
+      /x\/base.yaml:1: Other files use this one/,
+    );
+    expect(warn.mock.calls).toEqual([[expect.stringMatching(/x\/b.yaml is no stack/)]]);
+    warn.mockRestore();
+  });
+
   test('two files of one name are refused, also when one stack is selected', () => {
     expect(errorOf({ 'x/a.yaml': flat, 'y/A.yml': flat }, ['a'])).toMatch(/names the same stack/);
   });

@@ -6,6 +6,10 @@ import { readYamlFile } from '../source/yaml-file';
 export class SourceFiles {
   private readonly trees = new Map<string, SourceNode | InputError>();
 
+  wasRead(file: string): boolean {
+    return this.trees.has(file);
+  }
+
   read(file: string): SourceNode {
     const tree = this.trees.get(file) ?? treeOrError(file);
     this.trees.set(file, tree);

@@ -1,4 +1,4 @@
-import { code } from '../support/shown-text';
+import { code, wholeCode } from '../support/shown-text';
 import { canonicalJson } from '../../config/fields';
 import type { ResourceChange, Review, StackReview, Verdict } from './compare';
 import type { Finding } from './findings';
@@ -51,10 +51,13 @@ function names(stacks: readonly string[]): string {
 }
 
 function policyLine({ rule, change, edits = [], note, stacks }: Reaching<PolicyChange>): string {
-  const shown = edits.map((one) =>
-    change === 'edited' ? edit(one) : `${code(one.name)}: ${value(one.after ?? one.before)}`,
-  );
-  const details = [...shown, ...(note ? [code(note)] : [])];
+  // In full, since the end of an expression may be what changed.
+  const whole = (text: unknown): string => (typeof text === 'string' ? wholeCode(text) : 'unset');
+  const shown = edits.map(({ name, before, after }) => {
+    const texts = change === 'edited' ? [before, after] : [after ?? before];
+    return `${code(name)}: ${texts.map(whole).join(' → ')}`;
+  });
+  const details = [...shown, ...(note ? [whole(note)] : [])];
   const head = `- **${change.toUpperCase()}** ${code(rule)}, for ${names(stacks)}`;
   return [head, ...details.map((line) => `  - ${line}`)].join('\n');
 }
