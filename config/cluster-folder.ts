@@ -57,7 +57,7 @@ export function loadClusters(selection: Selection): Cluster[] {
   problems.push(failed.filter((file) => sources.wasRead(file)).map(unmarkedSharedFile));
   for (const file of selection.stacks ? [] : doubtful.filter((one) => !sources.wasRead(one))) {
     console.warn(
-      `Warning: ${file} is no stack, as it has neither kind nor extends. Add one, or start its name with "_".`,
+      `Warning: ${file} is no stack, as neither it nor a file that it extends has a kind. Add one, or start its name with "_".`,
     );
   }
   problems.push(sharedStateProblems(clusters), sharedClusterProblems(clusters));

@@ -283,6 +283,14 @@ describe('subfolders', () => {
     warn.mockRestore();
   });
 
+  test("another tool's extends makes no stack, but that of a cluster file does", () => {
+    const warn = jest.spyOn(console, 'warn').mockImplementation(() => {});
+    const lint = { 'm/strict.yaml': 'extends: ./usual.yaml', 'm/usual.yaml': 'rules: {}' };
+    const files = { 'x/a.yaml': flat, 'x/b.yaml': 'extends: a.yaml\nname: b', ...lint };
+    expect(stacksOf(files)).toEqual(['a', 'b']);
+    warn.mockRestore();
+  });
+
   test('two files of one name are refused, also when one stack is selected', () => {
     expect(errorOf({ 'x/a.yaml': flat, 'y/A.yml': flat }, ['a'])).toMatch(/names the same stack/);
   });

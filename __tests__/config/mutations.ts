@@ -29,7 +29,7 @@ export function withValue(file: object, path: Path, value: unknown): object {
 
 /** Gives a project the files that the examples refer to. */
 export function addExampleFiles(folder: string) {
-  const filter = (path: string) => !/examples\/[^/]+\.yaml$/.test(path);
+  const filter = (path: string) => !/examples\/([^/]+\.yaml|fleet)$/.test(path);
   cpSync(join(REPOSITORY, 'examples'), join(folder, 'clusters'), { recursive: true, filter });
 }
 

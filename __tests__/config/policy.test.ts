@@ -87,6 +87,7 @@ test.each([
   'config.workerPools.map(p, p.subnets).all(s, s.all(one, one.zone.startsWith(config.region)))',
   'config.workerPools.all(p, !("a/b" in p.labels) && p.operatingSystem in ["RHCOS"])',
   'config.timeouts.create == "3h" && config["region"].upperAscii().split("-")[0] == "US"',
+  'config.name != "https://a" && true',
   '!has(config.vpcId) && type(config.name) == string // a comment',
   '{"us-south": 1}[config.region] == 1 && config.region + "-1" == "us-south-1"',
 ])('%s is kept', (require) => {
@@ -106,6 +107,8 @@ describe('a rule that cannot be right', () => {
     ['true || config.region.name == ""', /before it is text/],
     ['true || publicEndpoint', /Write config.publicEndpoint/],
     ['true || stack.startswith("a")', /no function startswith/],
+    ['backend.type != "locl"', /Did you mean "local"/],
+    ['true // folded && false', /A comment hides/],
     ['kind != "ibm-rocks"', /Did you mean "ibm-roks"/],
     ['!(config.endpointType in ["vpe", "privat"])', /Did you mean "private"/],
     ['config.publicEndpoint != "true"', /never equal/],

@@ -134,6 +134,11 @@ export class Policy {
       try {
         if (text === undefined) return undefined;
         const expr = parseCel(text);
+        if (/\/\/.*(&&|\|\|)/.test(text.replace(/"(\\.|[^"\\])*"|'(\\.|[^'\\])*'/g, ''))) {
+          const remedy =
+            'YAML joins the lines after ">". Start the block with "|", or drop the comment.';
+          report('A comment hides a part of this expression.', remedy);
+        }
         if (key === 'match') kinds = this.kindsFor(expr);
         const slips = new Slips(this.cel);
         slips.check(expr, variableShapes(kinds));

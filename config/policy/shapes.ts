@@ -22,6 +22,7 @@ const jsonSchemaOf = (schema: z.ZodType, isClosed = false): Schema =>
   z.toJSONSchema(schema, {
     io: 'input',
     override: ({ jsonSchema }) => {
+      if (typeof jsonSchema.const === 'string') jsonSchema.enum = [jsonSchema.const];
       if (isClosed && jsonSchema.properties) jsonSchema.additionalProperties = false;
     },
   });
