@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { parse } from 'yaml';
 import { compare } from '../../scripts/review/compare';
 import { markdownOf } from '../../scripts/review/markdown';
-import { readOutput } from '../../scripts/review/sides';
+import { readOutput } from '../../scripts/review/side-sources';
 import { commitProject } from '../support/own-app';
 import { Project, succeeds } from '../support/project';
 import { scratchFolder, type Files } from '../support/scratch';
