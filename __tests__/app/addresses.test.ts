@@ -12,8 +12,9 @@ import { REPOSITORY } from '../support/tools';
 /** A project whose cluster files are the shipped ones and the examples of a checkout. */
 function projectWithExamplesOf(checkout: string) {
   const folder = scratchFolder();
+  const filter = (path: string) => !path.endsWith('examples/fleet');
   for (const source of ['clusters', 'examples'])
-    cpSync(join(checkout, source), join(folder, 'clusters'), { recursive: true });
+    cpSync(join(checkout, source), join(folder, 'clusters'), { recursive: true, filter });
   return folder;
 }
 

@@ -83,7 +83,7 @@ test('a destroy fails the run only when asked to, also against an output folder'
 });
 
 test('an edit to a construct counts', () => {
-  const path = 'constructs/azure/network.ts';
+  const path = 'config/azure-upi/names.ts';
   writeFiles(project, {
     [path]: readFileSync(join(project, path), 'utf8').replace('}-nsg`', '}-firewall`'),
   });

@@ -57,7 +57,7 @@ export function commitAll(folder: string): void {
 export function writeFleet(folder: string, count: number): void {
   cpSync('examples', folder, {
     recursive: true,
-    filter: (path) => !/^examples.[^/\\]+\.(yaml|ts)$/.test(path),
+    filter: (path) => !/^examples.([^/\\]+\.(yaml|ts)|fleet)$/.test(path),
   });
   mkdirSync(folder, { recursive: true });
   const byKind = ['ibm-', 'azure-', 'pre-install-'].map((prefix) =>
