@@ -333,7 +333,8 @@ const services: Row[] = [
       expect(kms).toEqual({ ...KEY, privateEndpoint: true });
       expect(addons[ODF.name]).toMatchObject({ version: '4.19.0', options: { numOfOsd: '2' } });
       for (const tagged of [crn, cosCrn!]) {
-        expect(cloud.tagsOf(tagged)).toEqual({ user: ['a:b'], access: ['env:prod'] });
+        const mark = tagged === crn ? [] : [expect.stringMatching(/^openshift-cdktf:/)];
+        expect(cloud.tagsOf(tagged)).toEqual({ user: [...mark, 'a:b'], access: ['env:prod'] });
       }
     },
   },

@@ -17,8 +17,8 @@ const quick = (more: object = {}) => smallest({ verifyNetwork: false, ...more })
 const recover = (d: Deployment) => succeeds(d.project.command('recover', STACK));
 const creations = ({ cloud }: Deployment) => cloud.events.filter((e) => /\.create /.test(e)).sort();
 
-async function killAt(d: Deployment, operation: string) {
-  const { reached } = d.cloud.hang(operation);
+async function killAt(d: Deployment, ...operations: string[]) {
+  const reached = Promise.all(operations.map((operation) => d.cloud.hang(operation).reached));
   await d.project.prepare(STACK);
   const running = d.project.terraform(STACK, 'apply', '-auto-approve', '-input=false');
   await Promise.race([reached, succeeds(running)]);
@@ -50,30 +50,49 @@ describeWithTools('a deploy that broke off', () => {
       expect(d.cloud.cluster().kms).toMatchObject(KEY);
     }));
 
-  it('adopts the COS instance, the cluster and a pool after a kill during each', () => {
+  it('asks for recover instead of a second VPC, COS instance or cluster, and adopts by the mark', () => {
     const file = { ...example('new-vpc'), resourceGroup: 'Default', verifyNetwork: false };
+    file.deletionProtection = true;
     file.workerPools.push(pool('web'));
     return withDeployment(file, async (d) => {
-      for (const operation of ['ibm_resource_instance.wait', 'cluster.wait', 'pool.wait web']) {
-        await killAt(d, operation);
-        if (d.cloud.clusters.length > 0) d.cloud.settle();
-        expect((await recover(d)).output).toContain('Adopted');
-      }
+      await killAt(d, 'done ibm_is_vpc.create', 'done ibm_resource_instance.create');
+      // A colleague's, newer than ours and with the name that the file gives.
+      const crn = d.cloud.crn('cloud-object-storage', 'global', 'theirs');
+      d.cloud.store('ibm_resource_instance', crn, { name: `${file.name}_cos`, crn, state: 'active' });
+      const refusal = await d.refusal(() => {});
+      expect(refusal).toMatch(/created the VPC, .* recover roks/);
+      expect(refusal).toMatch(/created the COS instance, .* recover roks/);
+      await recover(d);
+
+      await killAt(d, 'cluster.wait');
+      d.cloud.settle();
+      expect(await d.refusal(() => {})).toMatch(/created the cluster, .* recover roks/);
+      await recover(d);
+      await killAt(d, 'pool.wait web');
+      d.cloud.settle();
+      expect((await recover(d)).output).toContain('Adopted ibm_container_vpc_worker_pool');
       await d.deploy();
+
+      expect(d.cloud.cluster().cosCrn).not.toBe(crn);
+      d.cloud.remove('ibm_resource_instance', crn);
+      const names = (type: string) => d.cloud.all(type).map(({ name }) => name);
+      expect(names('ibm_resource_instance')).toEqual([`${file.name}_cos`]);
+      expect(names('ibm_is_vpc').slice(1)).toEqual([file.vpcName ?? `${file.name}-vpc`]);
       expect(creations(d)).toEqual([...new Set(creations(d))]);
       await d.destroy();
     });
   });
 
-  it('finds its cluster although the file was renamed, and destroys it straight after adopting it', () =>
+  it('refuses another name or region for a cluster that the state missed, and destroys it straight after adopting it', () =>
     withDeployment(quick(), async (d) => {
       await killAt(d, 'cluster.wait');
       d.cloud.settle();
-      d.edit((file) => (file.name = 'renamed'));
-      expect((await d.project.command('recover', STACK)).output).toContain(
-        'already created the cluster demo',
-      );
-      d.edit((file) => (file.name = 'demo'));
+      const moved = await d.refusal((file) => {
+        Object.assign(file, { name: 'renamed', region: 'us-east' });
+        for (const subnet of file.subnets.main) subnet.zone = subnet.zone.replace('south', 'east');
+      });
+      expect(moved).toContain('name cannot change from demo to renamed');
+      expect(moved).toContain('region cannot change from us-south to us-east');
       await recover(d);
       await d.destroy();
     }));

@@ -28,7 +28,8 @@ const tagsOf = ({ project, cloud }: Deployment) =>
     .map(({ values }) => cloud.tagsOf(values.crn as string));
 
 function expectEverywhere(d: Deployment, user: string[], access: string[]) {
-  const found = tagsOf(d).map((tags) => [tags.user.toSorted(), tags.access.toSorted()]);
+  const unmarked = (tags: string[]) => tags.filter((tag) => !tag.startsWith('openshift-cdktf:'));
+  const found = tagsOf(d).map((tags) => [unmarked(tags.user).sort(), tags.access.toSorted()]);
   expect(found.length).toBeGreaterThanOrEqual(TAGGED.length);
   expect(found).toEqual(found.map(() => [user, access]));
 }

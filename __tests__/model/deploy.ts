@@ -54,9 +54,9 @@ export async function deploy(
   { world, dice, remote }: Pick<Scene, 'world' | 'dice' | 'remote'>,
 ) {
   await project.prepare(STACK);
-  // Terraform saves a remote state every 20 seconds, which a first deploy counts on. For the others,
+  // Terraform saves a remote state every 20 seconds, which a deploy may count on. Where none does,
   // never is the worst case, and the same on a machine of any speed.
-  project.env.TF_STATE_PERSIST_INTERVAL = world.hasCluster() ? '3600' : '20';
+  project.env.TF_STATE_PERSIST_INTERVAL = world.hasCluster() && !world.waitsForSaves ? '3600' : '20';
   const pidFile = join(project.folder, 'terraform.pid');
   const disarm = DISTURBANCES[disturbance]({
     world,

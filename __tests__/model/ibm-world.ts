@@ -67,11 +67,7 @@ export async function startIbmWorld(dice: Dice): Promise<World> {
     refusedEdits,
     changesByHand: changesByHand(cloud),
     hasCluster: () => cloud.clusters.length > 0,
-    // Only the state knows which tags and add-ons are the file's, so one that it missed stays for good.
-    needsSavedState: true,
-    // A COS instance's name need not be unique, so one that the state missed would be made again.
-    needsRecover: () =>
-      cloud.clusters.length === 0 && cloud.all('ibm_resource_instance').length > 0,
+    waitsForSaves: true,
     settle: () => cloud.clusters.forEach((cluster) => cloud.settle(cluster)),
     differences: (file) => differences(cloud, file),
     valuables: () => valuables(cloud),

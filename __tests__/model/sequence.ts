@@ -60,12 +60,8 @@ export class Sequence {
   }
 
   private async round(dice: Dice) {
-    const { world, remote } = this;
-    let run = dice.weighted(RUNS);
-    if (run === 'kill' && remote && world.needsSavedState && world.hasCluster()) {
-      run = 'Ctrl-C in cdktf';
-    }
-    const wantsRecover = dice.chance(this.isBroken ? 60 : 5) || world.needsRecover?.();
+    const run = dice.weighted(RUNS);
+    const wantsRecover = dice.chance(this.isBroken ? 60 : 5);
     if (dice.chance(35) && this.isBroken && this.deployed) this.takeBack();
     for (let left = 2 + dice.below(3); left > 0; left--) this.change(dice);
     if (wantsRecover && (await this.recover()).code !== 0 && this.mayBeRefused) {

@@ -38,10 +38,8 @@ export interface World {
   readonly changesByHand: Record<string, (dice: Dice) => unknown>;
   hasCluster(): boolean;
 
-  /** Leaves out a kill of a cluster's later deploys while the state is remote, and so unsaved. */
-  readonly needsSavedState?: boolean;
-  /** Leaves out a deploy that would come before `recover`. */
-  needsRecover?(): boolean;
+  /** Whether each deploy, and not only the first, pauses until a remote state has been saved. */
+  readonly waitsForSaves?: boolean;
 
   trap(spot: Spot, mishap: Mishap): Disarm;
   /** The cluster reads as missing, at the longest until something is written. */

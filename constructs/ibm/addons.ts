@@ -21,6 +21,7 @@ import { Step } from '../core/step';
 import type { TerraformData } from '../core/terraform-data';
 import { recordParameters } from './addon-parameters';
 import type { RunningCluster } from './running-cluster';
+import { onceSaved } from './saved-state';
 import { ibmSteps } from './steps';
 
 export interface AddonSpec {
@@ -76,11 +77,13 @@ export class Addons extends Construct {
     );
     // An older state has the provider's resources in its place.
     forget(this, [`ibm_container_addons.${storage.friendlyUniqueId}`]);
-    const after = [
-      ...props.after,
+    const records = [
+      storage,
       uninstall('cleanup', other, false),
       recordParameters(this, 'parameters', cluster, own),
     ];
+    const installs = own.map(({ name, parameters }) => ({ name, parameters }));
+    const after = [...props.after, ...onceSaved(this, 'state_saved', installs, records)];
     const resource = this.install({ ...props, addons: other, after }, installed);
     this.refuseReturnWithoutParameters(props, other, resource);
 
@@ -109,7 +112,7 @@ export class Addons extends Construct {
           addons.map(({ name, version = '' }) => `${name} ${version}`),
           { removeUnlisted, keepStorage },
         ],
-        dependsOn: [resource, storage, ...after],
+        dependsOn: [resource, ...after],
         lifecycle: precondition.length > 0 ? { precondition } : undefined,
       }),
     ];

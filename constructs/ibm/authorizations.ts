@@ -7,6 +7,7 @@ import { Step } from '../core/step';
 import { Pause } from './pause';
 import { ibmReads } from './reads';
 import { instanceKey } from './references';
+import { onceSaved } from './saved-state';
 import { ibmSteps } from './steps';
 
 export const KUBERNETES_SERVICE = 'containers-kubernetes';
@@ -77,7 +78,7 @@ export class KmsAuthorization extends Construct {
         forEach,
         input: { ...input, roles },
         triggers: repairedWhen(hcl`!contains(${granted}, ${key})`, key),
-        dependsOn: [cleanup],
+        dependsOn: onceSaved(this, `${name}_state_saved`, instances, [cleanup]),
       });
       // An older state has the provider's resources in its place.
       forget(this, [`ibm_iam_authorization_policy.${steps.friendlyUniqueId}`]);

@@ -5,6 +5,7 @@ import { repairedWhen } from '../core/observation';
 import { Step } from '../core/step';
 import type { PoolSpec } from './pool-spec';
 import { isNamed, type RunningCluster } from './running-cluster';
+import { onceSaved } from './saved-state';
 import { ibmSteps } from './steps';
 
 export interface AutoscalerProps {
@@ -41,18 +42,14 @@ export class Autoscaler extends Construct {
     });
     const isWanted = isNamed(...pools.map(({ name }) => name));
     const differs = props.cluster.hasPool(hcl`pool.isOurs && pool.isAutoscaled != ${isWanted}`);
+    const change = count > 0 ? [pools, settings, props.addonVersion ?? ''] : [];
     // It needs its receipt too: only the cluster itself reports the limits and the settings.
     const configured = new Step(this, 'config', {
       step: ibmSteps['configure-autoscaler'],
       count,
       input: { ...target, pools, settings },
-      triggers: [
-        repairedWhen(differs, target.clusterId),
-        pools,
-        settings,
-        props.addonVersion ?? '',
-      ],
-      dependsOn: [cleanup, ...after],
+      triggers: [repairedWhen(differs, target.clusterId), ...change],
+      dependsOn: [...onceSaved(this, 'state_saved', change, [cleanup]), ...after],
     });
     this.done = [cleanup, configured];
   }

@@ -91,6 +91,7 @@ export class RoksCluster extends RoksAttributes {
       hasAddons: config.addons.some(({ name }) => !BUILT_IN_ADDONS.includes(name)),
       after: [...prerequisites.done, ...dependsOn],
     });
+    prerequisites.unrecorded.refuseSecondCluster(resource);
     const cluster = new RunningCluster(this, 'running', {
       resource,
       region,

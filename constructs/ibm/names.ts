@@ -13,3 +13,9 @@ export function gatewayNames(clusterId: string, vpcId: string): GatewayNames {
 
 /** The ID of the record of when a cluster's first deploy began. Its own ID is that of the state. */
 export const FIRST_DEPLOY = 'first_deploy';
+
+/** Starts the name under which a state creates a VPC or a COS instance. */
+export const markedNamePrefix = (stateId: string): string => `openshift-cdktf-${stateId}-`;
+
+/** Takes over as the mark before the resource gets the file's name. */
+export const markTag = (stateId: string): string => `openshift-cdktf:${stateId}`;

@@ -6,17 +6,19 @@ import { subnetName } from '../../config/ibm-roks/check-network';
 import { ownKeyInstances } from '../../config/ibm-roks/check-services';
 import { poolKey } from '../../config/ibm-roks/pools';
 import { mapValues } from '../../config/mapping';
-import { StackDeclarations } from '../core/declarations';
 import { hcl } from '../core/expression';
 import { RecordedValue } from '../core/pin';
 import { KmsAuthorization } from './authorizations';
 import type { RoksSubnet } from './cluster-members';
+import { MarkedName } from './marked-name';
 import { FIRST_DEPLOY } from './names';
-import { Pause } from './pause';
 import { poolMark } from './pool-mark';
 import type { PoolSpec } from './pool-spec';
 import { AccountRecord } from './protection';
 import { RegistryStorage } from './registry-storage';
+import { onceSaved } from './saved-state';
+import { markedKind } from './step-inputs';
+import { Unrecorded } from './unrecorded';
 import { Vpc, type NewSubnet } from './vpc';
 
 /** What a cluster needs before it is created. Created and existing parts look alike. */
@@ -24,6 +26,7 @@ export interface Prerequisites {
   readonly resourceGroupId: string;
   readonly vpcId: string;
   readonly storage: RegistryStorage;
+  readonly unrecorded: Unrecorded;
   readonly cosCrn?: string;
   readonly pools: readonly PoolSpec[];
   readonly subnets: Readonly<Record<string, readonly RoksSubnet[]>>;
@@ -49,13 +52,14 @@ export function addPrerequisites(scope: Construct, config: IbmRoksConfig): Prere
     value: hcl`plantimestamp()`,
     after: [account],
   });
-  // Terraform saves a remote state only as a resource finishes, 20 seconds after the first or later.
-  const isRemote = (StackDeclarations.of(scope).backend?.type ?? 'local') !== 'local';
-  const saved = isRemote
-    ? new Pause(scope, 'state_saved', { createDuration: '21s', dependsOn: [began] })
-    : began;
-  const { vpcName = 'unused', tags, accessTags, deletionProtection } = config;
-  const shared = { region, resourceGroupId, tags, accessTags, deletionProtection, after: [saved] };
+  const { name, vpcName = 'unused', tags, accessTags, deletionProtection } = config;
+  const stateId = began.id;
+  const isCreated = { vpc: config.createVpc, storage: registryStorage.cos === 'new' };
+  const kinds = markedKind.options.filter((kind) => isCreated[kind]);
+  const place = { region, resourceGroupId, deletionProtection };
+  const unrecorded = new Unrecorded(scope, 'unrecorded', { ...place, stateId, name, kinds });
+  const after = [...onceSaved(scope, 'state_saved', [stateId], [began]), unrecorded.checked];
+  const shared = { ...place, tags, accessTags, after };
   const subnets: Record<string, NewSubnet> = {};
   for (const [group, members] of Object.entries(config.subnets)) {
     for (const { zone, cidr } of members) {
@@ -65,15 +69,21 @@ export function addPrerequisites(scope: Construct, config: IbmRoksConfig): Prere
   }
   const vpc = new Vpc(scope, 'network', {
     ...shared,
-    create: config.createVpc,
+    create: isCreated.vpc,
     name: vpcName,
     subnets,
     publicGateways: config.publicGateways ?? false,
   });
   const storage = new RegistryStorage(scope, 'registry', {
     ...shared,
-    create: registryStorage.cos === 'new',
+    create: isCreated.storage,
     name: registryStorage.name ?? `${config.name}_cos`,
+  });
+  const named = kinds.map((kind) => {
+    const part = { vpc, storage }[kind];
+    const marked = new MarkedName(part, 'name', { resource: part.resource, kind, region, stateId });
+    unrecorded.refuseSecondPart(kind, marked.isNew);
+    return marked.done;
   });
   const authorized: typeof ownKeyInstances = (keys) =>
     kmsAuthorization === 'none' ? [] : ownKeyInstances(keys);
@@ -100,13 +110,14 @@ export function addPrerequisites(scope: Construct, config: IbmRoksConfig): Prere
       members.map((subnet) => ({ zone: subnet.zone, id: subnetId({ ...subnet, group }) })),
     ),
     storage,
+    unrecorded,
     cosCrn: storage.crn ?? registryStorage.crn,
     pools: config.workerPools.map(({ subnets: own, ...pool }) => ({
       ...pool,
       zones: own.map((subnet) => ({ name: subnet.zone, subnetId: subnetId(subnet) })),
       taints: [...config.taints, ...pool.taints],
       entitlement: pool.entitlement ?? config.entitlement,
-      mark: poolMark(scope, `mark_${poolKey(pool.name)}`, began.id, {
+      mark: poolMark(scope, `mark_${poolKey(pool.name)}`, stateId, {
         entitlement: pool.entitlement ?? config.entitlement ?? '',
         securityGroups: pool.securityGroups.join(' '),
         workerGroups: config.securityGroups.workers.join(' '),
@@ -114,7 +125,8 @@ export function addPrerequisites(scope: Construct, config: IbmRoksConfig): Prere
       }),
     })),
     done: [
-      saved,
+      ...after,
+      ...named,
       ...[vpc, ...usersVpcs].map(({ cleanup }) => cleanup),
       storage.tagged,
       ...authorization.done,

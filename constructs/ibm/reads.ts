@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineReads } from '../core/step-descriptor';
-import { clusterTarget, groupTarget } from './step-inputs';
+import { clusterTarget, groupTarget, markedKind } from './step-inputs';
 
 const text = z.string();
 const textByKey = z.record(text, text);
@@ -71,5 +71,14 @@ export const ibmReads = defineReads('ibm', {
       .pick({ region: true, resourceGroupId: true, clusterId: true })
       .extend({ vpcId: text }),
     output: seenCluster,
+  },
+  /** What carries the mark of a state. */
+  made: {
+    input: anyRegion.extend({ stateId: text, name: text, kinds: z.array(markedKind) }),
+    output: z.object({
+      /** `kubeVersion` is as a create request has it, without the patch level. */
+      clusters: z.array(z.object({ name: text, region: text, kubeVersion: text })),
+      parts: z.array(z.object({ kind: markedKind, region: text, resourceGroupId: text })),
+    }),
   },
 });

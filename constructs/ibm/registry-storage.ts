@@ -16,6 +16,8 @@ export interface RegistryStorageProps extends TagSettings {
 
 /** The Cloud Object Storage instance in which IBM Cloud keeps the internal registry's images. */
 export class RegistryStorage extends Construct {
+  /** With one instance, or none. */
+  readonly resource: ResourceInstance;
   readonly address: string;
   /** Undefined unless the instance is created. */
   readonly crn?: string;
@@ -36,6 +38,7 @@ export class RegistryStorage extends Construct {
         ? { preventDestroy: true, ignoreChanges: ['resource_group_id'] }
         : undefined,
     });
+    this.resource = instance;
     this.address = hcl`${instance}[0]`.code;
     if (props.create) this.crn = referenceTo(this, hcl`${instance}[0].id`);
     this.tagged = new Tags(this, 'tags', {

@@ -5,6 +5,7 @@ import { repairedWhen } from '../core/observation';
 import { Step } from '../core/step';
 import { instanceKey } from './references';
 import type { RunningCluster } from './running-cluster';
+import { onceSaved } from './saved-state';
 import { groupTarget, type GroupTarget } from './step-inputs';
 import { ibmSteps } from './steps';
 
@@ -53,7 +54,7 @@ export class SecurityGroups extends Construct {
         step: ibmSteps['attach-security-group'],
         isObserved: true,
         triggers: repairedWhen(hcl`!contains(${attached}, each.value.group)`, shared.triggers),
-        dependsOn: [cleanup, ...after],
+        dependsOn: [...onceSaved(this, 'state_saved', pairs, [cleanup]), ...after],
       }),
     ];
   }

@@ -140,3 +140,17 @@ export type AttachTagsInput = z.output<typeof attachTagsInput>;
 
 export const detachTagInput = taggedResources.extend({ type: tagType, tag: text });
 export type DetachTagInput = z.output<typeof detachTagInput>;
+
+/** What a deploy creates beside the cluster, and marks. See `MarkedName`. */
+export const markedKind = z.enum(['vpc', 'storage']);
+export type MarkedKind = z.output<typeof markedKind>;
+
+export const giveNameInput = z.object({
+  region: text,
+  kind: markedKind,
+  id: text,
+  crn: text,
+  name: text,
+  stateId: text,
+});
+export type GiveNameInput = z.output<typeof giveNameInput>;

@@ -13,6 +13,7 @@ export const ibmSteps = defineSteps('ibm', {
   'detach-security-group': { input: inputs.detachGroupInput, when: 'destroy' },
   'detach-tag': { input: inputs.detachTagInput, when: 'destroy' },
   'enable-kms': { input: inputs.enableKmsInput },
+  'give-name': { input: inputs.giveNameInput },
   'grant-authorization': { input: inputs.grantInput },
   'release-autoscaler': { input: inputs.clusterTarget, when: 'destroy' },
   'remove-gateways': { input: inputs.vpcTarget, when: 'destroy' },

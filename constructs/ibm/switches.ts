@@ -4,6 +4,7 @@ import { hcl, localValue, type Expression } from '../core/expression';
 import { repairedWhen } from '../core/observation';
 import { Step } from '../core/step';
 import type { RunningCluster } from './running-cluster';
+import { onceSaved } from './saved-state';
 import type { EnableKmsInput } from './step-inputs';
 import { ibmSteps } from './steps';
 
@@ -42,6 +43,7 @@ export class Switches extends Construct {
       step: ibmSteps['enable-kms'],
       input: { ...target, kms },
       triggers: [repairedWhen(hcl`!${cluster.seen('isEncrypted')}`, target.clusterId), kms],
+      dependsOn: onceSaved(this, 'kms_state_saved', [kms]),
     });
     this.done.push(encrypted);
     const key = localValue(this, 'kms_key', {
@@ -61,7 +63,7 @@ export class Switches extends Construct {
         step: ibmSteps['switch-console'],
         input: { ...target, enabled },
         triggers: [target.clusterId, enabled],
-        dependsOn: after,
+        dependsOn: [...onceSaved(this, 'console_state_saved', [enabled]), ...after],
       }),
     );
   }

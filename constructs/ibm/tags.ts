@@ -3,6 +3,7 @@ import { Construct } from 'constructs';
 import { hcl, localValue, quoted, type Expression } from '../core/expression';
 import { repairedWhen } from '../core/observation';
 import { Step } from '../core/step';
+import { onceSaved } from './saved-state';
 import { ibmSteps } from './steps';
 
 export interface TagSettings {
@@ -63,7 +64,7 @@ export class Tags extends Construct {
         tags: observed(wanted.user, () => hcl`one.tags`),
         accessTags: observed(wanted.access, () => this.accessTagsOf(props.lookUpAccessTagsOf)),
       },
-      dependsOn: [cleanup],
+      dependsOn: onceSaved(this, 'state_saved', all, [cleanup]),
     });
   }
 

@@ -32,6 +32,8 @@ export interface VpcProps extends TagSettings {
 /** A VPC with exactly the given subnets, and a public gateway in each of their zones. */
 export class Vpc extends Construct {
   readonly id: string;
+  /** With one instance, or none. */
+  readonly resource: IsVpc;
   /** Deletes the gateways that clusters leave behind. A `RoksCluster` in the VPC is destroyed first. */
   readonly cleanup: ITerraformDependable;
   readonly tagged: ITerraformDependable;
@@ -54,6 +56,7 @@ export class Vpc extends Construct {
       addressPrefixManagement: 'manual',
       dependsOn: props.after && [...props.after],
     });
+    this.resource = vpc;
     this.id = referenceTo(this, hcl`${vpc}[0].id`);
 
     const placed = {

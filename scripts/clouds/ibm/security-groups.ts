@@ -11,7 +11,6 @@ import { waitFor } from '../../support/wait';
 export interface VpcResource {
   readonly id: string;
   readonly name: string;
-  readonly created_at: string;
   readonly vpc?: { readonly id: string };
   readonly security_groups?: readonly { readonly id: string }[];
   /** Of a subnet. */

@@ -2,7 +2,7 @@ import { STORAGE_PROCEDURE } from '../../../config/ibm-roks/fields';
 import { UserError } from '../../../config/problems';
 import { parametersOf } from './addons';
 import type { AddonInfo, ClusterApi, PoolInfo, WorkerInfo } from './cluster-api';
-import { json } from '../../support/request';
+import { search } from './tags';
 import { isDeployed, membersOf } from './workers';
 
 interface Contents {
@@ -53,14 +53,7 @@ async function contentsOf(api: ClusterApi): Promise<Contents> {
 
 /** Portworx is a service instance, which its users tag with the cluster's ID or name. */
 async function hasPortworx(api: ClusterApi): Promise<boolean> {
-  const { items } = await json<{ items: { tags?: string[] }[] }>(
-    api.session.call('search', '/v3/resources/search', {
-      method: 'POST',
-      isIdempotent: true,
-      query: { limit: '1000' },
-      body: { query: 'service_name:portworx', fields: ['tags'] },
-    }),
-  );
+  const items = await search<{ tags?: string[] }>(api.session, 'service_name:portworx', 'tags');
   const values = items.flatMap(({ tags = [] }) => tags.map((tag) => tag.replace(/^.*:\s*/, '')));
   if (values.length === 0) return false;
   return values.includes(api.id) || values.includes((await api.cluster()).name.toLowerCase());

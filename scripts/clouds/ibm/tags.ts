@@ -26,6 +26,26 @@ export async function changeTags(
   );
 }
 
+/** Asks the search index, which follows a change after some seconds. */
+export async function search<Item>(
+  session: IbmSession,
+  query: string,
+  field: keyof Item & string,
+): Promise<Item[]> {
+  const reply = session.call('search', '/v3/resources/search', {
+    method: 'POST',
+    isIdempotent: true,
+    query: { limit: '1000' },
+    body: { query, fields: [field] },
+  });
+  return (await json<{ items: Item[] }>(reply)).items;
+}
+
+/** The CRNs of the resources that have a user tag. */
+export async function taggedWith(session: IbmSession, tag: string): Promise<string[]> {
+  return (await search<{ crn: string }>(session, `tags:"${tag}"`, 'crn')).map(({ crn }) => crn);
+}
+
 /** Those of `tags` that the search index shows on a resource. The provider reads them there too. */
 export async function visibleTags(
   session: IbmSession,
@@ -34,13 +54,7 @@ export async function visibleTags(
   tags: readonly string[],
 ): Promise<string[]> {
   const field = type === 'user' ? 'tags' : 'access_tags';
-  const { items } = await json<{ items: Partial<Record<string, string[]>>[] }>(
-    session.call('search', '/v3/resources/search', {
-      method: 'POST',
-      isIdempotent: true,
-      body: { query: `crn:"${crn}"`, fields: [field] },
-    }),
-  );
+  const items = await search<Partial<Record<string, string[]>>>(session, `crn:"${crn}"`, field);
   const plain = (tag: string): string => tag.toLowerCase().replaceAll(' ', '');
   const attached = (items[0]?.[field] ?? []).map(plain);
   return tags.filter((tag) => attached.includes(plain(tag)));

@@ -7,6 +7,7 @@ import { page, route } from './router';
 import { Waits } from './waits';
 
 const INSTANCE = 'ibm_resource_instance';
+const [COS, COS_ID] = [':cloud-object-storage:', 'dff97f5c-bc5e-4455-b470-411c3edbe49c'];
 
 const instanceView = ({ parameters, ...instance }: Attributes) => ({
   ...instance,
@@ -50,7 +51,8 @@ export function resourceControllerApi(cloud: Cloud) {
             ['name', 'guid', 'resource_group_id'].every(
               (key) => !call.query[key] || call.query[key] === values[key],
             ),
-          );
+          )
+          .filter(({ crn }) => call.query.resource_id !== COS_ID || `${crn}`.includes(COS));
         const { items, next } = page(cloud, call, matches, 'start');
         const next_url = next ? next.pathname + next.search : null;
         return { rows_count: items.length, resources: items.map(instanceView), next_url };

@@ -42,8 +42,13 @@ export function taggingApi(cloud: Cloud) {
       if (json().query === 'service_name:portworx') {
         return { limit: 1000, items: cloud.portworx.map((tags) => ({ tags })) };
       }
+      const tag = /^tags:"(.+)"$/.exec(json().query ?? '')?.[1];
+      if (tag) {
+        const crns = Object.keys(cloud.tags).filter((crn) => cloud.tagsOf(crn).user.includes(tag));
+        return { limit: 1000, items: crns.filter(exists).map((crn) => ({ crn })) };
+      }
       const crn = /^crn:"(.+)"$/.exec(json().query ?? '')?.[1];
-      if (!crn) throw new Error('The stand-in searches only by CRN and for Portworx.');
+      if (!crn) throw new Error('The stand-in searches only by CRN, by tag and for Portworx.');
       const { user, access } = cloud.tagsOf(crn);
       const item = { crn, tags: user, access_tags: access, service_tags: [] };
       return { limit: 10, items: exists(crn) ? [item] : [] };

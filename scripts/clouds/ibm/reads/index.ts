@@ -6,4 +6,5 @@ export const reads = readTable(ibmReads, {
   account: () => require('./account') as typeof import('./account'),
   authorizations: () => require('./authorizations') as typeof import('./authorizations'),
   cluster: () => require('./cluster') as typeof import('./cluster'),
+  made: () => require('./made') as typeof import('./made'),
 });

@@ -16,6 +16,7 @@ export const steps = stepTable(ibmSteps, {
     require('./detach-security-group') as typeof import('./detach-security-group'),
   'detach-tag': () => require('./detach-tag') as typeof import('./detach-tag'),
   'enable-kms': () => require('./enable-kms') as typeof import('./enable-kms'),
+  'give-name': () => require('./give-name') as typeof import('./give-name'),
   'grant-authorization': () =>
     require('./grant-authorization') as typeof import('./grant-authorization'),
   'release-autoscaler': () =>
