@@ -87,9 +87,14 @@ const poolEdits: Row[] = [
   {
     edit: 'the size of the default pool (provider report 5555), and of another',
     file: both(setPool('default', { workersPerZone: 2 }), setPool('web', { workersPerZone: 1 })),
-    planned: ['update pool_default', 'update pool_web'],
+    planned: ['update pool_default'],
     then: (_, { calls, steps }) => {
-      expect(calls.sort()).toEqual(['pool.resize default 2', 'pool.resize web 1']);
+      expect(calls.map((call) => call.replace(/ (\/api|kube-).*/, ''))).toEqual([
+        'pool.resize default 2',
+        ...Array(6).fill('kube.patch'),
+        ...Array(6).fill('worker.remove web'),
+        'pool.resize web 1',
+      ]);
       expect(steps).toContain('pools_network_check');
     },
   },

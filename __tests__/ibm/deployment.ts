@@ -116,3 +116,13 @@ export async function withDeployment(file: ClusterFile, work: (d: Deployment) =>
   const deployment = await startDeployment(file);
   await work(deployment).finally(() => deployment.ibm.stop());
 }
+
+/** Deploys until all these operations are under way, and kills Terraform. */
+export async function killAt(d: Deployment, ...operations: string[]) {
+  const reached = Promise.all(operations.map((operation) => d.cloud.hang(operation).reached));
+  await d.project.prepare(STACK);
+  const running = d.project.terraform(STACK, 'apply', '-auto-approve', '-input=false');
+  await Promise.race([reached, succeeds(running)]);
+  running.kill();
+  await running;
+}

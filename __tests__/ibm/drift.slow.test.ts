@@ -53,7 +53,7 @@ const DRIFTS: Record<Field, string | (Repaired | Refused)[]> = {
     {
       byHand: (cloud) =>
         addZone(cloud, cloud.cluster(), cloud.pool('web'), SUBNETS[2].zone, SUBNETS[2].id),
-      shownAs: 'pool_web',
+      shownAs: 'pools_cleanup',
     },
     {
       byHand: (cloud) => (cloud.pool('web').zones['us-south-1'] = '0717-other'),
@@ -95,7 +95,7 @@ const DRIFTS: Record<Field, string | (Repaired | Refused)[]> = {
   'workerPools[].workersPerZone': [
     {
       byHand: (cloud) => resizePool(cloud, cloud.cluster(), cloud.pool('default'), 3),
-      shownAs: 'pool_default',
+      shownAs: 'pools_cleanup',
     },
   ],
   // These change when someone builds the pool again.
@@ -134,7 +134,7 @@ const DRIFTS: Record<Field, string | (Repaired | Refused)[]> = {
   'registryStorage.cos': IMMUTABLE,
   'registryStorage.crn': IMMUTABLE,
   forceDeleteStorage: OF_THE_DEPLOY,
-  kms: [{ byHand: (cloud) => delete cloud.cluster().kms, shownAs: 'switches_kms' }],
+  kms: [{ byHand: (cloud) => (cloud.cluster().kms!.keyId = 'root-key-2'), shownAs: 'switches_kms' }],
   kmsAuthorization: [
     { byHand: removeAll('ibm_iam_authorization_policy'), shownAs: 'kms_authorizations' },
   ],
@@ -230,6 +230,7 @@ describeWithTools('a cluster with every setting', () => {
         forceDeleteStorage: true,
       }),
     );
+    d.cloud.keyInstances = [KEY.instanceId];
     d.cloud.store('ibm_is_security_group', GROUP, { name: `group-${GROUP}`, vpc: VPC_ID });
     expect(await d.apply()).toMatchObject({ code: 0 });
   });

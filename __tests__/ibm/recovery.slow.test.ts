@@ -5,6 +5,7 @@ import { describeWithTools } from '../support/tools';
 import {
   example,
   KEY,
+  killAt,
   pool,
   poolOf,
   smallest,
@@ -16,15 +17,6 @@ import {
 const quick = (more: object = {}) => smallest({ verifyNetwork: false, ...more });
 const recover = (d: Deployment) => succeeds(d.project.command('recover', STACK));
 const creations = ({ cloud }: Deployment) => cloud.events.filter((e) => /\.create /.test(e)).sort();
-
-async function killAt(d: Deployment, ...operations: string[]) {
-  const reached = Promise.all(operations.map((operation) => d.cloud.hang(operation).reached));
-  await d.project.prepare(STACK);
-  const running = d.project.terraform(STACK, 'apply', '-auto-approve', '-input=false');
-  await Promise.race([reached, succeeds(running)]);
-  running.kill();
-  await running;
-}
 
 describeWithTools('a deploy that broke off', () => {
   it('keeps a cluster whose create timed out, and still encrypts its secrets', () =>

@@ -6,6 +6,7 @@ import {
   POOL,
   runningCluster,
   startIbm,
+  SUBNETS,
   VPC_ID,
   type Ibm,
 } from '../support/ibm';
@@ -331,6 +332,34 @@ describeWithTools('inside an OVN cluster, on a real kube-apiserver', () => {
       `kube.post ${pods}/shop/eviction`,
       'pool.delete old',
     ]);
+  });
+
+  it('a pool that shrinks and loses a zone drains the very workers that go, the sick first', async () => {
+    const { cloud, masters } = ibm;
+    const zones = Object.fromEntries(SUBNETS.map(({ zone, id }) => [zone, id]));
+    const web = addPool(cloud, cloud.cluster(), { ...POOL, name: 'web', zones, workersPerZone: 2 });
+    cloud.settlePool(web);
+    const [sick, kept, alsoKept, young, ...stranded] = web.workers;
+    sick!.pendingPolls = Infinity;
+    const nodeOf = ({ id }: { id: string }) => `/api/v1/nodes/node-${id.slice(-8)}`;
+    const pools = [{ name: 'web', size: 1, zones: Object.keys(zones).slice(0, 2) }];
+    const settle = () =>
+      step(ibm, 'settle-pools', { pools, timeouts: { workers: '1m', checks: '1s' } });
+
+    cloud.fail('pool.removeZone', { status: 400 });
+    await failure(settle());
+    expect((await masters.get(nodeOf(young!))).spec.unschedulable).toBeUndefined();
+
+    const start = cloud.events.length;
+    await succeeds(settle());
+    expect(cloud.events.slice(start)).toEqual([
+      ...[sick!, young!, ...stranded].map((worker) => `kube.patch ${nodeOf(worker)}`),
+      'pool.removeZone web us-south-3',
+      ...[sick!, young!].map(({ id }) => `worker.remove web ${id}`),
+      'pool.resize web 1',
+    ]);
+    expect(web.workers).toEqual([kept, alsoKept]);
+    cloud.cluster().pools = cloud.cluster().pools.filter((pool) => pool !== web);
   });
 
   it("the autoscaler loses a removed tuning key, and keeps a hand-made pool's entry", async () => {

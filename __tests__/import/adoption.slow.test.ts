@@ -103,11 +103,13 @@ describeWithTools('adopting a running cluster', () => {
     },
   );
 
-  test('a default pool that was resized behind the state stops the plan, in OpenTofu too', async () => {
+  test('a default pool that was resized behind the state, or has a licence that the file lacks, stops the plan, in OpenTofu too', async () => {
     const { project } = await adopt(old);
     project.env.TERRAFORM_BINARY_NAME = 'tofu';
     await resizePool(ibm.cloud, ibm.cloud.cluster(), ibm.cloud.pool('default'), 5);
+    for (const pool of ibm.cloud.cluster().pools) pool.entitlement = 'ocp_entitled';
     const { code, output } = await project.plan('moved');
-    expect([code, output]).toEqual([1, expect.stringContaining('workerPools[default]')]);
+    expect([code, output]).toEqual([1, expect.stringContaining('[default].workersPerZone differs')]);
+    expect(output).toMatch(/workerPools\[\w+\].entitlement differs/);
   });
 });

@@ -14,12 +14,14 @@ import {
   type Expression,
 } from '../core/expression';
 import type { PoolSpec } from './pool-spec';
+import { isNamed, type RunningCluster } from './running-cluster';
 import type { IngressSecrets } from './secrets-manager';
 import type { WorkerPool } from './worker-pool';
 
 export interface AdoptionProps {
   readonly ids: NonNullable<IbmRoksConfig['adopt']>;
   readonly cluster: TerraformResource;
+  readonly running: RunningCluster;
   readonly pools: readonly WorkerPool[];
   readonly cosAddress: string;
   readonly restriction?: TerraformResource;
@@ -52,14 +54,14 @@ export class Adoption extends Construct {
         workerPoolName: name,
       });
       add(pool, `${ids.clusterId}/${poolIds.get(name) ?? live.id}`);
-      precondition.push(...runsAsWritten(pool.spec, hcl`${live}`));
+      precondition.push(...runsAsWritten(pool.spec, hcl`${live}`, props.running));
     }
     if (precondition.length > 0) new TerraformData(this, 'check', { lifecycle: { precondition } });
     addImports(this, imports);
   }
 }
 
-function runsAsWritten(pool: PoolSpec, live: Expression): Condition[] {
+function runsAsWritten(pool: PoolSpec, live: Expression, cluster: RunningCluster): Condition[] {
   const path = `workerPools[${pool.name}]`;
   const remedy = 'Write it as it runs, deploy, remove adopt, and only then edit it.';
   const zones = hcl`join(", ", sort(distinct(${live}.zones[*].name)))`;
@@ -72,5 +74,9 @@ function runsAsWritten(pool: PoolSpec, live: Expression): Condition[] {
     hcl`${live}.worker_count == ${pool.workersPerZone}`,
     `${path}.workersPerZone differs from the running pool, which has ${hcl`${live}.worker_count`}. ${remedy}`,
   );
-  return pool.autoscaling ? [sameZones] : [sameZones, sameSize];
+  const notEntitled = condition(
+    hcl`!${cluster.hasPool(hcl`${isNamed(pool.name)} && pool.isEntitled`)}`,
+    `${path}.entitlement differs from the running pool, which has one. Write it as it runs.`,
+  );
+  return [sameZones, ...(pool.autoscaling ? [] : [sameSize]), ...(pool.entitlement ? [] : [notEntitled])];
 }

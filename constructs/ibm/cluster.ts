@@ -99,7 +99,7 @@ export class RoksCluster extends RoksAttributes {
       timeouts: { workers: config.timeouts.workers, checks: config.timeouts.checks },
     });
     version.refuseBadChanges(cluster.seen('version'), resource.id, deletionProtection);
-    new Presence(this, 'presence', cluster, deletionProtection);
+    const presence = new Presence(this, 'presence', cluster, deletionProtection);
     const checks = [
       new Comparison(this, 'comparison', { config, cluster, pools: specs }).passed,
       ...new StoragePools(this, 'storage_pools', { cluster, pools: specs }).passed,
@@ -110,6 +110,7 @@ export class RoksCluster extends RoksAttributes {
       ...config,
       cluster,
       pools: specs,
+      isClusterNew: presence.isNew,
       after: [...checks, ...switches.done],
     });
     const after = pools.ready;
@@ -151,6 +152,7 @@ export class RoksCluster extends RoksAttributes {
       new Adoption(this, 'adoption', {
         ...parts,
         ids: config.adopt,
+        running: cluster,
         cosAddress,
         restriction,
         secrets,

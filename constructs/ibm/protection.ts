@@ -1,7 +1,7 @@
 import { TerraformResource, TerraformStack } from 'cdktf';
 import { Construct } from 'constructs';
 import { protectFromDestroy } from '../core/deletion-protection';
-import { hcl } from '../core/expression';
+import { hcl, type Expression } from '../core/expression';
 import { Observation } from '../core/observation';
 import { RecordedValue } from '../core/pin';
 import { Step } from '../core/step';
@@ -29,17 +29,21 @@ export class AccountRecord extends Construct {
 
 /** Fails a plan that would create a protected cluster again, because it reads as missing. */
 export class Presence extends Construct {
+  /** Whether this is the first plan in which the state gets or has the cluster. */
+  readonly isNew: Expression;
+
   constructor(scope: Construct, id: string, { target }: RunningCluster, isProtected: boolean) {
     super(scope, id);
     // A condition cannot ask whether the cluster's ID is unknown, but sees a record that starts afresh.
     const now = hcl`plantimestamp()`;
     const made = new RecordedValue(this, 'made', { value: now, lifetime: target.clusterId });
+    this.isNew = hcl`(${made.recorded} == ${now})`;
     new RecordedValue(this, 'required', {
       count: Number(isProtected),
       value: now,
       after: [made],
     }).refuseChange({
-      accepts: (since) => hcl`${since} == ${now} || ${made.recorded} != ${now}`,
+      accepts: (since) => hcl`${since} == ${now} || !${this.isNew}`,
       complaint: () => 'IBM Cloud does not show the cluster that this state made.',
       remedy: `If it still runs, check what the API key may see and try again; if that fails too, run the command recover ${TerraformStack.of(this).node.id}. If it is gone, deletionProtection: false builds a new one.`,
     });

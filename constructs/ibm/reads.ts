@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineReads } from '../core/step-descriptor';
-import { clusterTarget, groupTarget, markedKind } from './step-inputs';
+import { clusterTarget, groupTarget, keyInUseInput, markedKind } from './step-inputs';
 
 const text = z.string();
 const textByKey = z.record(text, text);
@@ -15,6 +15,8 @@ const seenPool = z.object({
   mark: text,
   flavor: text,
   secondaryStorage: text,
+  /** False also if IBM Cloud does not say. */
+  isEntitled: z.boolean(),
   /** `<instance>/<key>/<account>`. */
   bootVolumeKms: text,
   /** The subnet's ID by zone. */
@@ -45,7 +47,7 @@ const seenAddon = z.object({
 const seenCluster = z.object({
   account: text,
   version: text,
-  /** IBM Cloud does not tell with which key. */
+  /** The read `key` tells with which key. */
   isEncrypted: z.boolean(),
   /** Null while the cluster has no security group. */
   isOutboundProtected: z.boolean().nullable(),
@@ -72,6 +74,7 @@ export const ibmReads = defineReads('ibm', {
       .extend({ vpcId: text }),
     output: seenCluster,
   },
+  key: { input: keyInUseInput, output: z.object({ isAnother: z.boolean() }) },
   /** What carries the mark of a state. */
   made: {
     input: anyRegion.extend({ stateId: text, name: text, kinds: z.array(markedKind) }),

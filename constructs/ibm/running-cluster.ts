@@ -47,3 +47,6 @@ export class RunningCluster extends Construct {
 /** For `fromPools` and `hasPool`. */
 export const isNamed = (...names: string[]): Expression =>
   hcl`contains(${names.map(quoted)}, name)`;
+
+export const hasZoneBeyond = (zones: readonly string[]): Expression =>
+  hcl`length(setsubtract(keys(pool.subnets), ${zones.map(quoted)})) > 0`;

@@ -33,6 +33,8 @@ export function removedWorkers(
   now: SettlePoolsInput,
   previous?: SettlePoolsInput,
 ): string | undefined {
+  // That step runs once, on a new cluster.
+  if (now.unusedPool) return undefined;
   const losses = now.pools.flatMap(({ name, size, zones }) => {
     const old = previous?.pools.find((pool) => pool.name === name);
     if (!old) return [];

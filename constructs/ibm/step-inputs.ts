@@ -33,6 +33,9 @@ export const enableKmsInput = clusterTarget.extend({
 });
 export type EnableKmsInput = z.output<typeof enableKmsInput>;
 
+export const keyInUseInput = z.object({ region: text, clusterCrn: text, kms: rootKey });
+export type KeyInUseInput = z.output<typeof keyInUseInput>;
+
 export const consoleInput = clusterTarget.extend({ enabled: z.boolean() });
 export type ConsoleInput = z.output<typeof consoleInput>;
 
@@ -57,14 +60,14 @@ const poolSize = z.object({
   name: text,
   /** Per zone. Left out for an autoscaled pool. */
   size: leftOut(z.number()),
-  /** For `review`, which tells when one goes. */
+  /** Left out, the pool keeps its zones. */
   zones: leftOut(texts),
 });
 export type PoolSize = z.output<typeof poolSize>;
 
 export const settlePoolsInput = clusterTarget.extend({
   pools: z.array(poolSize),
-  /** Goes without being drained, which would need a route to the cluster. */
+  /** Loses workers without being drained, which would need a route to the cluster. */
   unusedPool: leftOut(text),
 });
 export type SettlePoolsInput = z.output<typeof settlePoolsInput>;

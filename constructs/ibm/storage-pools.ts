@@ -1,11 +1,11 @@
 import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { MOVE_STORAGE } from '../../config/ibm-roks/fields';
-import { condition, hcl, quoted, type Condition, type Expression } from '../core/expression';
+import { condition, hcl, type Condition, type Expression } from '../core/expression';
 import { RecordedValue } from '../core/pin';
 import { TerraformData } from '../core/terraform-data';
 import type { PoolSpec } from './pool-spec';
-import { isNamed, type RunningCluster } from './running-cluster';
+import { hasZoneBeyond, isNamed, type RunningCluster } from './running-cluster';
 
 export interface StoragePoolsProps {
   readonly cluster: RunningCluster;
@@ -29,8 +29,7 @@ export class StoragePools extends Construct {
     const precondition = [
       refuse(hcl`pool.isOurs && !${isNamed(...pools.map(({ name }) => name))}`, 'be removed'),
       ...pools.flatMap(({ name, zones, workersPerZone, autoscaling }) => {
-        const kept = zones.map((zone) => quoted(zone.name));
-        const losesZone = hcl`length(setsubtract(keys(pool.subnets), ${kept})) > 0`;
+        const losesZone = hasZoneBeyond(zones.map((zone) => zone.name));
         const shrinks = hcl`${isNamed(name)} && pool.size > ${workersPerZone}`;
         return [
           refuse(hcl`${isNamed(name)} && ${losesZone}`, 'lose a zone'),

@@ -1,8 +1,9 @@
 import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { hcl, localValue, type Expression } from '../core/expression';
-import { repairedWhen } from '../core/observation';
+import { Observation, repairedWhen } from '../core/observation';
 import { Step } from '../core/step';
+import { ibmReads } from './reads';
 import type { RunningCluster } from './running-cluster';
 import { onceSaved } from './saved-state';
 import type { EnableKmsInput } from './step-inputs';
@@ -38,11 +39,16 @@ export class Switches extends Construct {
     this.done.push(outbound);
     if (!kms) return;
 
-    // It needs its receipt too: IBM Cloud tells that there is a key, but not which.
+    const inUse = new Observation(this, 'key_in_use', {
+      read: ibmReads.key,
+      input: { region: target.region, clusterCrn: cluster.resource.crn, kms },
+    });
+    const differs = hcl`!${cluster.seen('isEncrypted')} || ${inUse.seen('isAnother')}`;
+    // It needs its receipt too: a key service may not tell which key is in use.
     const encrypted = new Step(this, 'kms', {
       step: ibmSteps['enable-kms'],
       input: { ...target, kms },
-      triggers: [repairedWhen(hcl`!${cluster.seen('isEncrypted')}`, target.clusterId), kms],
+      triggers: [repairedWhen(differs, target.clusterId), kms],
       dependsOn: onceSaved(this, 'kms_state_saved', [kms]),
     });
     this.done.push(encrypted);

@@ -1,12 +1,12 @@
 import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
-import { DEFAULT_POOL, poolKey } from '../../config/ibm-roks/pools';
-import { hcl, localValue, quoted } from '../core/expression';
+import { DEFAULT_POOL, FEWEST_WORKERS, poolKey } from '../../config/ibm-roks/pools';
+import { hcl, localValue, quoted, type Expression } from '../core/expression';
 import { repairedWhen } from '../core/observation';
 import { Step } from '../core/step';
 import type { TerraformData } from '../core/terraform-data';
 import { poolLabels, taintsByKey, type PoolSpec } from './pool-spec';
-import { isNamed, type RunningCluster } from './running-cluster';
+import { hasZoneBeyond, isNamed, type RunningCluster } from './running-cluster';
 import { ibmSteps } from './steps';
 import { minorVersionOf } from './version';
 import { WorkerPool } from './worker-pool';
@@ -19,6 +19,7 @@ export interface WorkerPoolsProps {
   /** Each new value replaces the outdated workers. */
   readonly patchVersion?: string;
   readonly verifyNetwork: boolean;
+  readonly isClusterNew: Expression;
   readonly after: readonly ITerraformDependable[];
 }
 
@@ -33,16 +34,10 @@ export class WorkerPools extends Construct {
     const { cluster } = props;
     const { target } = cluster;
     const group = new Construct(scope, 'pool');
-    const add = (spec: PoolSpec, after: WorkerPool[]): WorkerPool =>
-      new WorkerPool(group, poolKey(spec.name), {
-        cluster,
-        spec,
-        after: [...props.after, ...after],
-      });
-    // A pool is emptied only once the others have their workers.
-    const staffed = props.pools.filter((p) => p.workersPerZone > 0).map((p) => add(p, []));
-    const empty = props.pools.filter((p) => p.workersPerZone === 0).map((p) => add(p, staffed));
-    this.pools = [...staffed, ...empty].sort((a, b) => (a.spec.name < b.spec.name ? -1 : 1));
+    const { isClusterNew, after } = props;
+    this.pools = props.pools.map(
+      (spec) => new WorkerPool(group, poolKey(spec.name), { cluster, spec, isClusterNew, after }),
+    );
 
     // The provider neither removes a pool's last taint, nor notices that it was removed.
     const taints = this.pools.map(({ spec }) => ({ name: spec.name, taints: spec.taints }));
@@ -78,12 +73,15 @@ export class WorkerPools extends Construct {
         }),
       );
     }
-    // Deletes IBM's first pool if the file lacks it, before an add-on can put its data there.
+    // IBM's first pool may have more workers than the file gives it, or be absent from the file.
+    // They go before an add-on can put its data there.
+    const isPadded = ({ name, workersPerZone, zones, autoscaling }: PoolSpec): boolean =>
+      name === DEFAULT_POOL && !autoscaling && workersPerZone * zones.length < FEWEST_WORKERS;
     const firstPool = new Step(this, 'first_pool', {
       step: ibmSteps['settle-pools'],
       input: {
         ...target,
-        pools: this.pools.map(({ spec }) => ({ name: spec.name })),
+        pools: this.pools.map(({ spec }) => ({ name: spec.name, size: isPadded(spec) ? spec.workersPerZone : undefined })),
         unusedPool: DEFAULT_POOL,
       },
       triggers: target.clusterId,
@@ -146,7 +144,7 @@ export interface PoolCleanupProps {
   readonly after: readonly ITerraformDependable[];
 }
 
-/** Sizes pools that are no longer autoscaled, then drains and deletes those no longer wanted. */
+/** Sizes pools that are no longer autoscaled, then drains and removes all that is no longer wanted. */
 export function addPoolCleanup(
   scope: Construct,
   id: string,
@@ -158,11 +156,11 @@ export function addPoolCleanup(
     zones: spec.zones.map(({ name }) => name),
   }));
   const isRetired = hcl`pool.isOurs && !${isNamed(...wanted.map(({ name }) => name))}`;
-  const unsettled = wanted.flatMap(({ name, size }) =>
-    size === undefined
-      ? []
-      : hcl`${isNamed(name)} && (pool.size != ${size} || !pool.isComplete || pool.isAutoscaled)`,
-  );
+  const unsettled = wanted.map(({ name, size, zones }) => {
+    const isMissized =
+      size !== undefined && hcl`pool.size != ${size} || !pool.isComplete || pool.isAutoscaled`;
+    return hcl`${isNamed(name)} && (${isMissized} || ${hasZoneBeyond(zones)})`;
+  });
   const differs = cluster.hasPool(hcl`anytrue(${[isRetired, ...unsettled]})`);
   return new Step(scope, id, {
     step: ibmSteps['settle-pools'],

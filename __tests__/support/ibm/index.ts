@@ -2,6 +2,7 @@ import { startLoopback, type Handler } from '../loopback';
 import { catalogApi } from './api/catalog';
 import { containersApi } from './api/containers';
 import { iamApi } from './api/iam';
+import { keysApi } from './api/keys';
 import { resourceControllerApi } from './api/resource-controller';
 import { restrictionsApi } from './api/restrictions';
 import { taggingApi } from './api/tags';
@@ -39,6 +40,7 @@ function hostsOf(cloud: Cloud, masters: Masters) {
     'api.global-search-tagging': tags,
     'api.private.global-search-tagging': tags,
     globalcatalog: catalogApi(cloud),
+    'us-south.kms': keysApi(cloud),
     cbr: restrictionsApi(cloud),
   };
   for (const region of REGIONS) {

@@ -6,6 +6,7 @@ import { IbmSession, type CallOptions } from './session';
 export interface ClusterInfo {
   readonly id: string;
   readonly name: string;
+  readonly crn: string;
   readonly state: string;
   readonly region: string;
   readonly createdDate: string;
@@ -31,6 +32,7 @@ export interface PoolInfo {
     readonly kmsAccountID?: string;
   };
   readonly operatingSystem?: string;
+  readonly openshiftLicense?: string;
   readonly autoscaleEnabled?: boolean;
   readonly labels?: Readonly<Record<string, string>>;
   /** `value:effect` by key. */
@@ -41,6 +43,8 @@ export interface PoolInfo {
 export interface WorkerInfo {
   readonly id: string;
   readonly poolName: string;
+  /** The zone. */
+  readonly location: string;
   readonly kubeVersion: { readonly actual: string; readonly target: string };
   readonly health: { readonly state: string };
   readonly lifecycle: {

@@ -1,25 +1,33 @@
 import type { ClusterTarget } from '../../../constructs/ibm/step-inputs';
-import { drain as drainNodes } from '../../openshift/drain';
+import { drain, setCordon } from '../../openshift/drain';
 import { NODES } from '../../openshift/objects';
-import type { ClusterApi, PoolInfo } from './cluster-api';
+import type { ClusterApi, WorkerInfo } from './cluster-api';
 import { logIn } from './kubernetes';
 
-const POOL_LABEL = 'ibm-cloud.kubernetes.io/worker-pool-id';
+const WORKER_LABEL = 'ibm-cloud.kubernetes.io/worker-id';
 
-/** Evicts the pods of these pools, as fast as their disruption budgets allow. */
-export async function drain(
+/** Evicts the pods of these workers, as fast as their disruption budgets allow, and then runs `remove`. */
+export async function afterDraining(
   api: ClusterApi,
-  pools: readonly PoolInfo[],
+  workers: readonly WorkerInfo[],
   { endpointType, timeouts }: ClusterTarget,
+  remove: () => Promise<void>,
 ): Promise<void> {
-  if (pools.length === 0) return;
-  const subject = pools.map(({ poolName }) => poolName).join(', ');
+  if (workers.length === 0) return remove();
+  const pools = [...new Set(workers.map(({ poolName }) => poolName))].join(', ');
+  const subject = `${workers.length} ${workers.length > 1 ? 'workers' : 'worker'} of ${pools}`;
   console.log(`Draining ${subject}.`);
   const kubernetes = await logIn(api, endpointType);
-  const names: string[] = [];
-  for (const { id } of pools) {
-    const nodes = await kubernetes.list(NODES, { labelSelector: `${POOL_LABEL}=${id}` });
-    names.push(...nodes.map(({ metadata }) => metadata.name));
+  const ids = new Set(workers.map(({ id }) => id));
+  const names = (await kubernetes.list(NODES))
+    .filter(({ metadata }) => ids.has(metadata.labels?.[WORKER_LABEL] ?? ''))
+    .map(({ metadata }) => metadata.name);
+  await drain(kubernetes, names, { subject, timeout: timeouts.workers });
+  try {
+    await remove();
+  } catch (error) {
+    // The workers stay, and the edit may be taken back.
+    await Promise.allSettled(names.map((name) => setCordon(kubernetes, name, false)));
+    throw error;
   }
-  await drainNodes(kubernetes, names, { subject, timeout: timeouts.workers });
 }

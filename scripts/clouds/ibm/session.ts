@@ -9,7 +9,7 @@ interface Tokens {
   readonly expires_in: number;
 }
 
-export interface CallOptions extends Pick<RequestOptions, 'method' | 'isIdempotent'> {
+export interface CallOptions extends Pick<RequestOptions, 'method' | 'isIdempotent' | 'retries'> {
   readonly query?: Record<string, string>;
   readonly headers?: Record<string, string>;
   readonly body?: unknown;
@@ -19,6 +19,9 @@ const VPC_API = { version: '2025-04-08', generation: '2' };
 
 /** Where tagging and search have private endpoints. */
 const TAG_REGIONS = ['us-south', 'au-syd', 'eu-gb', 'eu-de'];
+
+export const isPrivateVisibility = (): boolean =>
+  (process.env.IC_VISIBILITY || process.env.IBMCLOUD_VISIBILITY) === 'private';
 
 /** IBM Cloud's APIs, with the API key and the endpoint variables that the provider reads. */
 export class IbmSession {
@@ -30,7 +33,7 @@ export class IbmSession {
   endpoint(service: Service): string {
     const { env } = process;
     const { region } = this;
-    const isPrivate = (env.IC_VISIBILITY || env.IBMCLOUD_VISIBILITY) === 'private';
+    const isPrivate = isPrivateVisibility();
     const host = (open: string, closed: string): string =>
       `https://${isPrivate ? closed : open}.cloud.ibm.com`;
     const tagRegion = TAG_REGIONS.includes(region) ? region : 'us-south';
@@ -68,14 +71,22 @@ export class IbmSession {
   }
 
   async call(service: Service, path: string, options: CallOptions = {}): Promise<Buffer> {
-    const { query, headers, body, ...rest } = options;
+    const refresh = service === 'containers' && (await this.tokens()).refresh_token;
+    return this.callAt(`${this.endpoint(service)}${path}`, {
+      ...options,
+      query: { ...(service === 'vpc' && VPC_API), ...options.query },
+      headers: { ...(refresh && { 'x-auth-refresh-token': refresh }), ...options.headers },
+    });
+  }
+
+  /** For a service whose instances each have an address of their own. */
+  async callAt(url: string, { query, headers, body, ...rest }: CallOptions): Promise<Buffer> {
     const tokens = await this.tokens();
-    const search = new URLSearchParams({ ...(service === 'vpc' && VPC_API), ...query }).toString();
-    return request(`${this.endpoint(service)}${path}${search && `?${search}`}`, {
+    const search = new URLSearchParams(query).toString();
+    return request(`${url}${search && `?${search}`}`, {
       ...rest,
       headers: {
         authorization: `Bearer ${tokens.access_token}`,
-        ...(service === 'containers' && { 'x-auth-refresh-token': tokens.refresh_token }),
         ...(body !== undefined && { 'content-type': 'application/json' }),
         ...headers,
       },

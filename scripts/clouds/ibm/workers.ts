@@ -26,13 +26,13 @@ export function waitForWorkers(
   return waitFor('the workers', timeout, async () => {
     const [pools, workers] = await Promise.all([api.pools(), api.workers()]);
     const gaps = awaited.flatMap((one) => {
-      const { name, size } = typeof one === 'string' ? { name: one, size: undefined } : one;
+      const { name, size, zones }: PoolSize = typeof one === 'string' ? { name: one } : one;
       const pool = pools.find(({ poolName }) => poolName === name);
       if (!pool) return `there is no pool ${name}`;
-      const members = membersOf(name, workers);
+      const members = membersOf(name, workers).filter(({ location }) => zones?.includes(location) ?? true);
       // The autoscaler leaves zones uneven, so no size per zone gives its total.
       const isUneven = size === undefined && pool.autoscaleEnabled;
-      const wanted = isUneven ? members.length : (size ?? pool.workerCount) * pool.zones.length;
+      const wanted = isUneven ? members.length : (size ?? pool.workerCount) * (zones ?? pool.zones).length;
       const ready = members.filter(isReady).length;
       return ready < wanted ? `${ready} of ${wanted} are ready in ${name}` : [];
     });

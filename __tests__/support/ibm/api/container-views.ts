@@ -59,6 +59,7 @@ export function poolView(cluster: Cluster, pool: Pool) {
     taints: Object.keys(pool.taints).length > 0 ? pool.taints : undefined,
     autoscaleEnabled: pool.autoscaled,
     operatingSystem: pool.operatingSystem,
+    openshiftLicense: pool.entitlement,
     secondaryStorageOption: pool.secondaryStorage ? { name: pool.secondaryStorage } : undefined,
     workerVolumeEncryption: pool.bootKey && {
       kmsInstanceID: pool.bootKey.instanceId,

@@ -127,6 +127,8 @@ export function poolRoutes(cloud: Cloud): Routes {
       const gone = { id: query.worker, lifecycle: { actualState: 'deleted' } };
       return workers.find(({ id }) => id === query.worker) ?? gone;
     },
+    'POST /v2/removeWorker': ({ json }) =>
+      pools.removeWorker(cloud, clusterOf(json().cluster), json().workerID!),
     async 'POST /v2/vpc/replaceWorker'({ json }) {
       const { cluster: name, workerID, update } = json();
       const cluster = clusterOf(name);

@@ -3,6 +3,7 @@ import type { Cloud } from '../cloud/cloud';
 import { ApiError, type Attributes } from '../cloud/model';
 import { createRecord, deleteRecord, recordEvent, updateRecord } from '../cloud/records';
 import { planId, readPlanId } from './catalog';
+import { KEY_ENDPOINTS } from './keys';
 import { page, route } from './router';
 import { Waits } from './waits';
 
@@ -58,6 +59,9 @@ export function resourceControllerApi(cloud: Cloud) {
         return { rows_count: items.length, resources: items.map(instanceView), next_url };
       },
       async 'GET /v2/resource_instances/*'(call) {
+        if (cloud.keyInstances.includes(call.parts[0]!)) {
+          return { guid: call.parts[0], extensions: { endpoints: KEY_ENDPOINTS } };
+        }
         await waits.poll(call.parts[0]);
         return instanceView(instanceOf(call.parts[0]!));
       },

@@ -10,6 +10,8 @@ export class Cloud extends Faults {
   accountId = catalogue.ACCOUNT_ID;
   /** The tags of each Portworx service instance. */
   portworx: string[][] = [];
+  /** The GUIDs of the key instances that the API key may see. */
+  keyInstances: string[] = [];
   clusters: Cluster[] = [];
   stored: Stored[] = [];
   /** By CRN. */

@@ -124,6 +124,15 @@ export function replaceWorker(
   });
 }
 
+/** The pool keeps its size, and stays short of this worker until it is resized. */
+export function removeWorker(cloud: Cloud, cluster: Cluster, id: string) {
+  const pool = cluster.pools.find(({ workers }) => workers.some((worker) => worker.id === id));
+  if (!pool) throw new ApiError(404, 'E0011', 'The worker could not be found.');
+  return cloud.change(`worker.remove ${pool.name} ${id}`, () => {
+    pool.workers = pool.workers.filter((worker) => worker.id !== id);
+  });
+}
+
 /** The API shows these beside the user's labels. */
 export const allLabels = (pool: Pool) => ({
   'ibm-cloud.kubernetes.io/worker-pool-id': pool.id,

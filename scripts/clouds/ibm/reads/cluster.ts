@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { entitlement } from '../../../../config/ibm-roks/pool-schema';
 import { mapValues } from '../../../../config/mapping';
 import type { InputOf } from '../../../../constructs/core/step-descriptor';
 import {
@@ -81,6 +82,7 @@ function describePool(
     mark: markOf(pool),
     flavor: pool.flavor,
     secondaryStorage: pool.secondaryStorageOption?.name || NONE,
+    isEntitled: entitlement.safeParse(pool.openshiftLicense).success,
     bootVolumeKms: key?.kmsInstanceID
       ? `${key.kmsInstanceID}/${key.workerVolumeCRKID}/${key.kmsAccountID || account}`
       : NONE,

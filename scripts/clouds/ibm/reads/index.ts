@@ -6,5 +6,6 @@ export const reads = readTable(ibmReads, {
   account: () => require('./account') as typeof import('./account'),
   authorizations: () => require('./authorizations') as typeof import('./authorizations'),
   cluster: () => require('./cluster') as typeof import('./cluster'),
+  key: () => require('./key') as typeof import('./key'),
   made: () => require('./made') as typeof import('./made'),
 });

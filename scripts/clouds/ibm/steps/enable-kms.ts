@@ -1,15 +1,19 @@
 import type { EnableKmsInput } from '../../../../constructs/ibm/step-inputs';
 import { ClusterApi } from '../cluster-api';
+import { usesAnotherKey } from '../root-key';
 import { waitFor } from '../../../support/wait';
 
-/** Sends the key even to an encrypted cluster, since IBM Cloud does not tell which one it uses. */
+/** Sends the key even to an encrypted cluster, since IBM Cloud does not always tell which one it uses. */
 export async function run({ kms, ...target }: EnableKmsInput): Promise<void> {
   const api = new ClusterApi(target);
   let isSent = false;
   await waitFor('the encryption of secrets', target.timeouts.workers, async () => {
-    const { features, lifecycle } = await api.cluster();
+    const { crn, features, lifecycle } = await api.cluster();
     if (lifecycle.masterStatus !== 'Ready') return `the master says "${lifecycle.masterStatus}"`;
-    if (features?.keyProtectEnabled && isSent) return undefined;
+    if (features?.keyProtectEnabled && isSent) {
+      const isBehind = await usesAnotherKey(api.session, { clusterCrn: crn, kms });
+      return isBehind ? 'the previous key is still in use' : undefined;
+    }
     if (!isSent) {
       // After a lost reply this comes round again, but only once the master is idle.
       await api.post('/v2/enableKMS', {
