@@ -128,7 +128,7 @@ const DRIFTS: Record<Field, string | (Repaired | Refused)[]> = {
   registryStorage: [
     {
       byHand: (cloud) => (cloud.all('ibm_resource_instance')[0]!.name = 'renamed'),
-      shownAs: 'registry_cos',
+      shownAs: 'registry_name',
     },
   ],
   'registryStorage.cos': IMMUTABLE,

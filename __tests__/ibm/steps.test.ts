@@ -216,6 +216,11 @@ describeWithTools('steps on the containers API', () => {
       await revoke();
       expect(policies()).toMatchObject([{ roles: ['Reader'] }]);
       policies()[0]!.description = description;
+      ibm.cloud.keyInstances = ['keys'];
+      const kms = { instanceId: 'keys', keyId: 'one', privateEndpoint: true };
+      ibm.cloud.unseenClusters = [{ crn: ibm.cloud.crn('containers-kubernetes', 'eu-de', 'x'), kms }];
+      expect((await revoke()).output).toContain('uses a key');
+      ibm.cloud.unseenClusters = [];
       await revoke();
       expect(policies()).toEqual([]);
     }),
@@ -360,6 +365,15 @@ describeWithTools('inside an OVN cluster, on a real kube-apiserver', () => {
     ]);
     expect(web.workers).toEqual([kept, alsoKept]);
     cloud.cluster().pools = cloud.cluster().pools.filter((pool) => pool !== web);
+  });
+
+  it("a restart of the autoscaler deletes its pod, and no other", async () => {
+    const pods = '/api/v1/namespaces/kube-system/pods';
+    const names = ['ibm-iks-cluster-autoscaler-857c4-gwvc6', 'ibm-keepalived'];
+    const spec = { containers: [{ name: 'main', image: 'main' }] };
+    for (const name of names) await ibm.masters.send('POST', pods, { metadata: { name }, spec });
+    await succeeds(step(ibm, 'restart-autoscaler'));
+    expect((await ibm.masters.get(pods)).items).toMatchObject([{ metadata: { name: names[1] } }]);
   });
 
   it("the autoscaler loses a removed tuning key, and keeps a hand-made pool's entry", async () => {

@@ -1,3 +1,4 @@
+import { defineCluster } from '../../config/define-cluster';
 import { imported, pool, roks, subnets } from './importing';
 import { adopting, cluster, cos, COS, resource, statePool, zones } from './states';
 
@@ -25,7 +26,7 @@ test('edits that the module ignored give way to what runs, with the way forward'
     ...(await imported(roks)).file,
     podSubnet: '172.17.0.0/18',
     serviceSubnet: '172.21.0.0/16',
-    adopt: { clusterId: 'c1', cosInstanceCrn: COS },
+    adopt: { clusterId: 'c1', cosInstanceCrn: COS, checksum: expect.any(String) },
   });
   expect(said).toMatch(/\[default\]\.flavor: .*"bx2.8x32".*"bx2.4x16".*Give the pool a new name/);
   for (const field of ['publicEndpoint', 'entitlement', 'bootVolumeKms', 'registryStorage.cos']) {
@@ -34,6 +35,21 @@ test('edits that the module ignored give way to what runs, with the way forward'
   expect(said).toMatch(/workersPerZone: .* after the first deploy/);
   expect(said).toMatch(/openshiftVersion: .* after the first deploy/);
   expect(text).not.toContain('hush-hush');
+});
+
+test('what IBM Cloud does not report cannot be edited before the adoption', async () => {
+  const { file } = await adopting(roks, cluster());
+  const [first] = file.workerPools;
+  const check = (edit: object) => () => defineCluster('shop', { ...file, ...edit });
+  for (const edit of [
+    { entitlement: 'cloud_pak' },
+    { securityGroups: { workers: ['group'] } },
+    { registryStorage: { cos: 'none' } },
+  ]) {
+    expect(check(edit)).toThrow('differ from what import wrote');
+  }
+  const added = { ...first, name: 'added', entitlement: 'cloud_pak' };
+  expect(check({ workerPools: [first, added] })).not.toThrow();
 });
 
 test('the state supplies whatever the caller computed', async () => {
@@ -100,7 +116,7 @@ test('adoption never uninstalls an add-on', async () => {
 test('of several clusters, cluster_name picks one, with its own parts only', async () => {
   const others = [cluster({ id: 'c2', name: 'second' }, 'module.ocp["b"]'), cluster(), cos];
   const { file } = await adopting({ cluster_name: 'second' }, ...others, statePool('first'));
-  expect(file.adopt).toEqual({ clusterId: 'c2' });
+  expect(file.adopt).toEqual({ clusterId: 'c2', checksum: expect.any(String) });
   await expect(adopting({}, ...others)).rejects.toThrow('holds these clusters: second, demo');
   await expect(adopting({ cluster_name: 'third' }, cluster())).rejects.toThrow('Set cluster_name');
 });

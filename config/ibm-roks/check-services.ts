@@ -8,6 +8,7 @@ import {
   KNOWN_ADDONS,
   KNOWN_AUTOSCALER_KEYS,
 } from './addons';
+import { checksumOf } from './adopted-settings';
 import { flavorSize } from './pools';
 import { repeats } from '../repeats';
 import type { IbmRoksConfig } from './resolved';
@@ -57,6 +58,13 @@ function checkAdoption(config: IbmRoksConfig, { report }: CheckContext): void {
   for (const name of Object.keys(config.adopt?.workerPools ?? {})) {
     if (config.workerPools.some((pool) => pool.name === name)) continue;
     report(['adopt', 'workerPools', name], `workerPools has no pool ${name}.`, remedy);
+  }
+  if (config.adopt?.checksum && config.adopt.checksum !== checksumOf(config)) {
+    report(
+      ['adopt', 'checksum'],
+      "An entitlement, the workers' security groups or registryStorage differ from what import wrote. A running cluster cannot follow that edit.",
+      'Restore the value. If the cluster really runs with the new one, remove this line.',
+    );
   }
   if (config.adopt?.cosInstanceCrn && config.registryStorage.cos !== 'new') {
     report(['adopt', 'cosInstanceCrn'], 'registryStorage.cos is not new.', remedy);

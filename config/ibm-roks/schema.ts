@@ -223,6 +223,10 @@ export const schema = z.strictObject({
         .optional()
         .describe('The registered instance, as `<cluster name>/<instance name>`.'),
       secretsManagerAuthorizationId: cloudId.optional().describe('Its authorization policy.'),
+      checksum: z
+        .string()
+        .optional()
+        .describe('Keeps the settings that IBM Cloud does not report from being edited by mistake.'),
     })
     .optional()
     .describe('Written by `import`: takes over a running cluster. Remove it after one deploy.'),

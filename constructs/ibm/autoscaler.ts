@@ -51,6 +51,16 @@ export class Autoscaler extends Construct {
       triggers: [repairedWhen(differs, target.clusterId), ...change],
       dependsOn: [...onceSaved(this, 'state_saved', change, [cleanup]), ...after],
     });
-    this.done = [cleanup, configured];
+    const zones = props.pools.flatMap(({ name, autoscaling, zones }) =>
+      autoscaling ? zones.map((zone) => `${name} ${zone.name}`) : [],
+    );
+    const restarted = new Step(this, 'zones', {
+      step: ibmSteps['restart-autoscaler'],
+      count: Number(zones.length > 0),
+      input: target,
+      triggers: { zones },
+      dependsOn: [configured],
+    });
+    this.done = [cleanup, configured, restarted];
   }
 }

@@ -18,6 +18,7 @@ export const ibmSteps = defineSteps('ibm', {
   'release-autoscaler': { input: inputs.clusterTarget, when: 'destroy' },
   'remove-gateways': { input: inputs.vpcTarget, when: 'destroy' },
   'replace-workers': { input: inputs.replaceWorkersInput, disrupts: replacedWorkers },
+  'restart-autoscaler': { input: inputs.clusterTarget },
   'revoke-authorization': {
     input: inputs.revokeInput,
     when: 'destroy',

@@ -4,7 +4,7 @@ import { UserError } from '../../config/problems';
 /** What an attempt returns to be tried again. */
 export class NotYet {
   constructor(
-    /** What is in the way, shown whenever it changes. Left out, the wait is silent. */
+    /** What is in the way, shown whenever it changes and once a minute. Left out, the wait is silent. */
     readonly obstacle?: string,
     /** The pause that the server asked for. */
     readonly retryAfterMs?: number,
@@ -22,6 +22,8 @@ export interface Patience {
   readonly longestPauseMs?: number;
 }
 
+const REMINDER_MS = 60_000;
+
 const UNIT_MS = { h: 3_600_000, m: 60_000, s: 1000 };
 
 function milliseconds(duration: string): number {
@@ -36,8 +38,9 @@ export async function poll<Result>(
   { goal, timeout, remedy, firstPauseMs = 500, longestPauseMs = 20_000 }: Patience,
   attempt: () => Promise<Result | NotYet>,
 ): Promise<Result> {
-  const deadline = Date.now() + milliseconds(timeout);
-  let shown: string | undefined;
+  const start = Date.now();
+  const deadline = start + milliseconds(timeout);
+  let shown = { obstacle: '', at: start };
   for (let pause = firstPauseMs; ; pause *= 1.5) {
     const result = await attempt();
     if (!(result instanceof NotYet)) return result;
@@ -47,8 +50,12 @@ export async function poll<Result>(
       const reason = obstacle ? `: ${obstacle}` : '.';
       throw new UserError(`Gave up after ${timeout} waiting for ${goal}${reason}\n${remedy}`);
     }
-    if (obstacle && obstacle !== shown) console.log(`Waiting for ${goal}: ${obstacle}`);
-    shown = obstacle;
+    if (obstacle && (obstacle !== shown.obstacle || Date.now() - shown.at >= REMINDER_MS)) {
+      shown = { obstacle, at: Date.now() };
+      const minutes = Math.floor((shown.at - start) / UNIT_MS.m);
+      const soFar = minutes > 0 ? ` (${minutes}m of at most ${timeout})` : '';
+      console.log(`Waiting for ${goal}${soFar}: ${obstacle}`);
+    }
     await sleep(Math.min(retryAfterMs, longestPauseMs, left));
   }
 }

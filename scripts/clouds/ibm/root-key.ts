@@ -6,36 +6,49 @@ interface KeyInstance {
   readonly extensions?: { readonly endpoints?: Partial<Record<'public' | 'private', string>> };
 }
 
-interface Registrations {
-  readonly resources?: readonly { readonly keyId: string; readonly resourceCrn: string }[] | null;
+interface Registration {
+  readonly keyId: string;
+  readonly resourceCrn: string;
 }
 
+/** The most that a key service puts on a page. */
+const PAGE_SIZE = '5000';
+
 /**
- * Whether the key service shows the cluster's secrets under another key of the file's instance.
- * The containers API names no key. An instance that is closed to this caller shows nothing.
+ * Which resources use which root key of an instance. The containers API names no key.
+ * An instance that is closed to this caller shows nothing.
  */
+export async function registrations(
+  session: IbmSession,
+  instanceId: string,
+  onlyOf?: string,
+): Promise<readonly Registration[]> {
+  try {
+    const path = `/v2/resource_instances/${instanceId}`;
+    const { extensions } = await json<KeyInstance>(session.call('resources', path));
+    const origin = extensions?.endpoints?.[isPrivateVisibility() ? 'private' : 'public'];
+    if (!origin) return [];
+    const reply = session.callAt(`${origin}/api/v2/keys/registrations`, {
+      query: { limit: PAGE_SIZE, ...(onlyOf && { urlEncodedResourceCRNQuery: onlyOf }) },
+      headers: { 'bluemix-instance': instanceId },
+      retries: 1,
+    });
+    return (await json<{ resources?: Registration[] | null }>(reply)).resources ?? [];
+  } catch (error) {
+    // A private-only instance, or a firewall, must not stop every plan.
+    const isClosed = error instanceof RequestError && (!error.status || !error.isTransient);
+    if (isClosed) return [];
+    throw error;
+  }
+}
+
+/** Whether the cluster's secrets are under another key of the file's instance. */
 export async function usesAnotherKey(
   session: IbmSession,
   { clusterCrn, kms }: Pick<KeyInUseInput, 'clusterCrn' | 'kms'>,
 ): Promise<boolean> {
-  try {
-    const path = `/v2/resource_instances/${kms.instanceId}`;
-    const { extensions } = await json<KeyInstance>(session.call('resources', path));
-    const origin = extensions?.endpoints?.[isPrivateVisibility() ? 'private' : 'public'];
-    if (!origin) return false;
-    const { resources } = await json<Registrations>(
-      session.callAt(`${origin}/api/v2/keys/registrations`, {
-        query: { urlEncodedResourceCRNQuery: clusterCrn },
-        headers: { 'bluemix-instance': kms.instanceId },
-        retries: 1,
-      }),
-    );
-    const keys = (resources ?? []).filter(({ resourceCrn }) => resourceCrn === clusterCrn);
-    return keys.length > 0 && !keys.some(({ keyId }) => keyId === kms.keyId);
-  } catch (error) {
-    // A private-only instance, or a firewall, must not stop every plan.
-    const isClosed = error instanceof RequestError && (!error.status || !error.isTransient);
-    if (isClosed) return false;
-    throw error;
-  }
+  const keys = (await registrations(session, kms.instanceId, clusterCrn))
+    .filter(({ resourceCrn }) => resourceCrn === clusterCrn)
+    .map(({ keyId }) => keyId);
+  return keys.length > 0 && !keys.includes(kms.keyId);
 }

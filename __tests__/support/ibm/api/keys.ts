@@ -7,9 +7,9 @@ export const KEY_ENDPOINTS = { public: 'https://us-south.kms.cloud.ibm.com' };
 export function keysApi(cloud: Cloud) {
   return route(cloud, errorList, {
     'GET /api/v2/keys/registrations': ({ request, query }) => ({
-      resources: cloud.clusters
+      resources: [...cloud.clusters, ...cloud.unseenClusters]
         .filter(({ kms }) => kms?.instanceId === request.headers['bluemix-instance'])
-        .filter(({ crn }) => crn === query.urlEncodedResourceCRNQuery)
+        .filter(({ crn }) => crn === (query.urlEncodedResourceCRNQuery ?? crn))
         .map(({ crn, kms }) => ({ resourceCrn: crn, keyId: kms!.keyId })),
     }),
   });

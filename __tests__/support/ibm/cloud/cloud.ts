@@ -13,6 +13,8 @@ export class Cloud extends Faults {
   /** The GUIDs of the key instances that the API key may see. */
   keyInstances: string[] = [];
   clusters: Cluster[] = [];
+  /** Those that the API key may not see. Only a key service tells of them. */
+  unseenClusters: Pick<Cluster, 'crn' | 'kms'>[] = [];
   stored: Stored[] = [];
   /** By CRN. */
   readonly tags: Record<string, { user: string[]; access: string[] }> = {};

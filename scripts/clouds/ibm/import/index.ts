@@ -1,3 +1,4 @@
+import { checksumOf } from '../../../../config/ibm-roks/adopted-settings';
 import { parseVersion } from '../../../../config/ibm-roks/version';
 import type { SourceNode } from '../../../../config/source/tree';
 import type { Imported, Importer } from '../../../import/importer';
@@ -72,7 +73,7 @@ function adopting(inputs: SourceNode, state: OldState, chosen?: EntryPoint): Imp
   const module = deployment.module.slice(0, -1) || 'the root module';
   const intro = `This file takes over the running cluster of ${module}, with the inputs of ${entry.title}. After the first deploy, remove \`adopt\` and never apply or destroy the old configuration while its state holds the cluster.`;
   return {
-    fields: { ...fields, adopt },
+    fields: { ...fields, adopt: { ...adopt, checksum: checksumOf({ ...fields, adopt }) } },
     notes: [
       intro,
       ...stillInUse(state, deployment),

@@ -3,6 +3,7 @@ import { findAuthorization, OUR_DESCRIPTION } from '../authorizations';
 import { ClusterApi, type ClusterInfo } from '../cluster-api';
 import { vpcClusters } from '../find-cluster';
 import { json, unlessStatus } from '../../../support/request';
+import { registrations } from '../root-key';
 import { IbmSession } from '../session';
 
 /** Deletes an authorization that a deploy made, once no cluster can need it. */
@@ -28,6 +29,14 @@ export async function run({
   for (const cluster of [...(await vpcClusters(session)), ...(classic ?? [])]) {
     if (!(await unlessStatus(404, mayUse(session, cluster, instanceId)))) continue;
     console.log(`The authorization ${policy.id} stays: the cluster ${cluster.name} may use it.`);
+    return;
+  }
+  // The key service also knows the clusters and volumes that this API key may not see.
+  const user = (await registrations(session, instanceId)).find(({ resourceCrn }) =>
+    ['containers-kubernetes', 'is'].includes(resourceCrn.split(':')[4] ?? ''),
+  );
+  if (user) {
+    console.log(`The authorization ${policy.id} stays: ${user.resourceCrn} uses a key.`);
     return;
   }
   await unlessStatus(404, session.call('iam', `/v1/policies/${policy.id}`, { method: 'DELETE' }));
