@@ -134,7 +134,9 @@ const DRIFTS: Record<Field, string | (Repaired | Refused)[]> = {
   'registryStorage.cos': IMMUTABLE,
   'registryStorage.crn': IMMUTABLE,
   forceDeleteStorage: OF_THE_DEPLOY,
-  kms: [{ byHand: (cloud) => (cloud.cluster().kms!.keyId = 'root-key-2'), shownAs: 'switches_kms' }],
+  kms: [
+    { byHand: (cloud) => (cloud.cluster().kms!.keyId = 'root-key-2'), shownAs: 'switches_kms' },
+  ],
   kmsAuthorization: [
     { byHand: removeAll('ibm_iam_authorization_policy'), shownAs: 'kms_authorizations' },
   ],

@@ -50,7 +50,11 @@ describeWithTools('a deploy that broke off', () => {
       await killAt(d, 'done ibm_is_vpc.create', 'done ibm_resource_instance.create');
       // A colleague's, newer than ours and with the name that the file gives.
       const crn = d.cloud.crn('cloud-object-storage', 'global', 'theirs');
-      d.cloud.store('ibm_resource_instance', crn, { name: `${file.name}_cos`, crn, state: 'active' });
+      d.cloud.store('ibm_resource_instance', crn, {
+        name: `${file.name}_cos`,
+        crn,
+        state: 'active',
+      });
       const refusal = await d.refusal(() => {});
       expect(refusal).toMatch(/created the VPC, .* recover roks/);
       expect(refusal).toMatch(/created the COS instance, .* recover roks/);

@@ -25,7 +25,9 @@ describeWithTools('a deploy that is cut short, with a locked remote state', () =
     const { project } = d;
     const path = (name: string) => join(project.folder, name);
     const pidOf = (name: string) => readFileSync(path(`${name}.pid`), 'utf8').trim();
-    project.write({ noted: `#!/bin/sh\necho $$ >'${path('terraform.pid')}'\nexec terraform "$@"\n` });
+    project.write({
+      noted: `#!/bin/sh\necho $$ >'${path('terraform.pid')}'\nexec terraform "$@"\n`,
+    });
     chmodSync(path('noted'), 0o755);
     project.env.TERRAFORM_BINARY_NAME = path('noted');
 
@@ -70,7 +72,9 @@ describeWithTools('a deploy that is cut short, with a locked remote state', () =
     d.edit((file) => Object.assign(file, edits));
     await killAt(d, `done tags.user ${d.cloud.cluster().crn}`, 'done addon.install');
     await unlock();
-    d.edit((file) => Object.assign(file, { tags: [], addons: [], kms: { ...KEY, keyId: 'key-2' } }));
+    d.edit((file) =>
+      Object.assign(file, { tags: [], addons: [], kms: { ...KEY, keyId: 'key-2' } }),
+    );
     await killAt(d, 'done cluster.kms');
     await unlock();
 

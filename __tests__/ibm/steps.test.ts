@@ -218,7 +218,9 @@ describeWithTools('steps on the containers API', () => {
       policies()[0]!.description = description;
       ibm.cloud.keyInstances = ['keys'];
       const kms = { instanceId: 'keys', keyId: 'one', privateEndpoint: true };
-      ibm.cloud.unseenClusters = [{ crn: ibm.cloud.crn('containers-kubernetes', 'eu-de', 'x'), kms }];
+      ibm.cloud.unseenClusters = [
+        { crn: ibm.cloud.crn('containers-kubernetes', 'eu-de', 'x'), kms },
+      ];
       expect((await revoke()).output).toContain('uses a key');
       ibm.cloud.unseenClusters = [];
       await revoke();
@@ -367,7 +369,7 @@ describeWithTools('inside an OVN cluster, on a real kube-apiserver', () => {
     cloud.cluster().pools = cloud.cluster().pools.filter((pool) => pool !== web);
   });
 
-  it("a restart of the autoscaler deletes its pod, and no other", async () => {
+  it('a restart of the autoscaler deletes its pod, and no other', async () => {
     const pods = '/api/v1/namespaces/kube-system/pods';
     const names = ['ibm-iks-cluster-autoscaler-857c4-gwvc6', 'ibm-keepalived'];
     const spec = { containers: [{ name: 'main', image: 'main' }] };

@@ -109,7 +109,10 @@ describeWithTools('adopting a running cluster', () => {
     await resizePool(ibm.cloud, ibm.cloud.cluster(), ibm.cloud.pool('default'), 5);
     for (const pool of ibm.cloud.cluster().pools) pool.entitlement = 'ocp_entitled';
     const { code, output } = await project.plan('moved');
-    expect([code, output]).toEqual([1, expect.stringContaining('[default].workersPerZone differs')]);
+    expect([code, output]).toEqual([
+      1,
+      expect.stringContaining('[default].workersPerZone differs'),
+    ]);
     expect(output).toMatch(/workerPools\[\w+\].entitlement differs/);
   });
 });

@@ -56,7 +56,8 @@ export async function deploy(
   await project.prepare(STACK);
   // Terraform saves a remote state every 20 seconds, which a deploy may count on. Where none does,
   // never is the worst case, and the same on a machine of any speed.
-  project.env.TF_STATE_PERSIST_INTERVAL = world.hasCluster() && !world.waitsForSaves ? '3600' : '20';
+  project.env.TF_STATE_PERSIST_INTERVAL =
+    world.hasCluster() && !world.waitsForSaves ? '3600' : '20';
   const pidFile = join(project.folder, 'terraform.pid');
   const disarm = DISTURBANCES[disturbance]({
     world,

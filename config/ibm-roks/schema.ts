@@ -226,7 +226,9 @@ export const schema = z.strictObject({
       checksum: z
         .string()
         .optional()
-        .describe('Keeps the settings that IBM Cloud does not report from being edited by mistake.'),
+        .describe(
+          'Keeps the settings that IBM Cloud does not report from being edited by mistake.',
+        ),
     })
     .optional()
     .describe('Written by `import`: takes over a running cluster. Remove it after one deploy.'),

@@ -78,5 +78,9 @@ function runsAsWritten(pool: PoolSpec, live: Expression, cluster: RunningCluster
     hcl`!${cluster.hasPool(hcl`${isNamed(pool.name)} && pool.isEntitled`)}`,
     `${path}.entitlement differs from the running pool, which has one. Write it as it runs.`,
   );
-  return [sameZones, ...(pool.autoscaling ? [] : [sameSize]), ...(pool.entitlement ? [] : [notEntitled])];
+  return [
+    sameZones,
+    ...(pool.autoscaling ? [] : [sameSize]),
+    ...(pool.entitlement ? [] : [notEntitled]),
+  ];
 }

@@ -81,7 +81,10 @@ export class WorkerPools extends Construct {
       step: ibmSteps['settle-pools'],
       input: {
         ...target,
-        pools: this.pools.map(({ spec }) => ({ name: spec.name, size: isPadded(spec) ? spec.workersPerZone : undefined })),
+        pools: this.pools.map(({ spec }) => ({
+          name: spec.name,
+          size: isPadded(spec) ? spec.workersPerZone : undefined,
+        })),
         unusedPool: DEFAULT_POOL,
       },
       triggers: target.clusterId,

@@ -199,7 +199,7 @@ const FIELDS = [
   [/(^|\/)tags\//, 'tags'],
   [/^version\//, 'openshiftVersion'],
   [/^presence\/required$/, 'deletionProtection'],
-  [/^network\/vpc$/, 'vpcName'],
+  [/^network\/(vpc$|name\/)/, 'vpcName'],
   [/^network\/gateways$/, 'publicGateways'],
   [/^network\//, 'subnets'],
   [/^registry\//, 'registryStorage'],
@@ -244,5 +244,6 @@ export const status: KindStatus<'ibm-roks'> = {
     // They may hold a secret.
     ibm_container_addons: { addons: null },
   },
-  followers: /^pools\/(network_check|first_pool|update_)|^storage_choice\//,
+  followers:
+    /^pools\/(network_check|first_pool|update_)|^storage_choice\/|^autoscaler\/zones|state_saved$/,
 };

@@ -29,10 +29,14 @@ export function waitForWorkers(
       const { name, size, zones }: PoolSize = typeof one === 'string' ? { name: one } : one;
       const pool = pools.find(({ poolName }) => poolName === name);
       if (!pool) return `there is no pool ${name}`;
-      const members = membersOf(name, workers).filter(({ location }) => zones?.includes(location) ?? true);
+      const members = membersOf(name, workers).filter(
+        ({ location }) => zones?.includes(location) ?? true,
+      );
       // The autoscaler leaves zones uneven, so no size per zone gives its total.
       const isUneven = size === undefined && pool.autoscaleEnabled;
-      const wanted = isUneven ? members.length : (size ?? pool.workerCount) * (zones ?? pool.zones).length;
+      const wanted = isUneven
+        ? members.length
+        : (size ?? pool.workerCount) * (zones ?? pool.zones).length;
       const ready = members.filter(isReady).length;
       return ready < wanted ? `${ready} of ${wanted} are ready in ${name}` : [];
     });

@@ -28,7 +28,9 @@ export async function run({ region, kind, id, crn, name, stateId }: GiveNameInpu
     const tag = markTag(stateId);
     await changeTags(session, 'attach', crn, 'user', [tag]);
     await waitFor(`the tag that marks ${name}`, '10m', async () =>
-      (await taggedWith(session, tag)).includes(crn) ? undefined : 'the search does not show it yet',
+      (await taggedWith(session, tag)).includes(crn)
+        ? undefined
+        : 'the search does not show it yet',
     );
   }
   await session.call(service, path, {

@@ -23,7 +23,8 @@ export const steps = stepTable(ibmSteps, {
     require('./release-autoscaler') as typeof import('./release-autoscaler'),
   'remove-gateways': () => require('./remove-gateways') as typeof import('./remove-gateways'),
   'replace-workers': () => require('./replace-workers') as typeof import('./replace-workers'),
-  'restart-autoscaler': () => require('./restart-autoscaler') as typeof import('./restart-autoscaler'),
+  'restart-autoscaler': () =>
+    require('./restart-autoscaler') as typeof import('./restart-autoscaler'),
   'revoke-authorization': () =>
     require('./revoke-authorization') as typeof import('./revoke-authorization'),
   'set-labels': () => require('./set-labels') as typeof import('./set-labels'),
