@@ -9,9 +9,10 @@ import { forInstaller } from '../../scripts/clouds/azure/installer/install-confi
 import { toYaml } from '../../scripts/openshift/yaml';
 import { readSecrets } from '../../scripts/clouds/azure/installer/secrets';
 import { installerSignIn, writeSignIn } from '../../scripts/clouds/azure/installer/sign-in';
+import { PULL_SECRET } from '../support/azure';
 import { scratchFolder } from '../support/scratch';
 import { loadCluster, synthCluster } from '../support/synth';
-import { example, subscription } from './cluster';
+import { example, shippedExample, subscription } from './cluster';
 import { describeOn, fileFor } from './install-steps';
 
 const configOf = (file: object) => loadCluster(file).config as AzureUpiConfig;
@@ -51,6 +52,15 @@ describe("the installer's credentials", () => {
       expect(() => written()).toThrow(/leave out credentialsMode/);
     },
   );
+});
+
+test('with workload identity a certificate is enough, and the installer is told Manual', () => {
+  withEnv({ ...principal, ARM_CLIENT_CERTIFICATE_PATH: 'a.pfx', OPENSHIFT_PULL_SECRET: PULL_SECRET });
+  const sources = { ...configOf(shippedExample('public')), issuer: 'https://example.com/oidc' };
+  expect(readSecrets(sources, 'sub')).toMatchObject({
+    installConfig: { credentialsMode: 'Manual' },
+    signIn: { clientCertificate: expect.stringMatching(/a\.pfx$/) },
+  });
 });
 
 test('everything that an install lacks is named at once, without quoting a secret', () => {

@@ -63,3 +63,18 @@ test('a drawn infra ID has a name that a person can read', () => {
     'virtual network shared-vnet: kubernetes.io_cluster.<infra ID>=shared',
   );
 });
+
+test('a new cluster opens its issuer to the internet, even if it is private', () => {
+  const newlyOpen = (credentialsMode?: string) => {
+    const demo = clusterFile('examples/azure-private.yaml');
+    demo.installConfig.credentialsMode = credentialsMode;
+    return compare({ stacks: new Map(), notes: [] }, sideOf({ demo })).stacks[0]!.newlyOpen;
+  };
+  expect(newlyOpen()).toEqual([expect.stringContaining('the OIDC issuer')]);
+  expect(newlyOpen('Passthrough')).toEqual([]);
+});
+
+test('another installer leaves the issuer and the roles as they are', () => {
+  const [review] = reviewOf(file, (f) => (f.installer = { mirror: 'https://example.com/ocp' })).stacks;
+  expect([review!.verdict, review!.findings]).toEqual(['in place', []]);
+});

@@ -36,7 +36,7 @@ export function addPreflight(scope: Construct, props: PreflightProps): Preflight
     input: sources.installer,
   });
   // Format version 1 did not stamp its steps, and this one is never replaced.
-  const predatesMarks = hcl`!contains(keys(${download}.input), ${quoted(PLANNED_AT)})`;
+  const predatesMarks = hcl`!can(${download}.input[${quoted(PLANNED_AT)}])`;
   const credentials = planCredentials(scope, config.installConfig, props, predatesMarks);
   const check = new CheckStep(scope, 'preflight_check', {
     step: azureSteps.preflight,

@@ -1,4 +1,5 @@
 import { canonicalJson } from '../../config/fields';
+import { isMapping } from '../../config/mapping';
 import { instancesIn, movedAddress, type Instance } from './instances';
 import { effectOf } from './provider-rules';
 import type { Block, TerraformJson } from '../project/stack-output';
@@ -24,7 +25,7 @@ export interface InstanceChange {
 }
 
 const REFERENCE =
-  /(?<![\w.])(data\.)?(\w+)\.([\w-]+)(\[(?:\d+|"[^"]*")\])?(?:\[[^\]]*\])?(?:\.(\w+))?/g;
+  /(?<![\w.])(data\.)?(\w+)\.([\w-]+)(\[(?:\d+|"[^"]*")\])?(?:\[[^\]]*\])?(?:\.(\w+)(?:\["(\w+)"\])?)?/g;
 
 function expressionsIn(value: unknown): string[] {
   if (typeof value === 'string') return value.includes('${') ? [value] : [];
@@ -126,9 +127,14 @@ export class Forecast {
     return expressionsIn(after).some((expression) => this.refersToChange(expression));
   }
 
+  /** Whether an edit of a map reaches one of its entries. */
+  private entryDiffers({ before, after }: Edit, entry: string): boolean {
+    return !isMapping(before) || !isMapping(after) || this.differs(before[entry], after[entry]);
+  }
+
   private refersToChange(expression: string): boolean {
     return [...expression.matchAll(REFERENCE)].some(
-      ([, data, type = '', name = '', key, attribute]) => {
+      ([, data, type = '', name = '', key, attribute, entry]) => {
         if (data || type === 'local') {
           const [before, after] = [this.before, this.after].map((json) => {
             if (!data) return json.locals?.[name];
@@ -143,9 +149,9 @@ export class Forecast {
           .map((address) => this.changeOf(address))
           .some(({ action, edits }) => {
             if (action !== 'update') return action !== 'none';
-            return edits.some(
-              (edit) => edit.name === (attribute === 'output' ? 'input' : attribute),
-            );
+            return edits
+              .filter((edit) => edit.name === (attribute === 'output' ? 'input' : attribute))
+              .some((edit) => !entry || this.entryDiffers(edit, entry));
           });
       },
     );

@@ -12,6 +12,8 @@ import type { PlannedCluster } from '../../status/planned-cluster';
 
 type Planned = PlannedCluster<'azure-upi'>;
 
+const CREDENTIALS = 'installConfig.credentialsMode';
+
 interface Machine {
   readonly size: string;
   readonly os_disk: readonly { readonly disk_size_gb: number }[];
@@ -108,6 +110,11 @@ function compareTags(cluster: Planned): Difference[] {
   ];
 }
 
+function compareAccess(cluster: Planned): Difference[] {
+  const repairs = Object.values(cluster.seen(azureReads.access) ?? {}).flat();
+  return repairs.map((part) => ({ field: CREDENTIALS, part, file: 'as needed', cloud: 'different' }));
+}
+
 function compare(cluster: Planned): Difference[] {
   const stopped = cluster.seen(azureReads.cluster)?.stoppedMasters ?? [];
   return [
@@ -115,6 +122,7 @@ function compare(cluster: Planned): Difference[] {
     ...compareMasters(cluster),
     ...compareApiAddress(cluster),
     ...compareTags(cluster),
+    ...compareAccess(cluster),
     ...stopped.map((part) => ({
       field: 'installConfig.controlPlane',
       part,
@@ -133,6 +141,7 @@ const FIELDS = [
   [/^public\/outbound/, 'installConfig.platform.azure.outboundType'],
   [/^dns\/link_/, 'privateDnsLinks'],
   [/^dns\//, 'installConfig.baseDomain'],
+  [/^issuer\//, CREDENTIALS],
   [/^shared_tags\//, 'installConfig.platform.azure'],
 ] as const;
 
@@ -147,5 +156,5 @@ export const status: KindStatus<'azure-upi'> = {
     })),
   blindSpots,
   fieldOf: (part) => firstMatch(FIELDS, part),
-  followers: /^(running\/|preflight|installer$|sweep$|deletion_protection)|\/wiring$/,
+  followers: /^(running\/|access\/|preflight|installer$|sweep$|deletion_protection)|\/wiring$/,
 };
