@@ -3,7 +3,11 @@ import { beforeUpgrade } from '../../scripts/clouds/azure/running/before-upgrade
 import { startOpenShift, type OpenShift } from '../support/openshift';
 import { describeWithShared, describeWithTools } from '../support/tools';
 
-const OPERATOR = { apiVersion: 'operator.openshift.io/v1', kind: 'CloudCredential', name: 'cluster' };
+const OPERATOR = {
+  apiVersion: 'operator.openshift.io/v1',
+  kind: 'CloudCredential',
+  name: 'cluster',
+};
 const publicKey = { kid: 'k', n: 'n', e: 'e' };
 
 describeWithTools('before an upgrade', () => {

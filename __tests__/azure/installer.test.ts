@@ -55,7 +55,11 @@ describe("the installer's credentials", () => {
 });
 
 test('with workload identity a certificate is enough, and the installer is told Manual', () => {
-  withEnv({ ...principal, ARM_CLIENT_CERTIFICATE_PATH: 'a.pfx', OPENSHIFT_PULL_SECRET: PULL_SECRET });
+  withEnv({
+    ...principal,
+    ARM_CLIENT_CERTIFICATE_PATH: 'a.pfx',
+    OPENSHIFT_PULL_SECRET: PULL_SECRET,
+  });
   const sources = { ...configOf(shippedExample('public')), issuer: 'https://example.com/oidc' };
   expect(readSecrets(sources, 'sub')).toMatchObject({
     installConfig: { credentialsMode: 'Manual' },

@@ -75,6 +75,9 @@ test('a new cluster opens its issuer to the internet, even if it is private', ()
 });
 
 test('another installer leaves the issuer and the roles as they are', () => {
-  const [review] = reviewOf(file, (f) => (f.installer = { mirror: 'https://example.com/ocp' })).stacks;
+  const [review] = reviewOf(
+    file,
+    (f) => (f.installer = { mirror: 'https://example.com/ocp' }),
+  ).stacks;
   expect([review!.verdict, review!.findings]).toEqual(['in place', []]);
 });

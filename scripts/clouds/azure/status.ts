@@ -112,7 +112,12 @@ function compareTags(cluster: Planned): Difference[] {
 
 function compareAccess(cluster: Planned): Difference[] {
   const repairs = Object.values(cluster.seen(azureReads.access) ?? {}).flat();
-  return repairs.map((part) => ({ field: CREDENTIALS, part, file: 'as needed', cloud: 'different' }));
+  return repairs.map((part) => ({
+    field: CREDENTIALS,
+    part,
+    file: 'as needed',
+    cloud: 'different',
+  }));
 }
 
 function compare(cluster: Planned): Difference[] {
