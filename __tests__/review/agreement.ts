@@ -22,7 +22,8 @@ export function agreesWithTerraform(
     const plan = await project.plan('demo');
     const ofValue = plan.changes.filter(
       ({ type, address }) =>
-        !['terraform_data', 'null_resource'].includes(type) || /_untag|_detach/.test(address),
+        !['terraform_data', 'null_resource'].includes(type) ||
+        /_untag|network_detach/.test(address),
     );
     const planned = (action: string) =>
       ofValue

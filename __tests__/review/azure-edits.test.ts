@@ -62,6 +62,8 @@ test('a drawn infra ID has a name that a person can read', () => {
   expect(review.stacks[0]!.tagged).toContain(
     'virtual network shared-vnet: kubernetes.io_cluster.<infra ID>=shared',
   );
+  const edit = JSON.stringify(reviewOf(file, (f) => (f.tags = { team: 'web' })));
+  expect([edit.includes('<infra ID>'), edit.includes('drawn_infra_id')]).toEqual([true, false]);
 });
 
 test('a new cluster opens its issuer to the internet, even if it is private', () => {
