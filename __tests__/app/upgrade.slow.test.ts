@@ -18,9 +18,9 @@ async function upgrade(project: Project, stack: string) {
 
   const { code, changes, output } = await project.plan(stack);
   expect({ code, output }).not.toMatchObject({ code: 1 });
-  expect(changes.filter(({ action }) => !['create', 'update', 'remove'].includes(action))).toEqual(
-    [],
-  );
+  // A field that can now be edited loses its record.
+  const kept = changes.filter(({ address }) => !address.startsWith('terraform_data.guard['));
+  expect(kept.filter(({ action }) => !['create', 'update', 'remove'].includes(action))).toEqual([]);
   await succeeds(project.terraform(stack, 'apply', '-input=false', 'plan'));
   const next = await project.plan(stack);
   expect(next).toMatchObject({ code: 0, changes: [] });

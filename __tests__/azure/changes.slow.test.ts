@@ -71,10 +71,10 @@ describeWithTools('an Azure cluster after its first deploy', () => {
       cluster.project.write({
         'clusters/azure-manifests/more.yaml': { apiVersion: 'v1', kind: 'Secret' },
       });
-      const refused = await cluster.project.plan(STACK);
-      expect(refused.code).toBe(1);
-      expect(refused.output).toContain('secret/pull-secret');
-      expect(refused.output).toContain('extraManifests cannot change');
+      // This cluster's API is out of reach.
+      const unapplied = await cluster.project.apply(STACK);
+      expect(unapplied.code).toBe(1);
+      expect(unapplied.output).toMatch(/Not applied: .*installConfig.pullSecret/);
       cluster.project.write({
         'clusters/azure-manifests/more.yaml': { apiVersion: 'v1', kind: 'Namespace' },
       });
@@ -96,7 +96,7 @@ describeWithTools('an Azure cluster after its first deploy', () => {
       azure.remove(cluster.get(`Compute/disks/${id}-master-1_OSDisk`)!.id);
       const vanished = await cluster.project.plan(STACK);
       expect(vanished.code).toBe(1);
-      expect(vanished.output).toMatch(/master-1 has vanished.*Replacing an unhealthy etcd member/);
+      expect(vanished.output).toMatch(/master-1 has vanished.*Set rebuildMasters/);
       cluster.edit((edited) => (edited.rebuildMasters = ['master-1']));
       await cluster.deploy();
       const certificates = ['master-0', 'master-1'].map(

@@ -34,21 +34,19 @@ describeWithTools('a cluster whose file names no size', () => {
       expect({ code, output }).not.toMatchObject({ code: 1 });
       expect(
         changes.filter(
-          ({ type, action }) =>
-            type.startsWith('azurerm_') || !['create', 'update', 'remove'].includes(action),
+          ({ type, action, address }) =>
+            type.startsWith('azurerm_') ||
+            !(['create', 'update', 'remove'].includes(action) || address.includes('.guard[')),
         ),
       ).toEqual([]);
       const writes = azure.writes().length;
       await succeeds(project.terraform(STACK, 'apply', '-input=false', 'plan'));
-      // It only gains its mark.
+      // It only gains its mark, and the record of what it follows.
       const others = azure
         .writes()
         .slice(writes)
-        .filter(({ path }) => !path.endsWith('/tags/default'));
+        .filter(({ path }) => !/\/(tags\/default|install|applied\.json)$/.test(path));
       expect(others).toEqual([]);
-
-      cluster.edit(withMasterSize('Standard_D16as_v5'));
-      expect((await project.plan(STACK)).output).toMatch(/Resize the masters in Azure/);
 
       await rebuildMaster(cluster);
       expect(sizesOf(cluster)).toEqual(earlier);

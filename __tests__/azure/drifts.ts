@@ -103,13 +103,6 @@ export const REPAIRED: Record<string, Repaired> = {
 };
 
 export const REFUSED: Record<string, Refused> = {
-  [MASTER_SIZE]: {
-    drift: (c) =>
-      mastersOf(c).map((vm) =>
-        change(c, vm, (r) => (r.properties.hardwareProfile = { vmSize: 'Standard_D16as_v5' })),
-      ),
-    follow: (file) => (masterSettings(file).type = 'Standard_D16as_v5'),
-  },
   [MASTER_DISK]: {
     drift: (c) =>
       mastersOf(c).map((vm) =>
@@ -166,20 +159,24 @@ export const WITHOUT_DRIFT: Record<string, string> = {
     'installConfig.platform.azure.defaultMachinePlatform',
   ),
   ...because(
-    'It lives inside the cluster, to which a plan has no route.',
+    "It takes the cluster's API: see the day-two and running tests.",
+    MASTER_SIZE,
     'openshiftVersion',
-    'pullSecretFile',
     'extraManifests',
-    'credentialManifests',
-    'installConfig',
-    'installConfig.fips',
-    'installConfig.credentialsMode',
     'installConfig.pullSecret',
     'installConfig.sshKey',
     'installConfig.proxy',
     'installConfig.additionalTrustBundle',
     'installConfig.imageDigestSources',
     'installConfig.imageContentSources',
+  ),
+  ...because(
+    'Only the install reads it.',
+    'pullSecretFile',
+    'credentialManifests',
+    'installConfig',
+    'installConfig.fips',
+    'installConfig.credentialsMode',
     'installConfig.capabilities',
     'installConfig.networking.clusterNetwork',
   ),

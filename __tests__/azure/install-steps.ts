@@ -97,6 +97,11 @@ export class InstallSteps {
     return JSON.parse(atob(this.azure.get(this.container)!.properties.metadata!.record!));
   }
 
+  changeRecord(change: Partial<InstallRecord>) {
+    const record = btoa(JSON.stringify({ ...this.record, ...change }));
+    this.azure.put(this.container, { properties: { metadata: { record } } });
+  }
+
   /** What the stored bootstrap.ign writes, by path. */
   get files() {
     const blob = this.azure.blobs.at(

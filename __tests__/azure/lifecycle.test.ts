@@ -303,7 +303,7 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
     });
   });
 
-  test('install-time edits are refused, each naming where to make it, and touch no master', async () => {
+  test('what cannot change is refused with the way forward, and no edit touches a master or the image', async () => {
     cluster.edit((file) => {
       file.openshiftVersion = file.openshiftVersion.replace(/\d+$/, '999');
       file.installConfig.sshKey = 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5 new';
@@ -312,15 +312,8 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
     });
     const { code, output, changes } = await cluster.project.plan(STACK);
     expect(code).toBe(1);
-    for (const remedy of [
-      'oc adm upgrade',
-      'oc edit machineconfig',
-      'edit machineset',
-      'one at a time',
-    ]) {
-      expect(output).toContain(remedy);
-    }
-    expect(changes.filter(({ address }) => /master_\d_vm/.test(address))).toEqual([]);
+    expect(output).toContain('edit machineset');
+    expect(changes.filter(({ address }) => /master_\d_vm|image_/.test(address))).toEqual([]);
     expect(changes).not.toContainEqual(
       expect.objectContaining({ address: 'terraform_data.ignition', action: 'replace' }),
     );

@@ -16,8 +16,8 @@ const allowedEdits: Edits = {
 };
 
 const refusedEdits: Edits = {
-  'master size': ({ installConfig }) =>
-    (installConfig.controlPlane.platform.azure.type = 'Standard_D16ps_v5'),
+  'master disk': ({ installConfig }) =>
+    (installConfig.controlPlane.platform.azure.osDisk = { diskSizeGB: 2048 }),
   name: ({ installConfig }) => (installConfig.metadata.name = 'renamed'),
   region: ({ installConfig }) => (installConfig.platform.azure.region = 'eastus'),
   private: ({ installConfig }) => (installConfig.publish = 'Internal'),

@@ -35,7 +35,7 @@ describeWithTools('an installed cluster in an existing network', () => {
       (f) => (f.installer = { mirror: 'https://mirror.example.com/ocp' }),
     ],
     ['detaching the security group', 'destroy', (f) => (f.subnetSecurityGroup = 'keep')],
-    ['the version', 'refused', (f) => (f.openshiftVersion = '4.20.3')],
+    ['the version', 'disrupt', (f) => (f.openshiftVersion = '4.20.3')],
     [
       "the workers' hyperthreading",
       'refused',
@@ -46,7 +46,8 @@ describeWithTools('an installed cluster in an existing network', () => {
       'refused',
       (f) => f.installConfig.controlPlane.platform.azure.zones.pop(),
     ],
-    ['adding a pull secret', 'refused', (f) => (f.pullSecretFile = 'pull-secret.txt')],
+    ['a proxy', 'disrupt', (f) => (f.installConfig.proxy = { httpProxy: 'http://proxy:3128' })],
+    ['adding a pull secret', 'in place', (f) => (f.pullSecretFile = 'pull-secret.txt')],
     ['going private', 'refused', (f) => (f.installConfig.publish = 'Internal')],
     ['opening SSH', 'refused', (f) => (f.bootstrap = { sshSourceRanges: ['203.0.113.0/24'] })],
   ]);

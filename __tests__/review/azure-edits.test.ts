@@ -1,6 +1,6 @@
 import { compare, type StackReview } from '../../scripts/review/compare';
 import { clusterFile } from '../support/synth';
-import { edited, reviewOf, sideOf } from './reviewing';
+import { edited, reviewOf, sideOf, type Change } from './reviewing';
 
 const file = clusterFile('clusters/azure-upi.yaml');
 
@@ -23,14 +23,48 @@ test('a tag shows as its steps, and starts no master', () => {
   ]);
 });
 
-test("the masters' size is refused, with the way to change it", () => {
-  const [review] = reviewOf(
-    file,
+const mirror = (name: string) => ({
+  source: `quay.io/${name}`,
+  mirrors: [`mirror.example.com/${name}`],
+});
+const mirrored = edited(file, (f) => (f.installConfig.imageDigestSources = [mirror('a')]));
+
+test.each<[string, Change, RegExp | undefined]>([
+  [
+    "the masters' size",
     (f) => (f.installConfig.controlPlane.platform.azure.type = 'Standard_D16as_v5'),
-  ).stacks;
-  expect(review!.findings).toMatchObject([
-    { verdict: 'refused', remedy: expect.stringContaining('one at a time') },
-  ]);
+    /masters.*one at a time/,
+  ],
+  ['a patch release', (f) => (f.openshiftVersion = '4.20.3'), /upgrade to 4.20.3/],
+  ['a release that needs no gallery', (f) => (f.openshiftVersion = '4.21.3'), /upgrade to 4.21.3/],
+  [
+    'a proxy',
+    (f) => (f.installConfig.proxy = { httpProxy: 'http://proxy:3128' }),
+    /rebooted.*proxy/,
+  ],
+  [
+    'another mirror',
+    (f) => (f.installConfig.imageDigestSources = [mirror('b')]),
+    /rebooted.*imageDigestSources/,
+  ],
+  ['a further mirror', (f) => f.installConfig.imageDigestSources.push(mirror('b')), undefined],
+  ['an SSH key', (f) => (f.installConfig.sshKey = 'ssh-ed25519 AAAA ann@example.com'), undefined],
+])('%s replaces nothing, and says what restarts', (_, change, effect) => {
+  const [review] = reviewOf(mirrored, change).stacks;
+  expect(review!.findings).toMatchObject(
+    effect ? [{ verdict: 'disrupt', effect: expect.stringMatching(effect) }] : [],
+  );
+});
+
+test.each([
+  ['4.20.1', 'cannot be downgraded'],
+  ['4.22.0', 'one minor version at a time'],
+])('the version %s is refused', (version, remedy) => {
+  const [review] = reviewOf(file, (f) => (f.openshiftVersion = version)).stacks;
+  expect(review!.findings[0]).toMatchObject({
+    verdict: 'refused',
+    remedy: expect.stringContaining(remedy),
+  });
 });
 
 describe('privateDnsLinks', () => {

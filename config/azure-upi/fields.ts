@@ -15,15 +15,14 @@ const NEW_CLUSTER = frozen(
   'Restore it. To change it, destroy the cluster and deploy again, or deploy another from a new file.',
 );
 const MACHINE_SETS = inCluster('oc -n openshift-machine-api edit machineset <name>');
-const ROLLED: FieldRule = {
-  change: 'in-place',
-  remedy: "The pool's machines are replaced in turn.",
-};
-const PULL_SECRET = removable(inCluster('oc -n openshift-config set data secret/pull-secret'));
-const MIRRORS = inCluster('oc edit imagedigestmirrorset');
+const inPlace = (remedy: string): FieldRule => ({ change: 'in-place', remedy });
+
+const ROLLED = inPlace("The pool's machines are replaced in turn.");
+const REBOOTS = inPlace('Nodes may reboot, one after the other.');
+const MIRRORS = inPlace('Changing or removing an entry may reboot the nodes.');
 const BOOTSTRAP = frozen('Restore it: the bootstrap machine has done its work and is gone.');
-const RESIZE = frozen(
-  'Resize the masters in Azure one at a time, and write what they then have into the file: a plan passes once all three agree with it. See docs/azure-upi-changes.md.',
+const GROW_DISKS = frozen(
+  "Grow the masters' disks in Azure one at a time, and write what they then have into the file: a plan passes once all three agree with it.",
 );
 
 export const MASTER_SIZE = 'installConfig.controlPlane.platform.azure.type';
@@ -31,16 +30,18 @@ export const MASTER_DISK = 'installConfig.controlPlane.platform.azure.osDisk.dis
 export const API_ADDRESS = 'internalApiAddress';
 
 /** Frozen fields that are compared with Azure instead of a record, so the file may follow Azure. */
-export const OBSERVED_FIELDS: readonly string[] = [MASTER_SIZE, MASTER_DISK, API_ADDRESS];
+export const OBSERVED_FIELDS: readonly string[] = [MASTER_DISK, API_ADDRESS];
 
 export const fields: FieldTable = {
-  openshiftVersion: inCluster('oc adm upgrade --to <version>'),
+  openshiftVersion: inPlace(
+    'Only upwards, by one minor version at most, and to a release that the cluster offers.',
+  ),
   infraID: NEW_CLUSTER,
   subscriptionId: NEW_CLUSTER,
-  pullSecretFile: PULL_SECRET,
+  pullSecretFile: inPlace('After the install only `rotate --pull-secret` reads it.'),
   installer: IN_PLACE,
   vhdUrl: MACHINE_SETS,
-  extraManifests: inCluster('oc apply -f <manifest>'),
+  extraManifests: inPlace('An object that leaves the folder stays in the cluster.'),
   credentialManifests: removable(inCluster("oc apply -f <the component's secret>")),
   infra: IN_PLACE,
   workerPools: IN_PLACE,
@@ -71,20 +72,18 @@ export const fields: FieldTable = {
   'installConfig.publish': NEW_CLUSTER,
   'installConfig.fips': NEW_CLUSTER,
   'installConfig.credentialsMode': inCluster('oc edit cloudcredential cluster'),
-  'installConfig.pullSecret': PULL_SECRET,
-  'installConfig.sshKey': inCluster('oc edit machineconfig 99-master-ssh 99-worker-ssh'),
-  'installConfig.proxy': inCluster('oc edit proxy cluster'),
-  'installConfig.additionalTrustBundle': inCluster(
-    'oc -n openshift-config edit configmap user-ca-bundle',
-  ),
+  'installConfig.pullSecret': IN_PLACE,
+  'installConfig.sshKey': IN_PLACE,
+  'installConfig.proxy': REBOOTS,
+  'installConfig.additionalTrustBundle': REBOOTS,
   'installConfig.imageDigestSources': MIRRORS,
   'installConfig.imageContentSources': MIRRORS,
   'installConfig.capabilities': inCluster('oc edit clusterversion version'),
   'installConfig.networking': NEW_CLUSTER,
   'installConfig.networking.clusterNetwork': inCluster('oc edit network.config cluster'),
   'installConfig.controlPlane': NEW_CLUSTER,
-  [MASTER_SIZE]: RESIZE,
-  [MASTER_DISK]: RESIZE,
+  [MASTER_SIZE]: inPlace('The masters are drained and restarted one at a time.'),
+  [MASTER_DISK]: GROW_DISKS,
   'installConfig.compute[]': { ...MACHINE_SETS, revision: 2 },
   'installConfig.compute': MACHINE_SETS,
   'installConfig.compute[].replicas': IN_PLACE,

@@ -15,6 +15,7 @@ import { checkWorkerPools } from './check-worker-pools';
 import { checkDnsLinks, respelled } from './dns-links';
 import { fields } from './fields';
 import { readManifestFolder } from '../install-config/manifest-folder';
+import { digestsOf, objectsIn } from '../install-config/manifest-objects';
 import { architectureOf, poolOf } from './pools';
 import { azureUpiSchema, type AzureUpiConfig, type AzureUpiFile } from './schema';
 
@@ -53,11 +54,12 @@ const CHECKS = [
   checkInstallerInputs,
 ];
 
-function digestOfManifests(written: string, context: CheckContext): string | undefined {
+function digestsOfManifests(
+  written: string,
+  context: CheckContext,
+): Record<string, string> | undefined {
   try {
-    return digest(
-      canonicalJson(readManifestFolder(context.localPath(['extraManifests'], written))),
-    );
+    return digestsOf(objectsIn(readManifestFolder(context.localPath(['extraManifests'], written))));
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const remedy = 'Name a folder, relative to this file, that directly holds valid manifests.';
@@ -79,6 +81,7 @@ function resolve(file: AzureUpiFile, context: CheckContext): AzureUpiConfig {
   const path = (written: string | undefined, ...field: string[]): string | undefined =>
     written && context.projectPath(field, written);
   const { installConfig, extraManifests } = file;
+  const objects = extraManifests ? digestsOfManifests(extraManifests, context) : undefined;
   const architecture = architectureOf(installConfig);
   const certificates = readableCertificates(installConfig.additionalTrustBundle);
   return {
@@ -96,7 +99,8 @@ function resolve(file: AzureUpiFile, context: CheckContext): AzureUpiConfig {
     pullSecretFile: path(file.pullSecretFile, 'pullSecretFile'),
     credentialManifests: path(file.credentialManifests, 'credentialManifests'),
     installer: { ...file.installer, path: path(file.installer.path, 'installer', 'path') },
-    extraManifests: extraManifests && digestOfManifests(extraManifests, context),
+    extraManifests: objects && digest(canonicalJson(objects)),
+    extraManifestObjects: objects,
     extraManifestsFolder: path(extraManifests, 'extraManifests'),
   };
 }

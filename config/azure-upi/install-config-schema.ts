@@ -26,6 +26,15 @@ const singleLabel = z
 
 const proxyAddress = optionalText(/^https?:\/\/\S+$/, 'Give an address such as http://proxy:3128.');
 
+const mirrors = z
+  .array(
+    passThrough({
+      source: z.string().describe('The repository that images name.'),
+      mirrors: z.array(z.string()).nullish().describe('Repositories to try first, in this order.'),
+    }),
+  )
+  .nullish();
+
 export const installConfigSchema = passThrough({
   apiVersion: z.literal('v1').default('v1').describe('The format of install-config.'),
   baseDomain: clusterFields.baseDomain
@@ -70,6 +79,8 @@ export const installConfigSchema = passThrough({
     )
     .optional()
     .describe('Certificate authorities of a proxy or mirror.'),
+  imageDigestSources: mirrors.describe('Mirrors for images that are pulled by digest.'),
+  imageContentSources: mirrors.describe('The form of `imageDigestSources` before 4.14.'),
   capabilities: passThrough({
     baselineCapabilitySet: z.string().optional().describe('Defaults to vCurrent.'),
     additionalEnabledCapabilities: z.array(z.string()).optional().describe('Added to that set.'),

@@ -29,7 +29,7 @@ export const azureUpiSchema = z.strictObject({
       /^(4\.(1[2-9]|[2-9]\d)|[5-9]\.(0|[1-9]\d?))\.\d+(-(ec|rc)\.\d+)?$/,
       'Give a full release from 4.12 on, such as 4.20.2.',
     )
-    .describe('The release to install. Later upgrades happen in the cluster.'),
+    .describe('The release to run. A higher one upgrades the cluster.'),
   installConfig: installConfigSchema.describe(
     'Inline, or the path of an install-config.yaml. Keys that are not listed go to the installer.',
   ),
@@ -57,7 +57,9 @@ export const azureUpiSchema = z.strictObject({
   vhdUrl: publicAddress
     .optional()
     .describe("Your copy of the release's RHCOS VHD. A SAS for it goes in RHCOS_VHD_SAS."),
-  extraManifests: localPath.optional().describe('A folder of manifests to install with.'),
+  extraManifests: localPath
+    .optional()
+    .describe('A folder of manifests to install with, and to keep applied.'),
   credentialManifests: localPath
     .optional()
     .describe("For Manual mode: ccoctl's output folder, with manifests/ and tls/. Read at deploy."),
@@ -125,4 +127,6 @@ export interface AzureUpiConfig extends AzureUpiFile {
   readonly trustedCertificates?: readonly string[];
   /** `extraManifests` itself is the digest of this folder's contents. */
   readonly extraManifestsFolder?: string;
+  /** A digest of each of its objects, by its identity. */
+  readonly extraManifestObjects?: Readonly<Record<string, string>>;
 }

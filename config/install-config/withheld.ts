@@ -10,21 +10,23 @@ export interface Withheld {
 // Anchored, so that an address full of slashes costs no more than its length.
 const CREDENTIALS = /^([^/]*\/\/).*@/;
 
+export const maskedAddress = (address?: string): string | undefined =>
+  address?.replace(CREDENTIALS, '***@');
+
 /**
  * Takes out what must not reach Terraform: secrets, and a bundle that is too long for a plan.
  * Digests stay, so that an edit is noticed. A proxy password is too easy to guess for even that.
  */
 export function withhold<Config extends Withheld>(config: Config): Config {
   const { pullSecret, additionalTrustBundle, proxy } = config;
-  const masked = (address?: string): string | undefined => address?.replace(CREDENTIALS, '$1***@');
   return {
     ...config,
     pullSecret: pullSecret ? digest(pullSecret) : undefined,
     additionalTrustBundle: additionalTrustBundle ? digest(additionalTrustBundle) : undefined,
     proxy: proxy && {
       ...proxy,
-      httpProxy: masked(proxy.httpProxy),
-      httpsProxy: masked(proxy.httpsProxy),
+      httpProxy: maskedAddress(proxy.httpProxy),
+      httpsProxy: maskedAddress(proxy.httpsProxy),
     },
   };
 }

@@ -1,6 +1,6 @@
 import type { ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
-import { architectureOf, hasDefaultSize, machinesOf } from '../../config/azure-upi/pools';
+import { machinesOf } from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
 import { hcl, type Expression } from '../core/expression';
 import { repairedWhen } from '../core/observation';
@@ -25,6 +25,8 @@ export interface MachinesProps {
   readonly roles: ITerraformDependable;
   /** The names of the masters that Azure reports as stopped. */
   readonly stopped: Expression;
+  /** The sizes of the masters that exist. */
+  readonly sizes: Expression;
 }
 
 /** Adds the bootstrap machine and the masters that boot from it. */
@@ -78,9 +80,7 @@ export function addMachines(scope: Construct, props: MachinesProps): Master[] {
     machine: machineSpec(masters, defaults),
     zones: masters.zones,
     rebuild: config.rebuildMasters,
-    defaultSizeFor: hasDefaultSize(installConfig, 'master')
-      ? architectureOf(installConfig)
-      : undefined,
+    sizes: props.sizes,
     sweep: [sweep],
     bootstrap: [bootstrap.machine, running],
   });

@@ -111,7 +111,7 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     const { azure } = installConfig.platform;
     const domain = `${installConfig.metadata.name}.${installConfig.baseDomain}`;
 
-    const { destination, credentials, stopped, sshOpenings, subnets } = this.addGroup(
+    const { destination, credentials, stopped, sizes, sshOpenings, subnets } = this.addGroup(
       config,
       dependsOn,
     );
@@ -134,12 +134,13 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
       sweep,
       roles: access.granted,
       stopped,
+      sizes,
     });
     const vms = masters.map(({ vm }) => vm);
     this.addGuard('guard', vms, (path) => path !== SSH_ACCESS);
     const { storage } = installation;
     const apiAddress = infrastructure.addresses.internal.v4 as string;
-    compareLiveFields(this, { config, masters, storage, apiAddress });
+    compareLiveFields(this, { config, masters, apiAddress });
     const isNew = refuseRebuild(this, {
       parts: [storage.account, storage.container, ...infrastructure.resources],
       groupId: destination.createdId,
@@ -223,6 +224,7 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     destination: ClusterGroup;
     credentials: CredentialsPlan;
     stopped: Expression;
+    sizes: Expression;
     sshOpenings: Expression;
     subnets: Expression;
   } {
@@ -281,6 +283,7 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
       destination,
       credentials,
       stopped: live.seen('stoppedMasters'),
+      sizes: live.seen('masterSizes'),
       sshOpenings: live.seen('sshOpenings'),
       subnets: live.seen('subnets'),
     };

@@ -3,8 +3,7 @@ import { DataAzurermStorageContainer } from '@cdktf/provider-azurerm/lib/data-az
 import type { ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
 import { MASTERS } from '../../config/azure-upi/names';
-import { unrecordedDefaultSizes, type Architecture } from '../../config/azure-upi/sizes';
-import { hcl, localValue, quoted } from '../core/expression';
+import { hcl, localValue, quoted, type Expression } from '../core/expression';
 import { recordIn, type InstallStorage } from './install-storage';
 import { Master, type MasterProps } from './master';
 
@@ -19,8 +18,8 @@ export interface ControlPlaneProps extends Pick<
   readonly zones: readonly string[];
   /** The masters that may be created although bootstrap has completed. */
   readonly rebuild: readonly string[];
-  /** If the file names no size, its architecture: a rebuilt master gets the default of its install. */
-  readonly defaultSizeFor?: Architecture;
+  /** Those of the masters that exist. A rebuilt one gets the size of its peers. */
+  readonly sizes: Expression;
 }
 
 /** Adds `master_0` to `master_2`. */
@@ -44,12 +43,11 @@ export function addMasters(scope: Construct, props: ControlPlaneProps): Master[]
           platformFaultDomainCount: 2,
         });
 
-  const { defaultSizeFor, machine } = props;
-  const rebuiltSize = defaultSizeFor
-    ? String(
-        hcl`try(${record}.defaultMasterSize, ${quoted(unrecordedDefaultSizes(defaultSizeFor).master)})`,
-      )
-    : machine.size;
+  const { machine, sizes } = props;
+  const wanted = quoted(machine.size);
+  const rebuiltSize = String(
+    hcl`contains(${sizes}, ${wanted}) ? ${wanted} : try(${sizes}[0], ${wanted})`,
+  );
 
   return MASTERS.map(
     (name, position) =>
@@ -58,6 +56,7 @@ export function addMasters(scope: Construct, props: ControlPlaneProps): Master[]
         name,
         record,
         machine: props.rebuild.includes(name) ? { ...machine, size: rebuiltSize } : machine,
+        isRebuilt: props.rebuild.includes(name),
         refuseCreation: props.rebuild.includes(name) ? hcl`false` : storage.isBootstrapped,
         placement: set
           ? { position, availabilitySetId: set.id }

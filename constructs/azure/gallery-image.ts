@@ -7,7 +7,9 @@ import { VHD_CONTAINER } from '../../config/azure-upi/names';
 import { digest } from '../../config/digest';
 import { Step } from '../core/step';
 import type { InstallerRef } from '../../config/install-config/installer-ref';
-import { addressOf, hcl, localValue } from '../core/expression';
+import { addressOf } from '../core/expression';
+import { RecordedValue } from '../core/pin';
+import { galleryNames } from './gallery-names';
 import { azureSteps } from './steps';
 import type { InstallStorage } from './install-storage';
 import type { Destination } from './destination';
@@ -37,19 +39,27 @@ export class GalleryImage extends Construct {
     const release = [installer.version, installer.stream].filter(Boolean).join('-');
     const source = vhdUrl ? digest(vhdUrl).slice(-8) : release;
     const blob = `rhcos-${source}-${installer.architecture}.vhd`;
+    // The image follows the file until bootstrap has completed. Nodes update themselves from any image.
+    const chosen = new RecordedValue(this, 'chosen', {
+      value: { container: container.id, blob, release: installer.version },
+      lifetime: [container.id, storage.attempt],
+    });
+    const onNewChoice = `${chosen.address}.input`;
     const copy = new Step(this, 'copy', {
       step: azureSteps['copy-vhd'],
       input: { store: storage.ref, installer, vhdUrl, blob },
       triggers: [container.id, blob],
+      lifecycle: { ignoreChanges: ['triggers_replace'], replaceTriggeredBy: [onNewChoice] },
     });
 
+    const names = galleryNames(this, infraID);
     const gallery = new SharedImageGallery(this, 'gallery', {
       ...destination.placement,
-      name: `gallery_${hcl`replace(${localValue(this, 'infra_id', infraID)}, "-", "_")`}`,
+      name: names.gallery,
     });
     const definition = new SharedImage(this, 'definition', {
       ...destination.placement,
-      name: `${infraID}-gen2`,
+      name: names.definition,
       galleryName: gallery.name,
       osType: 'Linux',
       hyperVGeneration: 'V2',
@@ -73,7 +83,8 @@ export class GalleryImage extends Construct {
       dependsOn: [copy],
       // Azure cannot replace a definition that holds a version.
       lifecycle: {
-        replaceTriggeredBy: [`${addressOf(definition)}.id`],
+        replaceTriggeredBy: [`${addressOf(definition)}.id`, onNewChoice],
+        ignoreChanges: ['name', 'blob_uri'],
       },
     });
   }

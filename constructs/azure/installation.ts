@@ -11,6 +11,7 @@ import type { ManifestSources } from './step-inputs';
 import type { InstallerRef } from '../../config/install-config/installer-ref';
 import { wantedOf } from './running/parts';
 import { azureSteps } from './steps';
+import { leaveGallery } from './gallery-names';
 import { InstallStorage } from './install-storage';
 import type { Destination } from './destination';
 
@@ -74,7 +75,10 @@ export function addInstallation(
   });
 
   const roles = (['master', 'worker'] as const).filter((role) => images[role] === 'gallery');
-  if (roles.length === 0) return { installer, storage, ignition, image: [] };
+  if (roles.length === 0) {
+    leaveGallery(scope, 'image');
+    return { installer, storage, ignition, image: [] };
+  }
   const securityType = roles
     .map((role) => machinesOf(installConfig, role).settings?.securityType)
     .find(Boolean);

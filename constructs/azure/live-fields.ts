@@ -1,9 +1,8 @@
 import type { Construct } from 'constructs';
-import { API_ADDRESS, fields, MASTER_DISK, MASTER_SIZE } from '../../config/azure-upi/fields';
+import { API_ADDRESS, fields, MASTER_DISK } from '../../config/azure-upi/fields';
 import { MASTERS } from '../../config/azure-upi/names';
-import { architectureOf, hasDefaultSize, machinesOf } from '../../config/azure-upi/pools';
+import { machinesOf } from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
-import { unrecordedDefaultSizes } from '../../config/azure-upi/sizes';
 import {
   condition,
   hcl,
@@ -13,7 +12,6 @@ import {
   type Expression,
 } from '../core/expression';
 import { TerraformData } from '../core/terraform-data';
-import { recordIn, type InstallStorage } from './install-storage';
 import type { Master } from './master';
 
 const MASTER_DISK_TYPE = 'installConfig.controlPlane.platform.azure.osDisk.diskType';
@@ -21,7 +19,6 @@ const MASTER_DISK_TYPE = 'installConfig.controlPlane.platform.azure.osDisk.diskT
 export interface LiveFieldsProps {
   readonly config: AzureUpiConfig;
   readonly masters: readonly Master[];
-  readonly storage: InstallStorage;
   /** The internal load balancer's. */
   readonly apiAddress: string;
 }
@@ -30,48 +27,34 @@ interface Comparison {
   readonly field: string;
   readonly subject: string;
   readonly live: Expression;
-  /** The file's value first. */
-  readonly accepted: readonly [Expression, ...Expression[]];
+  readonly wanted: Expression;
 }
 
-function conditionOf({ field, subject, live, accepted }: Comparison): Condition {
+function conditionOf({ field, subject, live, wanted }: Comparison): Condition {
   const remedy = fields[field]?.remedy ?? 'Change it back in Azure.';
-  const texts = accepted.map((value) => hcl`lower(${value})`);
   return condition(
-    hcl`contains(${texts}, lower(${live}))`,
-    `${field} is ${accepted[0]} by the file, but ${subject} has ${live}. ${remedy}`,
+    hcl`lower(${wanted}) == lower(${live})`,
+    `${field} is ${wanted} by the file, but ${subject} has ${live}. ${remedy}`,
   );
 }
 
-function masterComparisons({ config, masters, storage }: LiveFieldsProps): Comparison[] {
-  const { installConfig } = config;
-  const { type, osDisk } = machinesOf(installConfig, 'master');
-  const earlier = quoted(unrecordedDefaultSizes(architectureOf(installConfig)).master);
-  // A running cluster keeps the default that it was installed with.
-  const installedWith = hasDefaultSize(installConfig, 'master')
-    ? [hcl`try(${recordIn(storage.container)}.defaultMasterSize, ${earlier})`]
-    : [];
+function masterComparisons({ config, masters }: LiveFieldsProps): Comparison[] {
+  const { osDisk } = machinesOf(config.installConfig, 'master');
   return masters.flatMap(({ vm }, position): Comparison[] => {
     const subject = MASTERS[position] as string;
     const disk = hcl`${vm}.os_disk[0]`;
     return [
       {
         subject,
-        field: MASTER_SIZE,
-        live: hcl`${vm}.size`,
-        accepted: [quoted(type), ...installedWith],
-      },
-      {
-        subject,
         field: MASTER_DISK,
         live: hcl`${disk}.disk_size_gb`,
-        accepted: [hcl`${osDisk.diskSizeGB}`],
+        wanted: hcl`${osDisk.diskSizeGB}`,
       },
       {
         subject,
         field: MASTER_DISK_TYPE,
         live: hcl`${disk}.storage_account_type`,
-        accepted: [quoted(osDisk.diskType)],
+        wanted: quoted(osDisk.diskType),
       },
     ];
   });
@@ -89,7 +72,7 @@ export function compareLiveFields(scope: Construct, props: LiveFieldsProps): voi
       field: API_ADDRESS,
       subject: 'the internal load balancer',
       live: localValue(scope, 'live_api_address', props.apiAddress),
-      accepted: [quoted(internalApiAddress)],
+      wanted: quoted(internalApiAddress),
     });
   }
   new TerraformData(scope, 'live_fields', {

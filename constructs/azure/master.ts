@@ -7,17 +7,19 @@ import { NetworkInterfaceBackendAddressPoolAssociation } from '@cdktf/provider-a
 import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { ADMIN_USER, ipConfigName, nicName, osDiskName } from '../../config/azure-upi/names';
+import type { MarketplaceImage } from '../../config/azure-upi/pools';
 import { hcl, localValue, quoted, type Expression } from '../core/expression';
 import { pinAttribute } from '../core/pin';
 import { TerraformData } from '../core/terraform-data';
 import type { NetworkAttachment, MachineImage, MachineSpec } from './step-inputs';
 import type { Destination } from './destination';
+import { galleryNames } from './gallery-names';
 
 /** Stands in for the ignition file when the machine must not be created. */
 const REFUSED = quoted(Buffer.from('refused').toString('base64'));
 
 // An edit of these would replace or restart all three masters at once, so Terraform ignores it.
-// The plan compares the hardware with the file all the same: see live-fields.ts.
+// A step resizes them one at a time, and live-fields.ts compares their disks with the file.
 const IGNORED = [
   'admin_ssh_key',
   'source_image_id',
@@ -38,6 +40,8 @@ export interface MasterProps {
     { readonly zone: string } | { readonly position: number; readonly availabilitySetId: string };
   /** The `InstallRecord`. */
   readonly record: Expression;
+  /** Whether it may be made anew in a cluster that runs. */
+  readonly isRebuilt: boolean;
   /** While it is true, a plan that would create or replace the VM fails. */
   readonly refuseCreation: Expression;
   /** The sweep must not run while a master exists, so the network interface depends on it. */
@@ -84,11 +88,12 @@ export class Master extends Construct {
         }),
     );
 
+    const mayBeUpgraded = props.isRebuilt && machine.image.source === 'release';
     const ignition = hcl`coalesce(base64encode(${record}.masterIgnition), ${REFUSED})`;
     this.vm = new LinuxVirtualMachine(this, 'vm', {
       ...destination.placement,
       ...hardware(name, machine),
-      ...imageArguments(machine.image, record),
+      ...(mayBeUpgraded ? {} : imageArguments(machine.image, record)),
       ...('zone' in placement
         ? placement
         : {
@@ -112,13 +117,14 @@ export class Master extends Construct {
         ],
       },
     });
+    if (mayBeUpgraded) useInstalledImage(this.vm, destination, record);
     // A machine that exists keeps its old custom data in the plan, so only a new one is refused.
     pinAttribute(this.vm, 'custom_data', {
       wanted: ignition,
       accepts: (planned) => hcl`${planned} != ${REFUSED}`,
       complaint: () =>
         `${props.name} has vanished or would be replaced, and a new machine cannot join etcd by itself.`,
-      remedy: `Follow "Rebuild a lost master" in docs/azure-upi-changes.md: remove its etcd member as in OpenShift's "Replacing an unhealthy etcd member", then set rebuildMasters: [${props.name}].`,
+      remedy: `Set rebuildMasters: [${props.name}] and deploy, which replaces its etcd member. See "Rebuild a lost master" in docs/azure-upi-changes.md.`,
     });
   }
 }
@@ -160,13 +166,37 @@ function imageArguments(
     const plan = image.hasPlan ? { publisher, product: offer, name: sku } : undefined;
     return { sourceImageReference: image.reference, plan };
   }
-  const part = (key: string): string => String(hcl`${record}.releaseImage[${quoted(key)}]`);
+  return { sourceImageReference: releaseImage(record) };
+}
+
+/** A cluster that was installed from its gallery has recorded none, and its masters ignore it. */
+function releaseImage(record: Expression): MarketplaceImage {
+  const part = (key: string): string =>
+    String(hcl`try(${record}.releaseImage[${quoted(key)}], "none")`);
   return {
-    sourceImageReference: {
-      publisher: part('publisher'),
-      offer: part('offer'),
-      sku: part('sku'),
-      version: part('version'),
-    },
+    publisher: part('publisher'),
+    offer: part('offer'),
+    sku: part('sku'),
+    version: part('version'),
   };
+}
+
+/** The file's release boots from the marketplace, but the cluster may have been installed with an older one. */
+function useInstalledImage(
+  vm: LinuxVirtualMachine,
+  { cluster, groupId }: Destination,
+  record: Expression,
+): void {
+  const isFromGallery = hcl`try(${record}.releaseImage, null) == null`;
+  const { gallery, definition } = galleryNames(vm, cluster.infraID);
+  const id = localValue(
+    vm,
+    'gallery_image',
+    `${groupId}/providers/Microsoft.Compute/galleries/${gallery}/images/${definition}`,
+  );
+  vm.sourceImageId = String(hcl`${isFromGallery} ? ${id} : null`);
+  vm.addOverride('dynamic.source_image_reference', {
+    for_each: String(hcl`${isFromGallery} ? [] : [1]`),
+    content: releaseImage(record),
+  });
 }

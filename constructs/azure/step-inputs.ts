@@ -204,6 +204,7 @@ export const seenCluster = z.object({
   /** It was begun, and has not bootstrapped. */
   isUnfinished: z.boolean(),
   stoppedMasters: z.array(text),
+  masterSizes: z.array(text),
   /** The IDs of the security rules that open a master's SSH to everyone. */
   sshOpenings: z.array(text),
   subnets: seenSubnets,
@@ -224,5 +225,7 @@ export const destroyInput = z.object({
   /** The public zone, and the cluster's name in it. */
   publicDns: leftOut(z.object({ group: text, zone: text, name: text })),
   deleteVolumes: z.boolean().optional(),
+  /** The stack has no gallery, so one that an upgrade left behind is the sweep's. */
+  sweepsGallery: z.boolean().optional(),
 });
 export type DestroyInput = z.output<typeof destroyInput>;

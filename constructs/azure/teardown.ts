@@ -2,6 +2,7 @@ import { Token, Tokenization, type ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
 import { clusterGroupName, TERRAFORM_TAG, USERS_MARK } from '../../config/azure-upi/names';
 import { existingNetwork, subnetIdsOf, usesPublicZone } from '../../config/azure-upi/network';
+import { imageSourceOf } from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
 import type { UsersResource } from '../core/declarations';
 import { protectFromDestroy } from '../core/deletion-protection';
@@ -15,6 +16,9 @@ import { azureSteps } from './steps';
 export const USERS_TAGS: Readonly<Record<string, string>> = { [TERRAFORM_TAG]: USERS_MARK };
 
 const ZONE_LINK = 'azurerm_private_dns_zone_virtual_network_link';
+
+const usesGallery = (config: AzureUpiConfig): boolean =>
+  (['master', 'worker'] as const).some((role) => imageSourceOf(config, role) === 'gallery');
 
 /** As the azurerm bindings show a resource's arguments. */
 interface Taggable {
@@ -56,7 +60,10 @@ export class Teardown {
     const step = new Step(this.scope, id, {
       step: azureSteps[name],
       input: this.input,
-      current: { deleteVolumes },
+      current: {
+        deleteVolumes,
+        ...(name === 'sweep' && { sweepsGallery: !usesGallery(this.config) }),
+      },
       dependsOn,
       lifecycle: name === 'sweep' ? { preventDestroy: deletionProtection } : undefined,
     });

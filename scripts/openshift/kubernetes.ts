@@ -57,15 +57,17 @@ function authoritiesWith(ca: string): string[] {
 export class Kubernetes {
   readonly server: string;
   readonly dispatcher: Dispatcher;
+  readonly headers: Readonly<Record<string, string>>;
   private readonly resources = new Map<string, readonly Resource[]>();
 
   constructor(
-    private readonly login: Login,
+    login: Login,
     private readonly options: ClientOptions = {},
   ) {
-    const { server, cert, key, ca } = login;
+    const { server, cert, key, ca, token } = login;
     const tls = { cert, key, ca: ca ? authoritiesWith(ca) : undefined };
     this.server = server;
+    this.headers = token ? { authorization: `Bearer ${token}` } : {};
     this.dispatcher = new EnvHttpProxyAgent({ connect: tls, requestTls: tls });
   }
 
@@ -75,11 +77,7 @@ export class Kubernetes {
 
   async call(path: string, options: RequestOptions = {}): Promise<Buffer> {
     const { explain, ...patience } = this.options;
-    const { token } = this.login;
-    const headers = {
-      ...(options.headers as Record<string, string> | undefined),
-      ...(token && { authorization: `Bearer ${token}` }),
-    };
+    const headers = { ...(options.headers as Record<string, string> | undefined), ...this.headers };
     const hidesReply = options.body !== undefined && CONFIDENTIAL.test(path);
     const { dispatcher } = this;
     try {

@@ -110,7 +110,10 @@ export class Forecast {
       (edit) => !ignored.includes(edit) && effectOf(now.type, edit.name) !== 'none',
     );
     const replacing = edits.filter(({ name }) => effectOf(now.type, name) === 'replace');
-    if (replacing.length > 0 || triggers.some((reference) => this.refersToChange(reference))) {
+    // Terraform does not count the creation of what a trigger names.
+    const isTriggered = (reference: string): boolean =>
+      this.refersToChange(reference, ['none', 'create']);
+    if (replacing.length > 0 || triggers.some(isTriggered)) {
       return { action: 'replace', instance: now, edits: replacing, ignored: [] };
     }
     return { action: edits.length > 0 ? 'update' : 'none', instance: now, edits, ignored };
@@ -132,7 +135,7 @@ export class Forecast {
     return !isMapping(before) || !isMapping(after) || this.differs(before[entry], after[entry]);
   }
 
-  private refersToChange(expression: string): boolean {
+  private refersToChange(expression: string, quiet: readonly Action[] = ['none']): boolean {
     return [...expression.matchAll(REFERENCE)].some(
       ([, data, type = '', name = '', key, attribute, entry]) => {
         if (data || type === 'local') {
@@ -148,7 +151,7 @@ export class Forecast {
           .filter((address) => !key || address.endsWith(key) || !address.endsWith(']'))
           .map((address) => this.changeOf(address))
           .some(({ action, edits }) => {
-            if (action !== 'update') return action !== 'none';
+            if (action !== 'update') return !quiet.includes(action);
             return edits
               .filter((edit) => edit.name === (attribute === 'output' ? 'input' : attribute))
               .some((edit) => !entry || this.entryDiffers(edit, entry));

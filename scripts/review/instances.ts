@@ -35,7 +35,18 @@ function fillEach(value: unknown, key: string, each: unknown): unknown {
 }
 
 function expand(type: string, name: string, body: Block): Instance[] {
-  const { '//': _, count, for_each, depends_on, lifecycle = {}, provisioner, ...attributes } = body;
+  const {
+    '//': _,
+    count,
+    for_each,
+    depends_on,
+    lifecycle = {},
+    provisioner,
+    dynamic,
+    ...plain
+  } = body;
+  // A dynamic block is one more way to give the attribute of its name.
+  const attributes = { ...plain, ...(dynamic as Block | undefined) };
   const block = `${type}.${name}`;
   const step = (provisioner as { 'local-exec'?: Instance['step'] }[] | undefined)?.[0]?.[
     'local-exec'

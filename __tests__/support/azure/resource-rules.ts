@@ -190,6 +190,7 @@ export const BEFORE_WRITE: Record<string, Rule> = {
   'microsoft.compute/virtualmachines'(resource, { store }, before) {
     const { id, name, properties } = resource;
     properties.vmId = before?.properties.vmId ?? randomUUID();
+    properties.timeCreated = before?.properties.timeCreated ?? new Date().toISOString();
     delete properties.osProfile?.customData;
     delete properties.osProfile?.adminPassword;
     if (JSON.stringify(properties.additionalCapabilities) === '{}')

@@ -12,7 +12,11 @@ import { startKubeApiserver, type Definition } from '../kube/apiserver';
 import { failureStatus } from '../kube/kube-api';
 import { sendJson } from '../loopback';
 import { standardControllers } from './controllers';
+import { Updates } from './controllers/cluster-version';
+import { ControlPlane } from './controllers/control-plane';
+import { MachineConfigOperator } from './controllers/machine-config';
 import { openShiftDefinitions } from './definitions';
+import { serveExec } from './exec';
 import { installedIn, type Installed } from './installed';
 
 /** One round of a stand-in controller. It reads and writes through `openshift.admin`. */
@@ -39,7 +43,10 @@ export class OpenShift {
   /** For product code that runs in this process. */
   readonly kubernetes: Kubernetes;
   /** They run in turn before each request of the product, so time passes as it polls. */
-  readonly controllers: Controller[] = standardControllers();
+  readonly controllers: Controller[];
+  readonly controlPlane = new ControlPlane();
+  readonly updates = new Updates();
+  readonly machineConfig = new MachineConfigOperator();
   /** What the product changed, as `<method> <path>`. Dry runs are left out. */
   readonly writes: string[] = [];
   isReachable = true;
@@ -52,15 +59,19 @@ export class OpenShift {
   private front?: Promise<Server | undefined>;
   private rounds: Promise<unknown> = Promise.resolve();
 
+  private readonly exec = serveExec((command) => this.controlPlane.etcdctl(command));
+
   constructor(
     readonly apiserver: Awaited<ReturnType<typeof startKubeApiserver>>,
     private readonly plain: ReturnType<typeof createServer>,
     readonly azure?: Azure,
   ) {
+    this.controllers = standardControllers(this);
     this.admin = new Kubernetes(apiserver.login, { retries: 0 });
     const server = `http://127.0.0.1:${(plain.address() as AddressInfo).port}`;
     this.kubernetes = new Kubernetes({ server });
     plain.on('request', (request, response) => void this.serve(request, response));
+    plain.on('upgrade', this.exec);
     azure?.loopback.tunnels.push((host, socket) => this.accept(host, socket));
   }
 
@@ -133,7 +144,7 @@ export class OpenShift {
       const { raw } = (request.socket as TLSSocket).getPeerCertificate();
       if (raw?.equals(installed.adminCertificate)) void this.serve(request, response);
       else sendJson(response, 401, failureStatus(401, 'Unauthorized'));
-    });
+    }).on('upgrade', this.exec);
   }
 
   private async accept(host: string, socket: Duplex) {

@@ -41,6 +41,7 @@ export type FollowFileInput = z.output<typeof followFileInput>;
 
 export const followFileStep: StepSpec<typeof followFileInput> = {
   input: followFileInput,
+  hidesInput: true,
   disrupts: ({ wanted }, previous) =>
     effectsOf('disrupts', wanted, previous?.wanted).join('; ') || undefined,
   destroys({ wanted }, previous) {

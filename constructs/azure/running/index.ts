@@ -33,18 +33,20 @@ export class RunningCluster extends Construct {
     const isDue = hcl`${live.seen('isPending')} || length(${differences}) > 0`;
     const described = hcl`format("%s -> %s", one.cluster, one.file)`;
     const grouped = hcl`{ for one in ${differences} : one.field => ${described}... }`;
+    const byField = hcl`{ for field, all in ${grouped} : field => join("; ", all) }`;
     this.step = new Step(this, 'step', {
       step: azureSteps['follow-file'],
       isObserved: true,
-      input: {
-        ...input,
-        differences: hcl`{ for field, all in ${grouped} : field => join("; ", all) }`,
+      input: { ...input, differences: byField },
+      triggers: {
+        file: wanted,
+        cluster: repairedWhen(isDue, 'follows the file'),
+        differences: byField,
       },
-      triggers: { file: wanted, cluster: repairedWhen(isDue, 'follows the file') },
       dependsOn: after,
       lifecycle: {
         // The differences are gone in the next plan, which must be empty.
-        ignoreChanges: ['input'],
+        ignoreChanges: ['triggers_replace.differences'],
         precondition: [
           condition(hcl`length(${refusals}) == 0`, String(hcl`join("\\n", ${refusals})`)),
         ],

@@ -1,10 +1,13 @@
 import type { AzureUpiConfig } from '../../../config/azure-upi/schema';
 import { mapValues } from '../../../config/mapping';
+import { manifests } from './manifests';
+import { masters } from './masters';
+import { nodes } from './nodes';
 import type { PartSpec } from './part-spec';
 import { pools } from './pools';
 import { version } from './version';
 
-const specs = { pools, version };
+const specs = { masters, nodes, manifests, pools, version };
 
 export type PartName = keyof typeof specs;
 

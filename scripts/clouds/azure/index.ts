@@ -30,5 +30,7 @@ export const azureUpi: KindTools<'azure-upi'> = {
         state,
       ),
   },
+  refusals: (before, after) =>
+    (require('./review') as typeof import('./review')).refusals(before, after),
   importer: () => (require('./import') as typeof import('./import')).azureImporter,
 };

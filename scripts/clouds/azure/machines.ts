@@ -14,6 +14,7 @@ export interface Vm extends ArmResource {
   readonly zones?: readonly string[];
   readonly properties: {
     readonly provisioningState?: string;
+    readonly timeCreated?: string;
     readonly instanceView?: { readonly statuses?: readonly { readonly code: string }[] };
     readonly hardwareProfile?: { readonly vmSize?: string };
     readonly storageProfile?: { readonly imageReference?: Partial<MarketplaceImage> };

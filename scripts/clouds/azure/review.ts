@@ -1,5 +1,6 @@
+import { refusedUpgrade } from '../../../config/azure-upi/version';
 import { openedTo } from '../../../constructs/azure/topology';
-import type { AttributeRules, CloudReview } from '../../review/cloud-review';
+import type { AttributeRules, CloudReview, Refusals } from '../../review/cloud-review';
 import { attributesOf, type Instance } from '../../review/instances';
 
 const DNS_RECORD: AttributeRules = { updated: ['ttl', 'record', 'records'] };
@@ -55,3 +56,8 @@ function openings(instances: readonly Instance[]): string[] {
 }
 
 export const review: CloudReview = { providerRules, openings };
+
+export const refusals: Refusals = (before, after) => {
+  const remedy = refusedUpgrade(String(before.openshiftVersion), String(after.openshiftVersion));
+  return remedy ? [{ field: 'openshiftVersion', remedy }] : [];
+};

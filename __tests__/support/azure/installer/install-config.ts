@@ -43,6 +43,8 @@ export interface Pool {
 export interface InstallConfig {
   apiVersion?: string;
   baseDomain: string;
+  additionalTrustBundlePolicy?: string;
+  imageDigestSources?: { source: string; mirrors?: string[]; sourcePolicy?: string }[];
   metadata: { name: string };
   publish?: string;
   credentialsMode?: string;

@@ -82,6 +82,9 @@ const INTERNAL_INGRESS = {
 function clusterManifests(cluster: Cluster) {
   const { id, config, azure, domain, group, secrets, minor } = cluster;
   const isInternal = config.publish === 'Internal';
+  const isTrustedByAll =
+    config.additionalTrustBundle &&
+    (config.proxy || config.additionalTrustBundlePolicy === 'Always');
   const workers = poolOf(config, 'worker').replicas;
   const zone = (inGroup: string | undefined, path: string) => ({
     id: `/subscriptions/${cluster.credentials.subscriptionId}/resourceGroups/${inGroup}/providers/Microsoft.Network/${path}`,
@@ -139,7 +142,22 @@ function clusterManifests(cluster: Cluster) {
       networkType: 'OVNKubernetes',
       ...config.networking,
     }),
-    'cluster-proxy-01-config.yaml': setting('Proxy', { ...config.proxy, trustedCA: { name: '' } }),
+    'cluster-proxy-01-config.yaml': setting('Proxy', {
+      ...config.proxy,
+      trustedCA: { name: isTrustedByAll ? 'user-ca-bundle' : '' },
+    }),
+    'image-digest-mirror-set.yaml': config.imageDigestSources?.length && {
+      apiVersion: 'config.openshift.io/v1',
+      kind: 'ImageDigestMirrorSet',
+      metadata: { name: 'image-digest-mirror' },
+      spec: {
+        imageDigestMirrors: config.imageDigestSources.map(({ source, mirrors, sourcePolicy }) => ({
+          source,
+          mirrors,
+          mirrorSourcePolicy: sourcePolicy,
+        })),
+      },
+    },
     'cluster-scheduler-02-config.yml': setting('Scheduler', {
       mastersSchedulable: workers === 0,
       policy: { name: '' },

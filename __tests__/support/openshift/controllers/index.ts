@@ -1,12 +1,17 @@
-import type { Controller } from '..';
-import { clusterVersionOperator } from './cluster-version';
+import type { Controller, OpenShift } from '..';
 import { machineApi, workloadOperators } from './machines';
 import { stopPods } from './pods';
 
 /** New ones for each cluster, since some keep a state. */
-export const standardControllers = (): Controller[] => [
+export const standardControllers = ({
+  controlPlane,
+  updates,
+  machineConfig,
+}: OpenShift): Controller[] => [
   stopPods,
   machineApi,
   workloadOperators(),
-  clusterVersionOperator(),
+  controlPlane.reconcile,
+  updates.reconcile,
+  machineConfig.reconcile,
 ];

@@ -10,7 +10,7 @@ import { credentialFilesOf } from './secrets';
 import { installerSignIn } from './sign-in';
 
 const IN_CLUSTER: Record<keyof BuiltInSecrets, [what: string, how: string]> = {
-  pullSecret: ['another pull secret', 'oc -n openshift-config set data secret/pull-secret'],
+  pullSecret: ['another pull secret', 'run rotate --pull-secret once it is installed'],
   credentials: [
     'other Azure credentials',
     "the command rotate with --client-secret, or in Manual mode each component's secret",

@@ -4,7 +4,7 @@ import type { InputOf, OutputOf } from '../../../../constructs/core/step-descrip
 import { API } from '../api-versions';
 import { Arm, ArmError } from '../arm';
 import { lookAtSubnets } from '../borrowed-subnets';
-import { findMasters, findVm, isStopped, type Vm } from '../machines';
+import { findMasters, findVm, isStopped, sizeOf, type Vm } from '../machines';
 import { marksOn } from '../ownership';
 import { ruleOpening, rulesOf } from '../security-rules';
 
@@ -59,6 +59,7 @@ export async function read(cluster: InputOf<Read>): Promise<OutputOf<Read>> {
     isUnfinished: marks.length > 0 && (masters.length === 0 || bootstrap !== undefined),
     subnets,
     stoppedMasters: masters.filter(isStopped).map(({ name }) => name),
+    masterSizes: masters.map(sizeOf),
     sshOpenings: [...new Set(openings.flat())],
   };
 }

@@ -3,6 +3,7 @@ import type { MarketplaceImage } from '../../../../config/azure-upi/pools';
 import { defaultSizes } from '../../../../config/azure-upi/sizes';
 import { digest } from '../../../../config/digest';
 import { canonicalJson } from '../../../../config/fields';
+import { readManifestFolder } from '../../../../config/install-config/manifest-folder';
 import { UserError } from '../../../../config/problems';
 import type { IgnitionInput } from '../../../../constructs/azure/step-inputs';
 import type { InstallRecord } from '../../../../constructs/azure/install-record';
@@ -30,7 +31,8 @@ const FRESH_HOURS = CERTIFICATE_HOURS / 2;
 /** What is built into the cluster, apart from the control plane's pool. Its digest is stored. */
 function settingsOf(input: IgnitionInput): string {
   const { controlPlane, pullSecret, ...installConfig } = input.installConfig;
-  const { installer, infra, extraManifests, images } = input;
+  const { installer, infra, extraManifestsFolder: folder, images } = input;
+  const extraManifests = folder && digest(canonicalJson(readManifestFolder(folder)));
   const { version, architecture } = installer;
   return digest(
     canonicalJson({ installConfig, version, architecture, infra, extraManifests, images }),

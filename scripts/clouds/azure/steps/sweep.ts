@@ -9,6 +9,7 @@ import type { DestroyInput } from '../../../../constructs/azure/step-inputs';
 import { API } from '../api-versions';
 import { Arm } from '../arm';
 import { releaseSubnets } from '../borrowed-subnets';
+import { removeGallery } from '../gallery';
 import {
   CLUSTER_TYPES,
   dataLossProblems,
@@ -131,6 +132,7 @@ export async function run(input: DestroyInput): Promise<void> {
     }
   }
   await releaseSubnets(arm, input);
+  if (input.sweepsGallery) await removeGallery(arm, input.cluster);
   const kept = inventory.strangers.filter((resource) => inventory.volumes.includes(resource));
   if (kept.length > 0)
     console.log(`These volumes name no cluster and are kept:\n${describe(kept)}`);

@@ -1,0 +1,155 @@
+import { BOOTSTRAPPER, REQUESTS } from '../../scripts/openshift/certificate-requests';
+import { isTrue, NODES, PODS, type Node } from '../../scripts/openshift/objects';
+import type { Azure } from '../support/azure';
+import { startOpenShift, type OpenShift } from '../support/openshift';
+import { requestCertificate } from '../support/openshift/certificate-requests';
+import { succeeds } from '../support/project';
+import { describeWithShared, describeWithTools } from '../support/tools';
+import { quick, subscription } from './cluster';
+import { RunningSteps, until } from './running-steps';
+
+const [SMALL, LARGE] = ['Standard_D8as_v5', 'Standard_D16as_v5'];
+const ETCD = { apiVersion: 'operator.openshift.io/v1', kind: 'Etcd', name: 'cluster' };
+
+function fileWith(type: string, rebuildMasters: string[] = []) {
+  const file = { ...quick(), rebuildMasters };
+  Object.assign(file.installConfig, {
+    controlPlane: { platform: { azure: { type } } },
+    compute: [],
+  });
+  return file;
+}
+
+const failure = (text: string | RegExp) => ({ code: 1, output: expect.stringMatching(text) });
+
+describeWithTools('the masters of a running cluster', () => {
+  describeWithShared('on a real kube-apiserver', () => {
+    let azure: Azure;
+    let openshift: OpenShift;
+    let steps: RunningSteps;
+    const master = (position: number) => `${steps.infraID}-master-${position}`;
+    const cordoned = async () =>
+      (await openshift.admin.list<Node>(NODES))
+        .filter(({ spec }) => spec?.unschedulable)
+        .map(({ metadata }) => metadata.name);
+
+    beforeAll(async () => {
+      azure = await subscription();
+      steps = new RunningSteps(azure);
+      openshift = await startOpenShift(azure);
+      await steps.install(fileWith(SMALL));
+      await openshift.settle();
+    });
+    afterAll(() => openshift.stop());
+
+    test('a size that is too small is refused by the plan', async () => {
+      expect((await steps.read(fileWith('Standard_F4s_v2'))).refusals).toEqual([
+        expect.stringContaining('too small'),
+      ]);
+    });
+
+    test('no resize begins while etcd is degraded', async () => {
+      openshift.controlPlane.degradation = '2 of 3 members are available';
+      const result = await steps.follow(fileWith(LARGE));
+      openshift.controlPlane.degradation = undefined;
+      expect(result).toMatchObject(failure('etcd is degraded: 2 of 3 members'));
+      expect([openshift.writes, steps.masterSizes]).toEqual([[], [SMALL, SMALL, SMALL]]);
+    });
+
+    test('a budget holds a resize back, and a master that Azure does not resize goes back to work', async () => {
+      const metadata = { namespace: 'shop', name: 'web', labels: { app: 'web' } };
+      const budget = { apiVersion: 'policy/v1', kind: 'PodDisruptionBudget' };
+      await openshift.seed([
+        {
+          ...PODS,
+          metadata,
+          spec: { nodeName: master(0), containers: [{ name: 'web', image: 'web' }] },
+          status: { phase: 'Running', conditions: [{ type: 'Ready', status: 'True' }] },
+        },
+        {
+          ...budget,
+          metadata,
+          spec: { minAvailable: 1, selector: { matchLabels: metadata.labels } },
+          status: {
+            observedGeneration: 1,
+            disruptionsAllowed: 0,
+            currentHealthy: 1,
+            desiredHealthy: 1,
+            expectedPods: 1,
+          },
+        },
+      ]);
+      let evictions = 0;
+      openshift.intercept(({ path }) => (path.endsWith('/eviction') && evictions++, false), 500);
+      azure.intercept(
+        { method: 'PATCH', path: /master-1$/ },
+        { status: 400, code: 'AllocationFailed' },
+      );
+
+      const deploy = steps.follow(fileWith(LARGE));
+      await Promise.race([until(() => evictions > 1), deploy]);
+      expect([await cordoned(), steps.masterSizes]).toEqual([[master(0)], [SMALL, SMALL, SMALL]]);
+      await openshift.admin.remove({ ...budget, ...metadata });
+
+      expect(await deploy).toMatchObject(
+        failure(/budget of shop\/web allows no eviction.*AllocationFailed/),
+      );
+      expect([await cordoned(), steps.masterSizes]).toEqual([[], [LARGE, SMALL, SMALL]]);
+    });
+
+    test('a deploy that is killed while a master restarts is carried on, one master at a time', async () => {
+      const { restarts } = openshift.controlPlane;
+      const deploy = steps.follow(fileWith(LARGE));
+      await Promise.race([until(() => restarts.length === 2), deploy]);
+      deploy.kill();
+      expect((await deploy).code).toBeNull();
+      expect(await cordoned()).toEqual([master(1)]);
+
+      openshift.isReachable = false;
+      expect(await steps.follow(fileWith(LARGE))).toMatchObject(
+        failure('Not applied: installConfig.controlPlane'),
+      );
+      openshift.isReachable = true;
+
+      await succeeds(steps.follow(fileWith(LARGE)));
+      expect(restarts).toEqual(
+        [0, 1, 2].map((n) => ({ node: master(n), isCordoned: true, othersDown: 0 })),
+      );
+      expect(await cordoned()).toEqual([]);
+      expect(await steps.read(fileWith(LARGE))).toMatchObject({
+        differences: [],
+        isPending: false,
+        unreachable: '',
+      });
+    });
+
+    test("a rebuilt master replaces its etcd member, and only that node's requests are approved", async () => {
+      const { admin, controlPlane } = openshift;
+      const before = new Map(controlPlane.members);
+      azure.remove(steps.masterId(1));
+      steps.putMaster(1, LARGE);
+      const strangers = [
+        await requestCertificate(admin, 'intruder', 'client', BOOTSTRAPPER),
+        await requestCertificate(admin, master(1), 'client', 'system:node:intruder'),
+        await requestCertificate(admin, master(1), 'serving', BOOTSTRAPPER),
+      ];
+      const file = fileWith(LARGE, ['master-1', 'master-2']);
+
+      controlPlane.allowsExec = false;
+      expect(await steps.follow(file)).toMatchObject(failure('etcdctl member remove <ID>'));
+      controlPlane.allowsExec = true;
+      await succeeds(steps.follow(file));
+
+      expect(
+        [0, 1, 2].map((n) => controlPlane.members.get(master(n)) === before.get(master(n))),
+      ).toEqual([true, false, true]);
+      const requests = await admin.list<Node>(REQUESTS);
+      const pending = requests
+        .filter((one) => !isTrue(one, 'Approved'))
+        .map(({ metadata }) => metadata.name);
+      expect([requests.length, pending.sort()]).toEqual([5, strangers.sort()]);
+      expect(await admin.get(ETCD)).toEqual(expect.objectContaining({ spec: {} }));
+      expect((await steps.read(file)).differences).toEqual([]);
+    });
+  });
+});

@@ -1,0 +1,80 @@
+import { createHash } from 'node:crypto';
+import type { OpenShift } from '..';
+import { CONFIG_POOLS } from '../../../../scripts/openshift/rollout';
+import { condition } from '../conditions';
+
+const POOLS = ['master', 'worker'];
+const NODES_IN_POOL = 3;
+
+/** What goes into the nodes' configuration. */
+const SOURCES = [
+  { apiVersion: 'machineconfiguration.openshift.io/v1', kind: 'MachineConfig' },
+  { apiVersion: 'config.openshift.io/v1', kind: 'Proxy' },
+  { apiVersion: 'config.openshift.io/v1', kind: 'ImageDigestMirrorSet' },
+  { apiVersion: 'operator.openshift.io/v1alpha1', kind: 'ImageContentSourcePolicy' },
+  { apiVersion: 'v1', kind: 'ConfigMap', namespace: 'openshift-config' },
+  { apiVersion: 'v1', kind: 'Secret', namespace: 'openshift-config' },
+];
+
+/** Renders a configuration a moment after the product has changed a source, and rolls it out node by node. */
+export class MachineConfigOperator {
+  /** Why the nodes get no further. */
+  failure?: string;
+  private rendered = '';
+  private current = '';
+  private updated = NODES_IN_POOL;
+  private seenWrites = 0;
+  private isStale = false;
+  private reported = '';
+
+  get isRolledOut() {
+    return this.current === this.rendered;
+  }
+
+  readonly reconcile = async (openshift: OpenShift) => {
+    const { admin, writes } = openshift;
+    if (!this.current) {
+      this.current = this.rendered = await this.render(openshift);
+      await openshift.seed(
+        POOLS.map((name) => ({ ...CONFIG_POOLS, metadata: { name }, spec: {} })),
+      );
+    }
+    if (!this.isRolledOut && !this.failure && ++this.updated === NODES_IN_POOL)
+      this.current = this.rendered;
+    // The first look after a write still finds the pools finished.
+    if (this.seenWrites < writes.length)
+      Object.assign(this, { seenWrites: writes.length, isStale: true });
+    else if (this.isStale) {
+      this.isStale = false;
+      const rendered = await this.render(openshift);
+      if (rendered !== this.rendered) Object.assign(this, { rendered, updated: 0 });
+      if (this.isRolledOut) this.updated = NODES_IN_POOL;
+    }
+
+    const { rendered, current, updated, failure } = this;
+    const news = JSON.stringify([rendered, current, updated, failure]);
+    if (news === this.reported) return;
+    this.reported = news;
+    for (const name of POOLS) {
+      await admin.patch(
+        { ...CONFIG_POOLS, name },
+        { spec: { configuration: { name: `rendered-${name}-${rendered}` } } },
+      );
+      const status = {
+        configuration: { name: `rendered-${name}-${current}` },
+        machineCount: NODES_IN_POOL,
+        updatedMachineCount: updated,
+        conditions: [condition('NodeDegraded', Boolean(failure) && !this.isRolledOut, failure)],
+      };
+      await admin.patch({ ...CONFIG_POOLS, name }, { status }, 'status');
+    }
+  };
+
+  private async render({ admin }: OpenShift) {
+    const objects = await Promise.all(
+      SOURCES.map((source) => admin.list<{ spec?: object; data?: object }>(source)),
+    );
+    const contents = objects.flat().map(({ spec, data }) => spec ?? data);
+    return createHash('sha256').update(JSON.stringify(contents)).digest('hex').slice(0, 8);
+  }
+}

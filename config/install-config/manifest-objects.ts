@@ -1,0 +1,59 @@
+import { parseAllDocuments, type Tags } from 'yaml';
+import { digest } from '../digest';
+import { canonicalJson } from '../fields';
+import { isMapping, mapValues } from '../mapping';
+import { UserError } from '../problems';
+
+export interface ManifestObject {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly metadata: { readonly name: string; readonly namespace?: string };
+}
+
+/** Kubernetes reads YAML 1.1, in which `yes` is true and 0644 octal, but it keeps dates and 1:30 as text. */
+const asKubernetes = (tags: Tags): Tags =>
+  tags.filter(
+    (tag) =>
+      typeof tag === 'string' || !(tag.format === 'TIME' || /timestamp|binary/.test(tag.tag)),
+  );
+
+/** Such as `Deployment.apps shop/web`. The version of its API is no part of it. */
+export function identityOf({
+  apiVersion,
+  kind,
+  metadata: { namespace, name },
+}: ManifestObject): string {
+  const group = apiVersion.includes('/') ? `.${apiVersion.split('/')[0]}` : '';
+  return `${kind}${group} ${namespace ? `${namespace}/` : ''}${name ?? ''}`.trim();
+}
+
+function contentsOf(file: string, text: string): unknown[] {
+  const options = { version: '1.1', uniqueKeys: false, customTags: asKubernetes } as const;
+  try {
+    return parseAllDocuments(text, options).map((document) => document.toJS() as unknown);
+  } catch {
+    throw new UserError(`${file} has an alias without an anchor, or too many aliases.`);
+  }
+}
+
+/** The objects in the files of `readManifestFolder`. Of two with one identity the first counts, as in an install. */
+export function objectsIn(files: Readonly<Record<string, string>>): Record<string, ManifestObject> {
+  const objects: Record<string, ManifestObject> = {};
+  for (const content of Object.entries(files).flatMap(([file, text]) => contentsOf(file, text))) {
+    if (!isMapping(content)) continue;
+    const metadata = isMapping(content.metadata) ? content.metadata : {};
+    const object = {
+      ...content,
+      apiVersion: String(content.apiVersion),
+      metadata,
+    } as unknown as ManifestObject;
+    objects[identityOf(object)] ??= object;
+  }
+  return objects;
+}
+
+export function digestsOf(
+  objects: Readonly<Record<string, ManifestObject>>,
+): Record<string, string> {
+  return mapValues(objects, (object) => digest(canonicalJson(object)));
+}

@@ -1,0 +1,24 @@
+import { architectureOf, hasDefaultSize, machinesOf } from '../../../config/azure-upi/pools';
+import type { Architecture } from '../../../config/azure-upi/sizes';
+import type { PartSpec } from './part-spec';
+
+export interface WantedMasters {
+  readonly size: string;
+  /** The file names no size, so the masters keep the default that they were installed with. */
+  readonly isDefault: boolean;
+  readonly architecture: Architecture;
+  readonly rebuild: readonly string[];
+}
+
+export const masters: PartSpec<WantedMasters> = {
+  wanted: ({ installConfig, rebuildMasters }) => ({
+    size: machinesOf(installConfig, 'master').type,
+    isDefault: hasDefaultSize(installConfig, 'master'),
+    architecture: architectureOf(installConfig),
+    rebuild: rebuildMasters,
+  }),
+  disrupts: (now, before) =>
+    now.size.toLowerCase() === before.size.toLowerCase()
+      ? undefined
+      : `the masters, which are drained and restarted as ${now.size} one at a time`,
+};

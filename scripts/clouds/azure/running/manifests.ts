@@ -1,0 +1,66 @@
+import { canonicalJson } from '../../../../config/fields';
+import { readManifestFolder } from '../../../../config/install-config/manifest-folder';
+import {
+  digestsOf,
+  objectsIn,
+  type ManifestObject,
+} from '../../../../config/install-config/manifest-objects';
+import { UserError } from '../../../../config/problems';
+import {
+  REACHES_NODES,
+  type WantedManifests,
+} from '../../../../constructs/azure/running/manifests';
+import { rollOut, waitForRollout } from '../../../openshift/rollout';
+import { applyObjects, differenceOf } from '../../../openshift/user-objects';
+import type { Difference, Part } from './part';
+
+const AT_ONCE = 10;
+
+const fieldOf = (id: string): string => `extraManifests[${id}]`;
+
+function readObjects({
+  folder,
+  objects: planned,
+}: WantedManifests): [id: string, object: ManifestObject][] {
+  const objects = folder ? objectsIn(readManifestFolder(folder)) : {};
+  if (canonicalJson(digestsOf(objects)) !== canonicalJson(planned)) {
+    throw new UserError(`${folder} has changed since the plan was made. Deploy again.`);
+  }
+  return Object.entries(objects);
+}
+
+export const manifests: Part<WantedManifests> = {
+  fields: ({ objects }) =>
+    Object.fromEntries(Object.entries(objects).map(([id, digest]) => [fieldOf(id), digest])),
+  keeps: /^extraManifests\[/,
+  appliesEveryEdit: true,
+
+  async inCluster({ kubernetes }, wanted) {
+    const differences: Difference[] = [];
+    for (const objects = readObjects(wanted); objects.length > 0;) {
+      const compared = objects.splice(0, AT_ONCE).map(async ([id, object]) => {
+        const cluster = await differenceOf(kubernetes, object);
+        const line = `# extraManifests: ${id} (${cluster}). Copy the cluster's into the folder, or take it out.`;
+        return cluster ? [{ field: fieldOf(id), file: 'as in the folder', cluster, line }] : [];
+      });
+      differences.push(...(await Promise.all(compared)).flat());
+    }
+    return differences;
+  },
+
+  async apply({ kubernetes }, wanted, { due }) {
+    const fields = new Set(due.map(({ field }) => field));
+    const objects = readObjects(wanted).filter(([id]) => fields.has(fieldOf(id)));
+    const write = (): Promise<void> =>
+      applyObjects(
+        kubernetes,
+        objects.map(([, object]) => object),
+      );
+    const forNodes = objects.filter(([id]) => REACHES_NODES.test(id));
+    if (forNodes.length === 0) return write();
+    const isResumed = due.every(({ cluster }) => cluster === 'unfinished');
+    if (!isResumed) return rollOut(kubernetes, write);
+    await write();
+    await waitForRollout(kubernetes);
+  },
+};

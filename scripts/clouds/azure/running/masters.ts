@@ -1,0 +1,132 @@
+import { MASTER_SIZE } from '../../../../config/azure-upi/fields';
+import { MASTERS } from '../../../../config/azure-upi/names';
+import { unrecordedDefaultSizes } from '../../../../config/azure-upi/sizes';
+import type { WantedMasters } from '../../../../constructs/azure/running/masters';
+import { memberBeingReplaced } from '../../../openshift/etcd';
+import { offeredSizes } from '../doctor/sizes';
+import { findMasters, sizeOf, type Vm } from '../machines';
+import type { ClusterInAzure, Difference, Part, RunningCluster } from './part';
+import { isStranger, rejoinMaster } from './rejoin-master';
+import { finishResize, isBeingResized, resizeMaster } from './resize-master';
+
+const REBUILD = 'rebuildMasters';
+const LEAST = { vCPUs: 4, MemoryGB: 16 };
+
+const hasSize = (vm: Vm, size: string): boolean => sizeOf(vm).toLowerCase() === size.toLowerCase();
+
+/** A file that names no size leaves the masters with the default of their install. */
+function sizeFor({ record }: ClusterInAzure, wanted: WantedMasters, vms: readonly Vm[]): string {
+  if (!wanted.isDefault || vms.every((vm) => hasSize(vm, wanted.size))) return wanted.size;
+  return record.defaultMasterSize ?? unrecordedDefaultSizes(wanted.architecture).master;
+}
+
+/** What would otherwise show only once a master is drained, or has restarted too small. */
+async function unfitness(
+  { arm, sources }: ClusterInAzure,
+  name: string,
+  vms: readonly Vm[],
+): Promise<string | undefined> {
+  const { region } = sources.installConfig.platform.azure;
+  const sizes = await offeredSizes(arm, region);
+  const [size, present] = [sizes(name), sizes(vms.map(sizeOf)[0] ?? '')];
+  if (!size || size.isClosed) return `is not offered to this subscription in ${region}`;
+  const zone = vms
+    .flatMap(({ zones }) => zones ?? [])
+    .find((one) => !size.zones.includes(one) || size.closedZones.includes(one));
+  if (zone) return `is not offered to this subscription in zone ${zone}`;
+  const { capabilities } = size;
+  if (Object.entries(LEAST).some(([key, least]) => Number(capabilities[key]) < least)) {
+    return `is too small: a master needs ${LEAST.vCPUs} vCPUs and ${LEAST.MemoryGB} GB`;
+  }
+  if (present && capabilities.CpuArchitectureType !== present.capabilities.CpuArchitectureType) {
+    return 'has another processor architecture';
+  }
+  return capabilities.PremiumIO === 'False' && present?.capabilities.PremiumIO === 'True'
+    ? 'takes no premium disks'
+    : undefined;
+}
+
+async function toRejoin(
+  { kubernetes, ref }: RunningCluster,
+  { rebuild }: WantedMasters,
+  vms: readonly Vm[],
+): Promise<Vm[]> {
+  const begun = await memberBeingReplaced(kubernetes);
+  const isDue = async (vm: Vm): Promise<boolean> =>
+    vm.name === begun ||
+    (rebuild.some((name) => vm.name === `${ref.infraID}-${name}`) && isStranger(kubernetes, vm));
+  const due = await Promise.all(vms.map(isDue));
+  return vms.filter((_, position) => due[position]);
+}
+
+export const masters: Part<WantedMasters> = {
+  fields: ({ size, isDefault, rebuild }) => ({
+    [MASTER_SIZE]: isDefault ? 'default' : size,
+    [REBUILD]: rebuild,
+  }),
+  // A master can be rebuilt without a route to the cluster, and then be let in by hand.
+  seenInAzure: [MASTER_SIZE, REBUILD],
+
+  async inAzure(cluster, wanted) {
+    const vms = await findMasters(cluster.arm, cluster.ref);
+    const file = sizeFor(cluster, wanted, vms);
+    const others = vms.filter((vm) => !hasSize(vm, file));
+    const [first] = others;
+    if (!first) return [];
+    const unfit = await unfitness(cluster, file, others);
+    const sizes = [...new Set(vms.map(sizeOf))].join(' and ');
+    const refusal = unfit && `${MASTER_SIZE} cannot become ${file}, which ${unfit}.`;
+    return [
+      {
+        field: MASTER_SIZE,
+        file,
+        cluster: sizes,
+        line: `${MASTER_SIZE}: ${sizeOf(first)}`,
+        refusal,
+      },
+    ];
+  },
+
+  async inCluster(cluster, wanted) {
+    const differences: Difference[] = [];
+    for (const name of MASTERS) {
+      if (!(await isBeingResized(cluster.kubernetes, `${cluster.ref.infraID}-${name}`))) continue;
+      differences.push({
+        field: MASTER_SIZE,
+        file: 'at work',
+        cluster: `${name} is being resized`,
+        isEdit: true,
+      });
+    }
+    for (const { name } of await toRejoin(
+      cluster,
+      wanted,
+      await findMasters(cluster.arm, cluster.ref),
+    )) {
+      differences.push({
+        field: REBUILD,
+        file: 'a member',
+        cluster: `${name} has not joined`,
+        isEdit: true,
+      });
+    }
+    return differences;
+  },
+
+  async apply(cluster, wanted, { due, held }) {
+    const { arm, ref, kubernetes } = cluster;
+    const names = MASTERS.map((name) => `${ref.infraID}-${name}`);
+    const vms = await findMasters(arm, ref);
+    for (const vm of await toRejoin(cluster, wanted, vms))
+      await rejoinMaster(kubernetes, vm, names);
+    for (const vm of vms)
+      if (await isBeingResized(kubernetes, vm.name)) await finishResize(cluster, vm, names);
+
+    const isSize = ({ field }: Difference): boolean => field === MASTER_SIZE;
+    if (!due.some(isSize) || held.some(isSize)) return;
+    const size = sizeFor(cluster, wanted, vms);
+    for (const vm of (await findMasters(arm, ref)).filter((one) => !hasSize(one, size))) {
+      await resizeMaster(cluster, vm, size, names);
+    }
+  },
+};

@@ -1,0 +1,96 @@
+import { linesOf, type WantedNodes } from '../../../../constructs/azure/running/nodes';
+import {
+  mirrorSetting,
+  proxySetting,
+  pullSecretSetting,
+  sshKeySetting,
+  trustBundleSetting,
+  type Setting,
+} from '../../../openshift/node-settings';
+import { pullSecretOf } from '../../../openshift/pull-secret';
+import { rollOut, waitForRollout } from '../../../openshift/rollout';
+import { restoreWithheld } from '../../../openshift/withheld';
+import { publicKeyOf, storedKey } from '../ssh-keys';
+import type { Part, RunningCluster } from './part';
+
+type Key = Exclude<keyof WantedNodes, 'overridden'>;
+
+/** The objects behind each setting, in an order in which none cuts a node off before the next arrives. */
+const OBJECTS: Record<Key, RegExp> = {
+  sshKey: /-ssh$/,
+  additionalTrustBundle: /user-ca-bundle$/,
+  pullSecret: /pull-secret$/,
+  proxy: /^Proxy/,
+  imageDigestSources: /image-digest-mirror$/,
+  imageContentSources: /image-policy/,
+};
+
+/** For those whose value a plan must not show. */
+const LINES: Partial<Record<Key, string>> = {
+  additionalTrustBundle:
+    '# installConfig.additionalTrustBundle: as in oc -n openshift-config extract configmap/user-ca-bundle --to=-',
+  pullSecret: '# installConfig.pullSecret: take it out of the file',
+};
+
+const fieldOf = (key: Key): string => `installConfig.${key}`;
+
+/** A pull secret that the file does not hold is the business of `rotate`. */
+const keysOf = (wanted: WantedNodes): Key[] =>
+  (Object.keys(OBJECTS) as Key[]).filter(
+    (key) =>
+      !wanted.overridden.some((id) => OBJECTS[key].test(id)) &&
+      (key !== 'pullSecret' || wanted.pullSecret),
+  );
+
+/** @param generatedKey counts if the file has no `sshKey` */
+function settingsOf(
+  { sources }: RunningCluster,
+  wanted: WantedNodes,
+  generatedKey?: string,
+): Record<Key, Setting> {
+  const config = restoreWithheld(sources.installConfig, sources.installConfigFile);
+  const isClusterWide = Boolean(config.proxy) || config.additionalTrustBundlePolicy === 'Always';
+  const keys =
+    wanted.sshKey.length > 0 ? wanted.sshKey : linesOf(generatedKey && publicKeyOf(generatedKey));
+  return {
+    sshKey: sshKeySetting(keys),
+    additionalTrustBundle: trustBundleSetting(config.additionalTrustBundle || '', isClusterWide),
+    pullSecret: pullSecretSetting(wanted.pullSecret && pullSecretOf(config)),
+    proxy: proxySetting(config.proxy ?? {}),
+    imageDigestSources: mirrorSetting('imageDigestSources', wanted.imageDigestSources),
+    imageContentSources: mirrorSetting('imageContentSources', wanted.imageContentSources),
+  };
+}
+
+export const nodes: Part<WantedNodes> = {
+  fields: (wanted) => Object.fromEntries(keysOf(wanted).map((key) => [fieldOf(key), wanted[key]])),
+  keeps: /^installConfig\.pullSecret$/,
+
+  async inCluster(cluster, wanted) {
+    const generated = wanted.sshKey.length > 0 ? undefined : await cluster.store.read('ssh-key');
+    const settings = settingsOf(cluster, wanted, generated);
+    const compared = keysOf(wanted).map(async (key) => {
+      const found = await settings[key].compare(cluster.kubernetes);
+      return found ? [{ field: fieldOf(key), ...found, line: LINES[key] }] : [];
+    });
+    return (await Promise.all(compared)).flat();
+  },
+
+  async apply(cluster, wanted, { due }) {
+    const { kubernetes, store } = cluster;
+    const keys = keysOf(wanted).filter((key) => due.some(({ field }) => field === fieldOf(key)));
+    const needsKey = keys.includes('sshKey') && wanted.sshKey.length === 0;
+    const settings = settingsOf(
+      cluster,
+      wanted,
+      needsKey ? await storedKey(store, 'ssh-key') : undefined,
+    );
+    const unwritten: Key[] = [];
+    for (const key of keys) if (await settings[key].compare(kubernetes)) unwritten.push(key);
+    if (unwritten.length === 0) return waitForRollout(kubernetes);
+    console.log(`Applying ${unwritten.join(', ')}.`);
+    await rollOut(kubernetes, async () => {
+      for (const key of unwritten) await settings[key].write(kubernetes);
+    });
+  },
+};

@@ -1,0 +1,94 @@
+import { UserError } from '../../../../config/problems';
+import { drain, setCordon } from '../../../openshift/drain';
+import { etcdObstacle } from '../../../openshift/etcd';
+import type { Kubernetes } from '../../../openshift/kubernetes';
+import { isTrue, NODES, type Node } from '../../../openshift/objects';
+import { CONFIG_POOLS, rolloutObstacle, type ConfigPool } from '../../../openshift/rollout';
+import { waitFor } from '../../../support/wait';
+import { API } from '../api-versions';
+import { sizeOf, type Vm } from '../machines';
+import type { RunningCluster } from './part';
+
+/** On a node from before its drain until etcd has it back: its size and its boot ID at the start. */
+const RESIZING = 'openshift-cdktf/resizing';
+
+type MasterNode = Node & { readonly status?: { readonly nodeInfo?: { readonly bootID?: string } } };
+
+const readNode = (kubernetes: Kubernetes, name: string): Promise<MasterNode | undefined> =>
+  kubernetes.get<MasterNode>({ ...NODES, name });
+
+const mark = (kubernetes: Kubernetes, name: string, value: string | null): Promise<unknown> =>
+  kubernetes.patch({ ...NODES, name }, { metadata: { annotations: { [RESIZING]: value } } });
+
+export async function isBeingResized(kubernetes: Kubernetes, name: string): Promise<boolean> {
+  return (await readNode(kubernetes, name))?.metadata.annotations?.[RESIZING] !== undefined;
+}
+
+/** Waits for a master to come back, and lets it work again. It also ends a resize that was cut short. */
+export async function finishResize(
+  { arm, kubernetes }: RunningCluster,
+  vm: Vm,
+  masters: readonly string[],
+): Promise<void> {
+  const { id, name } = vm;
+  await waitFor(`${name} to be back`, '30m', async () => {
+    const [node, now] = await Promise.all([
+      readNode(kubernetes, name),
+      arm.get<Vm>(id, API.compute),
+    ]);
+    const [size, bootID] = node?.metadata.annotations?.[RESIZING]?.split(' ') ?? [];
+    if (now?.properties.provisioningState === 'Updating') return 'Azure is resizing it';
+    // A node that has just gone down still reads as ready.
+    const mustRestart = now !== undefined && sizeOf(now) !== size;
+    if (mustRestart && node?.status?.nodeInfo?.bootID === bootID) return 'it has not restarted yet';
+    return isTrue(node, 'Ready') ? undefined : 'its node is not ready';
+  });
+  await setCordon(kubernetes, name, false);
+  await waitFor(`etcd to have ${name} back`, '30m', () => etcdObstacle(kubernetes, masters));
+  await mark(kubernetes, name, null);
+}
+
+async function obstacleTo(
+  kubernetes: Kubernetes,
+  masters: readonly string[],
+): Promise<string | undefined> {
+  for (const name of masters) {
+    if ((await readNode(kubernetes, name))?.spec?.unschedulable) return `${name} is cordoned`;
+  }
+  const pool = await kubernetes.get<ConfigPool>({ ...CONFIG_POOLS, name: 'master' });
+  const rollout = pool && !pool.spec.paused ? rolloutObstacle(pool) : undefined;
+  return (await etcdObstacle(kubernetes, masters)) ?? rollout;
+}
+
+export async function resizeMaster(
+  cluster: RunningCluster,
+  vm: Vm,
+  size: string,
+  masters: readonly string[],
+): Promise<void> {
+  const { arm, kubernetes } = cluster;
+  const { id, name } = vm;
+  const refuse = (obstacle?: string): void => {
+    if (obstacle)
+      throw new UserError(
+        `${name} is not resized while ${obstacle}\nOnce that is put right, deploy again.`,
+      );
+  };
+  refuse(await obstacleTo(kubernetes, masters));
+  console.log(`Resizing ${name} from ${sizeOf(vm)} to ${size}.`);
+  await mark(
+    kubernetes,
+    name,
+    `${sizeOf(vm)} ${(await readNode(kubernetes, name))?.status?.nodeInfo?.bootID}`,
+  );
+  await drain(kubernetes, [name], { subject: name, timeout: '1h' });
+  try {
+    // A drain can take long enough for another member to fail.
+    refuse(await etcdObstacle(kubernetes, masters));
+    await arm.patch(id, API.compute, { properties: { hardwareProfile: { vmSize: size } } });
+  } catch (error) {
+    await Promise.allSettled([setCordon(kubernetes, name, false)]);
+    throw error;
+  }
+  await finishResize(cluster, vm, masters);
+}

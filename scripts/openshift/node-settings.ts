@@ -1,0 +1,219 @@
+import { canonicalJson } from '../../config/fields';
+import { certificatesIn } from '../../config/install-config/certificates';
+import { maskedAddress } from '../../config/install-config/withheld';
+import type { Kubernetes } from './kubernetes';
+import { refOf, type KubeObject, type Ref } from './objects';
+import { comparePullSecret, writePullSecret } from './pull-secret';
+
+/** A key of install-config, in the objects that the installer makes of it. */
+export interface Setting {
+  /** Undefined if the cluster has it. Neither text holds a secret. */
+  compare(kubernetes: Kubernetes): Promise<{ file: string; cluster: string } | undefined>;
+  write(kubernetes: Kubernetes): Promise<unknown>;
+}
+
+const unlessSame = (
+  file: unknown,
+  cluster: unknown,
+): { file: string; cluster: string } | undefined =>
+  canonicalJson(file) === canonicalJson(cluster)
+    ? undefined
+    : { file: JSON.stringify(file), cluster: JSON.stringify(cluster) };
+
+/** Changes these keys of an object and leaves its others, or else creates it. */
+async function upsert<Content extends KubeObject>(
+  kubernetes: Kubernetes,
+  object: Content,
+): Promise<void> {
+  if (!(await kubernetes.patch(refOf(object), object))) await kubernetes.create(object);
+}
+
+interface SshConfig {
+  readonly spec?: {
+    readonly config?: {
+      readonly ignition?: object;
+      readonly passwd?: {
+        readonly users?: readonly { readonly sshAuthorizedKeys?: readonly string[] }[];
+      };
+    };
+  };
+}
+
+const ROLES = ['master', 'worker'];
+const sshRef = (role: string): Ref => ({
+  apiVersion: 'machineconfiguration.openshift.io/v1',
+  kind: 'MachineConfig',
+  name: `99-${role}-ssh`,
+});
+
+/** @param keys sorted lines of authorized_keys */
+export const sshKeySetting = (keys: readonly string[]): Setting => ({
+  async compare(kubernetes) {
+    for (const role of ROLES) {
+      const [core] =
+        (await kubernetes.get<SshConfig>(sshRef(role)))?.spec?.config?.passwd?.users ?? [];
+      const live = (core?.sshAuthorizedKeys ?? [])
+        .flatMap((text) => text.split('\n'))
+        .map((key) => key.trim());
+      const found = unlessSame(keys.join('\n'), live.filter(Boolean).sort().join('\n'));
+      if (found) return found;
+    }
+    return undefined;
+  },
+  async write(kubernetes) {
+    for (const role of ROLES) {
+      const { name, ...type } = sshRef(role);
+      const { ignition = { version: '3.2.0' }, passwd } =
+        (await kubernetes.get<SshConfig>(sshRef(role)))?.spec?.config ?? {};
+      const users = [{ ...passwd?.users?.[0], name: 'core', sshAuthorizedKeys: keys }];
+      const metadata = { name, labels: { 'machineconfiguration.openshift.io/role': role } };
+      await upsert(kubernetes, {
+        ...type,
+        metadata,
+        spec: { config: { ignition, passwd: { users } } },
+      });
+    }
+  },
+});
+
+export const pullSecretSetting = (text: string): Setting => ({
+  async compare(kubernetes) {
+    const { isSame, dropped } = await comparePullSecret(kubernetes, text);
+    const cluster = `another${dropped.length > 0 ? `, which also has ${dropped.join(', ')}` : ''}`;
+    return isSame ? undefined : { file: 'a pull secret', cluster };
+  },
+  write: (kubernetes) => writePullSecret(kubernetes, text),
+});
+
+const PROXY: Ref = { apiVersion: 'config.openshift.io/v1', kind: 'Proxy', name: 'cluster' };
+const PROXY_KEYS = ['httpProxy', 'httpsProxy', 'noProxy'] as const;
+
+type ProxySpec = Partial<Record<(typeof PROXY_KEYS)[number], string>> & {
+  readonly trustedCA?: { readonly name?: string };
+};
+
+const readProxy = async (kubernetes: Kubernetes): Promise<ProxySpec> =>
+  (await kubernetes.get<{ spec?: ProxySpec }>(PROXY))?.spec ?? {};
+
+export const proxySetting = (wanted: ProxySpec): Setting => ({
+  async compare(kubernetes) {
+    const live = await readProxy(kubernetes);
+    if (PROXY_KEYS.every((key) => (live[key] || '') === (wanted[key] || ''))) return undefined;
+    const shown = (spec: ProxySpec): string =>
+      JSON.stringify(
+        Object.fromEntries(PROXY_KEYS.map((key) => [key, maskedAddress(spec[key]) || undefined])),
+      );
+    const note = shown(live) === shown(wanted) ? ' # with another password' : '';
+    return { file: shown(wanted), cluster: shown(live) + note };
+  },
+  write: (kubernetes) =>
+    kubernetes.patch(PROXY, {
+      spec: Object.fromEntries(PROXY_KEYS.map((key) => [key, wanted[key] || null])),
+    }),
+});
+
+const BUNDLE = {
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  metadata: { namespace: 'openshift-config', name: 'user-ca-bundle' },
+};
+const BUNDLE_KEY = 'ca-bundle.crt';
+
+/** @param isClusterWide whether operators trust it as well as nodes. Another bundle in that place is the user's, and stays. */
+export function trustBundleSetting(bundle: string, isClusterWide: boolean): Setting {
+  const { name } = BUNDLE.metadata;
+  const bare = (text?: string): string[] =>
+    certificatesIn(text).map((pem) => pem.replace(/\s/g, ''));
+  const lacksLink = async (kubernetes: Kubernetes): Promise<boolean> =>
+    bundle !== '' && isClusterWide && !(await readProxy(kubernetes)).trustedCA?.name;
+  return {
+    async compare(kubernetes) {
+      const found = await kubernetes.get<{ data?: Record<string, string> }>(refOf(BUNDLE));
+      const [live, wanted] = [bare(found?.data?.[BUNDLE_KEY]), bare(bundle)];
+      const file = `${wanted.length} certificates`;
+      if (live.join() !== wanted.join()) {
+        return {
+          file,
+          cluster: `${live.length} certificates, ${live.filter((one) => !wanted.includes(one)).length} of them others`,
+        };
+      }
+      return (await lacksLink(kubernetes))
+        ? { file, cluster: 'not trusted by the proxy' }
+        : undefined;
+    },
+    async write(kubernetes) {
+      const link = (to: string): Promise<unknown> =>
+        kubernetes.patch(PROXY, { spec: { trustedCA: { name: to } } });
+      if (bundle === '') {
+        if ((await readProxy(kubernetes)).trustedCA?.name === name) await link('');
+        return kubernetes.remove(refOf(BUNDLE));
+      }
+      await upsert(kubernetes, {
+        ...BUNDLE,
+        data: { [BUNDLE_KEY]: `${certificatesIn(bundle).join('\n')}\n` },
+      });
+      if (await lacksLink(kubernetes)) await link(name);
+    },
+  };
+}
+
+export interface Mirror {
+  readonly source: string;
+  readonly mirrors?: readonly string[] | null;
+  readonly sourcePolicy?: string;
+}
+
+/** Older installers write one numbered policy for each source. */
+const MIRROR_KINDS = {
+  imageDigestSources: {
+    type: { apiVersion: 'config.openshift.io/v1', kind: 'ImageDigestMirrorSet' },
+    name: 'image-digest-mirror',
+    key: 'imageDigestMirrors',
+  },
+  imageContentSources: {
+    type: { apiVersion: 'operator.openshift.io/v1alpha1', kind: 'ImageContentSourcePolicy' },
+    name: 'image-policy',
+    key: 'repositoryDigestMirrors',
+  },
+};
+
+interface MirrorSet extends KubeObject {
+  readonly spec?: Record<string, readonly (Mirror & { readonly mirrorSourcePolicy?: string })[]>;
+}
+
+export function mirrorSetting(
+  field: keyof typeof MIRROR_KINDS,
+  wanted: readonly Mirror[],
+): Setting {
+  const { type, name, key } = MIRROR_KINDS[field];
+  const ours = async (kubernetes: Kubernetes): Promise<MirrorSet[]> =>
+    (await kubernetes.list<MirrorSet>(type)).filter(
+      ({ metadata }) => metadata.name.replace(/-\d+$/, '') === name,
+    );
+  const plain = (all: readonly Mirror[]): Mirror[] =>
+    all.map(({ source, mirrors, sourcePolicy }) => ({
+      source,
+      mirrors: mirrors ?? [],
+      sourcePolicy: sourcePolicy || undefined,
+    }));
+  return {
+    async compare(kubernetes) {
+      const live = (await ours(kubernetes)).flatMap(({ spec }) => spec?.[key] ?? []);
+      return unlessSame(
+        plain(wanted),
+        plain(live.map((one) => ({ ...one, sourcePolicy: one.mirrorSourcePolicy }))),
+      );
+    },
+    async write(kubernetes) {
+      const entries = plain(wanted).map(({ sourcePolicy, ...one }) => ({
+        ...one,
+        mirrorSourcePolicy: sourcePolicy,
+      }));
+      if (entries.length > 0)
+        await upsert(kubernetes, { ...type, metadata: { name }, spec: { [key]: entries } });
+      for (const set of await ours(kubernetes)) {
+        if (entries.length === 0 || set.metadata.name !== name) await kubernetes.remove(refOf(set));
+      }
+    },
+  };
+}
