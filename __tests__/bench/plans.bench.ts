@@ -1,11 +1,8 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { parse } from 'yaml';
 import { printRatio, ROUNDS } from '../../scripts/dev/bench/table';
 import { subscription } from '../azure/cluster';
 import { startIbm } from '../support/ibm';
 import { Project, succeeds, type Result, type StandIn } from '../support/project';
-import { releasedCheckout, withRelease } from '../support/released';
+import { releasedFile, withRelease } from '../support/released';
 import { clusterFile } from '../support/synth';
 
 // The part of `npm run bench` that needs the stand-ins, and so jest. It judges no time.
@@ -31,7 +28,7 @@ test.each<[string, () => Promise<StandIn>]>([
   ['azure-upi', subscription],
 ])('an empty plan of %s', async (stack, startCloud) => {
   const path = `clusters/${stack}.yaml`;
-  const file = parse(readFileSync(join(releasedCheckout(), path), 'utf8'), { merge: true });
+  const file = releasedFile(path);
   const project = async () => new Project({ [path]: file }, [await startCloud()]);
   const [today, released] = [await project(), await project()];
   const plan = (one: Project) =>

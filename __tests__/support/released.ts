@@ -1,7 +1,8 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { rmSync, symlinkSync } from 'node:fs';
+import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { extract } from 'tar';
+import { parse } from 'yaml';
 import type { Project } from './project';
 import { scratchFolder } from './scratch';
 import { REPOSITORY } from './tools';
@@ -27,6 +28,10 @@ export function releasedCheckout() {
   symlinkSync(join(REPOSITORY, 'node_modules'), join(folder, 'node_modules'));
   return folder;
 }
+
+/** A cluster file as it was released, such as `clusters/ibm-roks.yaml`. */
+export const releasedFile = (path: string) =>
+  parse(readFileSync(join(releasedCheckout(), path), 'utf8'), { merge: true });
 
 /** Has a project synthesize and run its steps with the released code, for as long as `work` takes. */
 export async function withRelease<Result>(project: Project, work: () => Promise<Result>) {

@@ -1,0 +1,3 @@
+import { describeInstall, gitUrl } from './installing';
+
+describeInstall('a git URL', gitUrl);

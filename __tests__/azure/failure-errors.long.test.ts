@@ -1,0 +1,3 @@
+import { describeErrors } from './failure-errors';
+
+describeErrors('a fresh clone', 'existing-network');

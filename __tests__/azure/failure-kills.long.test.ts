@@ -1,0 +1,3 @@
+import { describeKills } from './failure-kills';
+
+describeKills('the same machine', 'public');
