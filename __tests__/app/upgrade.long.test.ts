@@ -8,13 +8,13 @@ describeWithTools('a cluster that the released code deployed into an existing ne
   describeWithRelease('keeps its security group on the subnets', () => {
     test('until a destroy, which leaves the network as it found it', async () => {
       const azure = await subscription();
-      addSharedNetwork(azure);
+      const network = addSharedNetwork(azure);
       const before = azure.ids();
       const cluster = new Cluster(azure, releasedFile('examples/azure-existing-network.yaml'));
       const groups = () =>
-        before
-          .filter((id) => id.includes('/subnets/'))
-          .map((id) => azure.get(id)!.properties.networkSecurityGroup?.id);
+        ['cp-subnet', 'app-subnet'].map(
+          (name) => azure.get(`${network.id}/subnets/${name}`)!.properties.networkSecurityGroup?.id,
+        );
 
       await upgrade(cluster.project, STACK);
       expect(groups()).toEqual(Array(2).fill(expect.stringContaining(`${cluster.id}-nsg`)));

@@ -161,6 +161,17 @@ test("the README's picture is the one that review draws", () => {
   expect(readFileSync(join(REPOSITORY, 'README.md'), 'utf8')).toContain(stack?.diagram);
 });
 
+test("the README's review is that of its cluster file", () => {
+  const readme = readFileSync(join(REPOSITORY, 'README.md'), 'utf8');
+  const file = /```yaml\n(.*?)```/s.exec(readme)![1]!;
+  const text = markdownOf(
+    compare(sideOf({ shop: file }), sideOf({ shop: file.replace(/.*\n$/, '') })),
+  );
+  const quoted = [...readme.matchAll(/^> (.*)/gm)].map(([, line]) => line);
+  expect(quoted).toHaveLength(2);
+  expect(text.split('\n')).toEqual(expect.arrayContaining(quoted));
+});
+
 test('an attribute or a type that is not known counts as replacing', () => {
   expect([effectOf('azurerm_subnet', 'novel'), effectOf('novel_type', 'name')]).toEqual([
     'replace',
