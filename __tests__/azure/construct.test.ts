@@ -63,6 +63,7 @@ function twoClusters(stack: TerraformStack, app: App) {
     ...settings('green', { ...network, controlPlaneSubnet, computeSubnet }),
     subnetSecurityGroup: 'attach',
     privateDnsLinks: [blue.network.id],
+    workerPools: [{ name: 'app', type: 'Standard_D4s_v5', replicas: 1, subnet: computeSubnet }],
   });
   new PublicIp(stack, 'ip', {
     name: 'ip',

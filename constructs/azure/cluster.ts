@@ -73,6 +73,7 @@ const REFERABLE: ReferenceTable = [
     /^installConfig\.platform\.azure\.(\w*[rR]esourceGroupName|virtualNetwork|\w+Subnet|subnets\[\d+\]\.name)$/,
     (hex) => `ref-${hex}`,
   ],
+  [/^workerPools\[\d+\]\.subnet$/, (hex) => `ref-${hex}`],
   [/^privateDnsLinks\[\d+\]$/, (hex) => networkIdOf(asUuid(hex), { group: 'ref', name: 'ref' })],
 ];
 

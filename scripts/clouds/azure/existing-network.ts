@@ -5,6 +5,7 @@ import {
   type ExistingNetwork,
 } from '../../../config/azure-upi/network';
 import type { AzureUpiConfig } from '../../../config/azure-upi/schema';
+import type { PoolSources } from '../../../config/azure-upi/worker-pools';
 import { contains, isIpv6 } from '../../../config/cidr';
 import { API } from './api-versions';
 import type { Arm } from './arm';
@@ -13,7 +14,7 @@ import { coversPort, rulesOf } from './security-rules';
 type NetworkSettings = Pick<
   AzureUpiConfig,
   'installConfig' | 'subnetSecurityGroup' | 'infraID' | 'infra'
->;
+> & PoolSources;
 
 export interface Subnet {
   readonly name: string;
@@ -68,7 +69,7 @@ export async function closedPorts(arm: Arm, ports: number[], groupId?: string): 
 export async function networkProblems(
   arm: Arm,
   network: ExistingNetwork,
-  { installConfig, subnetSecurityGroup, infraID, infra }: NetworkSettings,
+  { installConfig, subnetSecurityGroup, infraID, infra, workerPools }: NetworkSettings,
 ): Promise<{ problems: string[]; warnings: string[] }> {
   const warnings: string[] = [];
   const networkId = arm.resourceId(
@@ -95,7 +96,7 @@ export async function networkProblems(
       );
     }
     // Azure lets the virtual network in by default, and never the internet.
-    const ports = portsToOpen(installConfig, network, infra)
+    const ports = portsToOpen(installConfig, network, infra, workerPools)
       .filter((open) => open.subnet === name && open.from === 'Internet')
       .map(({ port }) => port);
     const closed = (await closedPorts(arm, ports, groupId)).join(', ');

@@ -10,7 +10,7 @@ import {
 import type { DefaultSizes } from '../../../../config/azure-upi/sizes';
 import {
   countsOf,
-  isBuiltIn,
+ 
   workerPoolsOf,
   type PoolSources,
   type WorkerPool,
@@ -82,12 +82,12 @@ export async function machinesToCome(
     `${arm.groupId(group)}/providers/Microsoft.Compute/virtualMachines`,
     API.compute,
   );
-  const withRole = (role: string): Vm[] => {
-    const isOwnPool = !['master', 'bootstrap'].includes(role) && !isBuiltIn(role);
-    // One pool's name may start another's.
-    const prefix = `${infraID}-${role}${isOwnPool ? `-${installConfig.platform.azure.region}` : ''}`;
-    return existing.filter(({ name }) => name.startsWith(prefix));
-  };
+  // One pool's name may start another's, or with `worker`.
+  const { region } = installConfig.platform.azure;
+  const poolOfVm = (vm: Vm): string | undefined =>
+    config.workerPools?.find(({ name }) => vm.name.startsWith(`${infraID}-${name}-${region}`))?.name;
+  const withRole = (role: string): Vm[] =>
+    existing.filter((vm) => (poolOfVm(vm) ?? vm.name.slice(infraID.length + 1).split('-')[0]) === role && vm.name.startsWith(`${infraID}-`));
   const booted = withRole('master').filter(hasBooted);
   const isStarted = booted.length > 0;
   // Until a master has booted the bootstrap machine may be made anew, and from then on never.
