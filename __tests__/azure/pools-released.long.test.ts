@@ -3,17 +3,18 @@ import { refOf } from '../../scripts/openshift/objects';
 import { startOpenShift } from '../support/openshift';
 import { describeWithRelease, withRelease } from '../support/released';
 import { describeWithShared, describeWithTools } from '../support/tools';
-import { Cluster, quick, subscription } from './cluster';
+import { Cluster, FREE_IMAGE, quick, subscription } from './cluster';
 import { Workers } from './running-pools';
 
-describeWithTools('a cluster of the released code', () => {
-  describeWithShared('whose workers were scaled and resized by hand', () => {
-    describeWithRelease('', () => {
+describeWithTools('a cluster', () => {
+  describeWithShared('of the released code', () => {
+    describeWithRelease('whose workers were scaled and resized by hand', () => {
       test('is left as it is, and follows its file once that is true', async () => {
         const azure = await subscription();
         const openshift = await startOpenShift(azure);
         const workers = new Workers(openshift);
-        const file = { ...quick('public'), infra: { replicas: 2 } };
+        const file = { ...quick('public'), openshiftVersion: '4.20.2', infra: { replicas: 2 } };
+file.installConfig.platform.azure.defaultMachinePlatform.osImage = { ...FREE_IMAGE, plan: 'NoPurchasePlan' };
         const platform = { azure: { type: 'Standard_D4s_v5', osDisk: { diskSizeGB: 200 } } };
         file.installConfig.compute = [{ name: 'worker', replicas: 3, platform }];
         const cluster = new Cluster(azure, file);
