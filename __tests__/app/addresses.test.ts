@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { fields } from '../../config/azure-upi/fields';
 import { loadClusterFile } from '../../config/cluster-file';
 import { instancesIn, movedAddress } from '../../scripts/review/instances';
 import { synthesize } from '../../stacks/synthesize';
@@ -40,6 +41,13 @@ describe('the addresses of each example (UPDATE_GOLDEN=1 rewrites the lists)', (
   });
 });
 
+/** The guard's record of an Azure field that has since come to change in place, as a whole or in part. */
+function isRetiredRecord(address: string) {
+  const field = /^terraform_data\.guard\["(.+)"\]$/.exec(address)?.[1];
+  const rule = field ? fields[field.replace(/\[\w+\]/, '[]')] : undefined;
+  return rule?.change === 'frozen' ? Boolean(rule.revision) : rule !== undefined;
+}
+
 describeWithRelease('the released examples', () => {
   test('keep every address, move it to one that exists, or forget it', () => {
     const [then, now] = [1, 2].map(() => projectWithExamplesOf(releasedCheckout()));
@@ -59,6 +67,7 @@ describeWithRelease('the released examples', () => {
           (address) =>
             !removed.some(({ from }: { from: string }) => from === address.replace(/\[.*/, '')),
         )
+        .filter((address) => !(stack.startsWith('azure-') && isRetiredRecord(address)))
         .filter((address) => !today.includes(movedAddress(address, readStack(now!, stack))))
         .map((address) => `${stack}: ${address}`);
     });

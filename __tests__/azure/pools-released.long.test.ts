@@ -14,7 +14,10 @@ describeWithTools('a cluster', () => {
         const openshift = await startOpenShift(azure);
         const workers = new Workers(openshift);
         const file = { ...quick('public'), openshiftVersion: '4.20.2', infra: { replicas: 2 } };
-file.installConfig.platform.azure.defaultMachinePlatform.osImage = { ...FREE_IMAGE, plan: 'NoPurchasePlan' };
+        file.installConfig.platform.azure.defaultMachinePlatform.osImage = {
+          ...FREE_IMAGE,
+          plan: 'NoPurchasePlan',
+        };
         const platform = { azure: { type: 'Standard_D4s_v5', osDisk: { diskSizeGB: 200 } } };
         file.installConfig.compute = [{ name: 'worker', replicas: 3, platform }];
         const cluster = new Cluster(azure, file);

@@ -14,7 +14,8 @@ import { coversPort, rulesOf } from './security-rules';
 type NetworkSettings = Pick<
   AzureUpiConfig,
   'installConfig' | 'subnetSecurityGroup' | 'infraID' | 'infra'
-> & PoolSources;
+> &
+  PoolSources;
 
 export interface Subnet {
   readonly name: string;

@@ -10,7 +10,6 @@ import {
 import type { DefaultSizes } from '../../../../config/azure-upi/sizes';
 import {
   countsOf,
- 
   workerPoolsOf,
   type PoolSources,
   type WorkerPool,
@@ -85,9 +84,14 @@ export async function machinesToCome(
   // One pool's name may start another's, or with `worker`.
   const { region } = installConfig.platform.azure;
   const poolOfVm = (vm: Vm): string | undefined =>
-    config.workerPools?.find(({ name }) => vm.name.startsWith(`${infraID}-${name}-${region}`))?.name;
+    config.workerPools?.find(({ name }) => vm.name.startsWith(`${infraID}-${name}-${region}`))
+      ?.name;
   const withRole = (role: string): Vm[] =>
-    existing.filter((vm) => (poolOfVm(vm) ?? vm.name.slice(infraID.length + 1).split('-')[0]) === role && vm.name.startsWith(`${infraID}-`));
+    existing.filter(
+      (vm) =>
+        (poolOfVm(vm) ?? vm.name.slice(infraID.length + 1).split('-')[0]) === role &&
+        vm.name.startsWith(`${infraID}-`),
+    );
   const booted = withRole('master').filter(hasBooted);
   const isStarted = booted.length > 0;
   // Until a master has booted the bootstrap machine may be made anew, and from then on never.

@@ -16,6 +16,13 @@ export function withoutReferences(
   if (isSample(azure.resourceGroupName)) delete azure.resourceGroupName;
   if (isSample(azure.baseDomainResourceGroupName)) delete azure.baseDomainResourceGroupName;
   const privateDnsLinks = config.privateDnsLinks.filter((id) => !isSample(id));
-  const workerPools = config.workerPools.map((pool) => isSample(pool.subnet) ? { ...pool, subnet: undefined } : pool);
-  return { ...config, privateDnsLinks, workerPools, installConfig: { ...installConfig, platform: { azure } } };
+  const workerPools = config.workerPools.map((pool) =>
+    isSample(pool.subnet) ? { ...pool, subnet: undefined } : pool,
+  );
+  return {
+    ...config,
+    privateDnsLinks,
+    workerPools,
+    installConfig: { ...installConfig, platform: { azure } },
+  };
 }
