@@ -93,6 +93,20 @@ describeWithTools('a deploy that broke off', () => {
       await d.destroy();
     }));
 
+  it("adopts its restriction rule, and not another's on the same cluster", () =>
+    withDeployment(
+      quick({ contextRestriction: { contexts: [{ endpointType: 'private' }] } }),
+      async (d) => {
+        await killAt(d, 'done ibm_cbr_rule.create');
+        const [ours] = d.cloud.all('ibm_cbr_rule');
+        const values = { ...ours, id: 'theirs', description: 'By the security team' };
+        d.cloud.stored.unshift({ type: 'ibm_cbr_rule', id: 'theirs', values });
+        await recover(d);
+        await d.deploy((file) => delete file.contextRestriction);
+        expect(d.cloud.all('ibm_cbr_rule')).toEqual([values]);
+      },
+    ));
+
   it('uninstalls an add-on that left the file before the state knew of it', () =>
     withDeployment(quick({ addons: [{ name: 'static-route' }] }), async (d) => {
       d.cloud.timeOut('addons.wait');

@@ -55,7 +55,7 @@ describeWithTools('a deploy that is cut short, with a locked remote state', () =
     const outputs = async () => (await d.project.terraform(STACK, 'output', '-json')).stdout;
     d.edit((file) => (file.kms = KEY));
     const cut = await pressCtrlCAt('cluster.kms');
-    console.log('DBG', cut.code, remote.lockId(), cut.output.slice(-900));
+    expect(cut.code).not.toBe(0);
     expect(d.cloud.cluster().kms).toBeUndefined();
     await unlock();
     expect(await outputs()).not.toContain(KEY.keyId);

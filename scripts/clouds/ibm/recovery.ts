@@ -9,6 +9,7 @@ import { ClusterApi, isLost, isOurs, type ClusterInfo, type PoolInfo } from './c
 import { findCluster } from './find-cluster';
 import { listParts, Marks } from './marks';
 import { unlessStatus } from '../../support/request';
+import { findRule } from './restriction';
 import type { VpcResource } from './security-groups';
 import { IbmSession } from './session';
 
@@ -97,6 +98,7 @@ export function ibmRecovery({ config, blocks }: StackCluster<'ibm-roks'>): Recov
         return installed.some(({ name }) => name === index) ? given.cluster : undefined;
       }
       if (type === 'ibm_iam_authorization_policy') return (await findPolicy(session, given))?.id;
+      if (type === 'ibm_cbr_rule') return findRule(session, values);
       if (type === 'ibm_container_vpc_cluster') {
         const cluster = await findCluster(session, config.name);
         if (!cluster || isLost(cluster)) return undefined;

@@ -1,7 +1,8 @@
 import { UserError } from '../../../config/problems';
 import { json, request, type RequestOptions } from '../../support/request';
 
-export type Service = 'iam' | 'containers' | 'vpc' | 'resources' | 'tags' | 'search';
+export type Service =
+  'iam' | 'containers' | 'vpc' | 'resources' | 'tags' | 'search' | 'restrictions';
 
 interface Tokens {
   readonly access_token: string;
@@ -57,6 +58,8 @@ export class IbmSession {
           env.IBMCLOUD_RESOURCE_CONTROLLER_API_ENDPOINT ||
           host('resource-controller', 'private.resource-controller')
         );
+      case 'restrictions':
+        return env.IBMCLOUD_CONTEXT_BASED_RESTRICTIONS_ENDPOINT || host('cbr', 'private.cbr');
       case 'tags':
         return env.IBMCLOUD_GT_API_ENDPOINT || tagHost('tags');
       case 'search':

@@ -8,6 +8,13 @@ const RULE = 'ibm_cbr_rule';
 export const restrictionsApi = (cloud: Cloud) =>
   route(cloud, errorList, {
     'POST /v1/rules': ({ json }) => createRecord(cloud, RULE, json()),
+    'GET /v1/rules': ({ query }) => ({
+      rules: cloud
+        .all(RULE)
+        .filter(({ resources }) =>
+          JSON.stringify(resources).includes(query.service_instance ?? ''),
+        ),
+    }),
     'GET /v1/rules/*': ({ parts: [id] }) => recordOf(cloud, RULE, id!),
     'PUT /v1/rules/*': ({ parts: [id], json }) =>
       updateRecord(cloud, RULE, id!, { description: '', operations: null, ...json() }),
