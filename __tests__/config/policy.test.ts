@@ -148,6 +148,31 @@ describe('a rule that cannot be right', () => {
   });
 });
 
+describe('rules that would not be read', () => {
+  test.each([
+    '_policies.yaml',
+    '_policy.yaml.txt',
+    '_policy-prod.yaml',
+    '_shared/_policy.yaml',
+    '_shared/rules.yml',
+    'prod/policy.yaml',
+  ])('are refused in %s', (file) => {
+    const said = outcome({ rules: [] }, { [file]: rule('false') }, ['a']);
+    expect(said).toContain(`${file}:1: These rules would hold for no cluster.`);
+    expect(said).toMatch(/\n1 problem.$/);
+  });
+
+  test('are left alone in a backup, as are other files of such a name', () => {
+    const others = {
+      '_policy.yaml.off': rule('false'),
+      '_policy.yaml~': rule('false'),
+      '_shared/rules.yaml': 'tags: [a]',
+      'prod/policy.yaml': { apiVersion: 'v1', kind: 'ClusterRole', rules: [{ verbs: ['get'] }] },
+    };
+    expect(outcome({ rules: [] }, others)).toBe('');
+  });
+});
+
 describe('in an app of your own', () => {
   const definition = clusterFile('clusters/ibm-roks.yaml');
   const policy = rule('config.deletionProtection', { exempt: { spared: 'A trial.' } });

@@ -7,8 +7,8 @@ import type { SourceNode } from '../source/tree';
 import { nearest } from '../suggest';
 import type { SourceFiles } from './source-files';
 
-export const MAX_CHAIN = 10;
-export const MAX_SHARED_FILES = 50;
+const MAX_CHAIN = 10;
+const MAX_SHARED_FILES = 50;
 
 /**
  * The files that `own` extends, directly or not, and then itself. A file comes after all that it

@@ -4,10 +4,9 @@ import { digest } from '../digest';
 import { describe, eachOnce, InputError, type Problem } from '../problems';
 import { isInside, namesIn } from '../source/paths';
 import { readTextFile } from '../source/text-file';
+import { overlookedPolicies, POLICY_FILE } from './overlooked';
 import type { Policy, Subject } from './policy';
 import type { Ruling } from './schema';
-
-const POLICY_FILE = /^_policy\.ya?ml$/i;
 
 // An app may define its clusters one call at a time, and compiles each policy once all the same.
 const compiled = new Map<string, { text: string; policy: Policy }>();
@@ -94,6 +93,7 @@ export class Policies {
       .map((name) => join(folder, name));
     const files = [...(hasParent ? this.filesFor(parent) : []), ...own];
     this.filesByFolder.set(folder, files);
+    if (isInside(this.folder, folder)) this.problems.push(...overlookedPolicies(folder));
     for (const file of own) this.using(file, () => []);
     return files;
   }

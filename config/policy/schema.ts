@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
-export const MAX_RULES = 200;
-export const MAX_EXPRESSION_LENGTH = 2000;
+const MAX_RULES = 200;
+const MAX_EXPRESSION_LENGTH = 2000;
 
 const expression = z
   .string()
