@@ -2,6 +2,7 @@ import Ajv from 'ajv';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
+import { loadClusters } from '../../config/cluster-folder';
 import { compare } from '../../scripts/review/compare';
 import { markdownOf } from '../../scripts/review/markdown';
 import { readOutput } from '../../scripts/review/side-sources';
@@ -26,6 +27,8 @@ const IBM = 'clusters/_shared/ibm.yaml';
 const edit = (path: string, from: string, to: string) => ({
   [path]: FLEET[path]!.replace(from, to),
 });
+const addToAzure = (line: string) =>
+  edit('clusters/_shared/azure.yaml', 'installConfig:', `${line}\ninstallConfig:`);
 
 function outputOf(files: Files) {
   const folder = scratchFolder(files);
@@ -134,11 +137,22 @@ describe('examples/fleet', () => {
       'three-zones-on-azure',
       edit('clusters/_shared/azure.yaml', "v5, zones: ['1', '2', '3']", 'v5'),
     ],
+    [
+      'three-zones-on-azure',
+      addToAzure('workerPools: [{ name: a, type: Standard_D4s_v3, replicas: 1, zones: ["1"] }]'),
+    ],
+    ['three-zones-on-azure', addToAzure('infra: { replicas: 2, zones: ["1"] }')],
     ['has-an-owner', edit(IBM, 'owner:', 'team:')],
     ['has-an-owner', edit('clusters/_shared/azure.yaml', 'userTags', '# ')],
     ['allowed-regions', edit('clusters/_shared/azure.yaml', 'westeurope', 'centralus')],
   ])('the rule %s can be broken', (rule, edits) => {
     expect(() => outputOf({ ...FLEET, ...edits })).toThrow(`Breaks the rule ${rule}`);
+  });
+
+  test('a running Azure cluster, whose userTags are frozen, can name its owner in tags', () => {
+    const [[path, text]] = Object.entries(addToAzure('tags: { owner: shop }')) as [[string, string]];
+    const folder = scratchFolder({ ...FLEET, [path]: text.replace('userTags', '# ') });
+    expect(loadClusters({ folder: join(folder, 'clusters'), projectDir: folder })).toHaveLength(6);
   });
 
   test("each file fits the editors' schema that it names, which still marks a slip", () => {

@@ -18,14 +18,17 @@ rules:
     require: >-
       config.installConfig.compute.all(pool,
       has(pool.platform.azure.zones) && size(pool.platform.azure.zones) == 3)
-    message: The workers name three zones.
+      && config.workerPools.all(pool, !has(pool.zones) || size(pool.zones) == 3)
+      && (!has(config.infra) || !has(config.infra.zones) || size(config.infra.zones) == 3)
+    message: The workers name three zones, and no other pool names fewer.
 
   - name: has-an-owner
     match: kind != "pre-install"
     require: >-
       kind == "ibm-roks"
       ? config.tags.exists(tag, tag.startsWith("owner:"))
-      : has(config.installConfig.platform.azure.userTags)
+      : has(config.tags) && "owner" in config.tags
+      || has(config.installConfig.platform.azure.userTags)
       && "owner" in config.installConfig.platform.azure.userTags
     message: Each cluster is tagged with its owner.
 
