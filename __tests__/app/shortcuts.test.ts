@@ -1,5 +1,6 @@
 import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { sortInputs, stateOf } from '../../scripts/bundle/inputs';
 import { writeFleet } from '../../scripts/dev/bench/workspace';
 import { isMainAsShipped } from '../../scripts/synth/shipped-main';
 import { copyCheckout } from '../support/checkout';
@@ -38,6 +39,15 @@ async function plainOutputOf(project: Project) {
 
 test('the shortcuts know the shipped main.ts', () => {
   expect(isMainAsShipped()).toBe(true);
+});
+
+test("a copy of a project does not keep the bundle of the original's packages", () => {
+  const [original, copy] = ['old', 'updated'].map((code) => {
+    const root = scratchFolder({ 'a.ts': '', 'node_modules/p/index.js': code });
+    return { root, packages: join(root, 'node_modules') };
+  });
+  const inputs = sortInputs(original!, ['a.ts', 'node_modules/p/index.js']);
+  expect(stateOf(copy!, inputs)).not.toBe(stateOf(original!, inputs));
 });
 
 test('a fleet that is written on several threads equals what main.ts writes', async () => {

@@ -11,6 +11,7 @@ import { sortInputs, stateOf, wasEditedSince, type BundleInputs } from './inputs
 
 const ROOT = join(__dirname, '../..');
 const PACKAGES = join(dirname(require.resolve('esbuild/package.json')), '..');
+const HOMES = { root: ROOT, packages: PACKAGES };
 const CACHE = join(PACKAGES, '.cache/openshift-cdktf/bundles');
 const BUNDLES_KEPT = 6;
 
@@ -42,7 +43,7 @@ export async function bundleOf(entry: string): Promise<Bundle> {
     const file = join(folder, 'inputs.json');
     if (!fs.existsSync(file)) continue;
     const record = JSON.parse(fs.readFileSync(file, 'utf8')) as BundleRecord;
-    if (stateOf(ROOT, record) === record.state) return { folder, digest: record.digest };
+    if (stateOf(HOMES, record) === record.state) return { folder, digest: record.digest };
   }
   // Steps start side by side, and each may be building or about to load one of the newest.
   const isOld = (name: string): boolean => Date.now() - parseInt(name) > 10 * 60_000;
@@ -57,11 +58,11 @@ async function build(entry: string, shelf: string): Promise<Bundle> {
   const folder = fs.mkdtempSync(join(shelf, `${started}-`));
   const file = join(folder, 'bundle.js');
   const inputs = sortInputs(
-    ROOT,
+    HOMES,
     await writeBundle(ROOT, require.resolve(join(ROOT, entry)), file),
   );
   const bundle = { folder, digest: digest(fs.readFileSync(file, 'utf8')) };
-  const record: BundleRecord = { ...inputs, state: stateOf(ROOT, inputs), digest: bundle.digest };
+  const record: BundleRecord = { ...inputs, state: stateOf(HOMES, inputs), digest: bundle.digest };
   if (!wasEditedSince(ROOT, inputs, started))
     writeAtOnce(join(folder, 'inputs.json'), JSON.stringify(record));
   return bundle;

@@ -6,23 +6,30 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 export interface BundleInputs {
   /** Relative, so that a copy of the same source, such as the base of a review, finds the bundle. */
   readonly sources: readonly string[];
+  /** Relative too, so that a copy of a project looks at its own packages. */
   readonly packageFiles: readonly string[];
 }
 
+/** The folders that the inputs are relative to. */
+export interface Homes {
+  readonly root: string;
+  readonly packages: string;
+}
+
 /** @param files as esbuild lists them, relative to `root` */
-export function sortInputs(root: string, files: readonly string[]): BundleInputs {
+export function sortInputs({ root, packages }: Homes, files: readonly string[]): BundleInputs {
   const isSource = (file: string): boolean => {
     const parts = relative(root, resolve(root, file)).split(sep);
     return !parts.includes('node_modules') && parts[0] !== '..';
   };
   return {
     sources: files.filter(isSource),
-    packageFiles: files.filter((file) => !isSource(file)).map((file) => resolve(root, file)),
+    packageFiles: files.filter((file) => !isSource(file)).map((file) => relative(packages, resolve(root, file))),
   };
 }
 
 /** Changes with any edit to the inputs. Packages are too large to read, so their times stand in. */
-export function stateOf(root: string, { sources, packageFiles }: BundleInputs): string {
+export function stateOf({ root, packages }: Homes, { sources, packageFiles }: BundleInputs): string {
   const hash = createHash('sha256');
   for (const source of sources) {
     const path = join(root, source);
@@ -36,7 +43,7 @@ export function stateOf(root: string, { sources, packageFiles }: BundleInputs): 
       hash.update(readdirSync(path).join('/'));
   }
   for (const file of packageFiles) {
-    const stats = statSync(file, { throwIfNoEntry: false });
+    const stats = statSync(resolve(packages, file), { throwIfNoEntry: false });
     hash.update(`${stats?.size} ${stats?.mtimeMs} ${stats?.ino}\0`);
   }
   return hash.digest('hex');
