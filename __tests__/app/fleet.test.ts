@@ -150,7 +150,9 @@ describe('examples/fleet', () => {
   });
 
   test('a running Azure cluster, whose userTags are frozen, can name its owner in tags', () => {
-    const [[path, text]] = Object.entries(addToAzure('tags: { owner: shop }')) as [[string, string]];
+    const [[path, text]] = Object.entries(addToAzure('tags: { owner: shop }')) as [
+      [string, string],
+    ];
     const folder = scratchFolder({ ...FLEET, [path]: text.replace('userTags', '# ') });
     expect(loadClusters({ folder: join(folder, 'clusters'), projectDir: folder })).toHaveLength(6);
   });

@@ -87,9 +87,10 @@ describe('the steps of a destroy', () => {
     const zone = addZone(azure, addGroup('ours'), 'shop.example.com', { ...owned, ...OURS });
     addLink(azure, zone, `${infraID}-network-link`, spoke);
     addLink(azure, zone, 'users', addHub(azure, 'test'), { 'openshift-cdktf': 'user' });
+    addLink(azure, zone, `${infraID}-link-0`, addHub(azure, 'listed'), { ...owned, ...OURS });
     await succeeds(step('check-destroy', destroying));
-    // A policy copies the group's tags to it.
-    addLink(azure, zone, 'by-hand', hub, owned);
+    // Whoever made it has copied the zone's tags.
+    addLink(azure, zone, 'by-hand', hub, { ...owned, ...OURS });
     for (const name of ['stop-masters', 'sweep'])
       expect(await step(name, destroying)).toMatchObject(refusal(/to it: by-hand \(\S+hub\) Once/));
     expect(azure.writes()).toEqual([]);

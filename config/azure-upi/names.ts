@@ -43,6 +43,8 @@ export const ownNetworkName = (infraID: string): string => `${infraID}-vnet`;
 export const securityGroupName = (infraID: string): string => `${infraID}-nsg`;
 /** Of the link between the cluster's private zone and its network. */
 export const ownLinkName = (infraID: string): string => `${infraID}-network-link`;
+/** Of the links to the networks in `privateDnsLinks`. */
+export const furtherLinkPrefix = (infraID: string): string => `${infraID}-link-`;
 
 export const publicBalancerName = (infraID: string): string => infraID;
 export const internalBalancerName = (infraID: string): string => `${infraID}-internal`;

@@ -6,7 +6,12 @@ import { PrivateDnsZoneVirtualNetworkLink } from '@cdktf/provider-azurerm/lib/pr
 import type { PublicIp } from '@cdktf/provider-azurerm/lib/public-ip';
 import { Token } from 'cdktf';
 import { Construct } from 'constructs';
-import { isOwnTag, ownLinkName, type Family } from '../../config/azure-upi/names';
+import {
+  furtherLinkPrefix,
+  isOwnTag,
+  ownLinkName,
+  type Family,
+} from '../../config/azure-upi/names';
 import { STATE_TAG } from '../../config/azure-upi/own-tags';
 import { digest } from '../../config/digest';
 import { addressOf, hcl, stopUnless } from '../core/expression';
@@ -76,7 +81,7 @@ export class ClusterDns extends Construct {
       const key = isKnown ? linkKey(virtualNetworkId) : position;
       new PrivateDnsZoneVirtualNetworkLink(this, `link_${key}`, {
         ...linked,
-        name: `${infraID}-link-${key}`,
+        name: `${furtherLinkPrefix(infraID)}${key}`,
         virtualNetworkId,
         // The provider would replace the link if Azure spelled the ID in another case.
         lifecycle: isKnown ? { ignoreChanges: ['virtual_network_id'] } : undefined,

@@ -24,12 +24,17 @@ export function sortInputs({ root, packages }: Homes, files: readonly string[]):
   };
   return {
     sources: files.filter(isSource),
-    packageFiles: files.filter((file) => !isSource(file)).map((file) => relative(packages, resolve(root, file))),
+    packageFiles: files
+      .filter((file) => !isSource(file))
+      .map((file) => relative(packages, resolve(root, file))),
   };
 }
 
 /** Changes with any edit to the inputs. Packages are too large to read, so their times stand in. */
-export function stateOf({ root, packages }: Homes, { sources, packageFiles }: BundleInputs): string {
+export function stateOf(
+  { root, packages }: Homes,
+  { sources, packageFiles }: BundleInputs,
+): string {
   const hash = createHash('sha256');
   for (const source of sources) {
     const path = join(root, source);

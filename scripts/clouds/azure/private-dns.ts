@@ -1,4 +1,9 @@
-import { ownLinkName, TERRAFORM_TAG } from '../../../config/azure-upi/names';
+import {
+  furtherLinkPrefix,
+  ownLinkName,
+  TERRAFORM_TAG,
+  USERS_MARK,
+} from '../../../config/azure-upi/names';
 import { existingNetwork, networkIdOf } from '../../../config/azure-upi/network';
 import type { AzureUpiConfig } from '../../../config/azure-upi/schema';
 import { API } from './api-versions';
@@ -22,9 +27,13 @@ const networkOf = ({ properties }: Link): string => properties.virtualNetwork?.i
 const linksOf = (arm: Arm, zone: ArmResource): Promise<Link[]> =>
   arm.list<Link>(`${zone.id}/virtualNetworkLinks`, API.privateDns);
 
-/** Whether this stack manages it, as part of the cluster or beside it. */
+/** Whether this stack manages it, as part of the cluster or beside it. Others may copy the zone's tags. */
 const isOurs = ({ name, tags }: Link, infraID: string): boolean =>
-  name === ownLinkName(infraID) || tags?.[TERRAFORM_TAG] !== undefined;
+  tags?.[TERRAFORM_TAG] === USERS_MARK ||
+  // After an edit of the infra ID, the tags tell the earlier one.
+  [infraID, ...ownersOf(tags)].some(
+    (id) => name === ownLinkName(id) || name.startsWith(furtherLinkPrefix(id)),
+  );
 
 /** A network team may keep its networks and zones where the deployer has no role. */
 function orHidden<Value>(reading: Promise<Value>): Promise<Value | 'hidden'> {
