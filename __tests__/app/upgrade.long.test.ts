@@ -13,7 +13,7 @@ describeWithTools('a cluster that the released code deployed into an existing ne
       const cluster = new Cluster(azure, releasedFile('examples/azure-existing-network.yaml'));
       const groups = () =>
         ['cp-subnet', 'app-subnet'].map(
-          (name) => azure.get(`${network.id}/subnets/${name}`)!.properties.networkSecurityGroup?.id,
+          (name) => azure.get(`${network}/subnets/${name}`)!.properties.networkSecurityGroup?.id,
         );
 
       await upgrade(cluster.project, STACK);
