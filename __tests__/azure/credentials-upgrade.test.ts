@@ -33,7 +33,7 @@ describeWithTools('before an upgrade', () => {
     });
 
     test('identities that fit the next minor release are vouched for', async () => {
-      await prepare({ publicKey, identitiesFit: '4.22.1' }, '4.22.1');
+      await prepare({ identitiesFit: '4.22.1' }, '4.22.1');
       expect(await openshift.admin.get(OPERATOR)).toMatchObject({
         metadata: { annotations: { 'cloudcredential.openshift.io/upgradeable-to': '4.22.1' } },
       });

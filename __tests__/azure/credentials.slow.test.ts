@@ -135,7 +135,7 @@ describeOn('4.18.0')('workload identity, from an install on 4.18', () => {
     expect(steps.record.identitiesFit).toBe('4.20.0');
   });
 
-  test('a widened role and a lost key set are put right, and what others added stays', async () => {
+  test('a widened role, a firewall and a lost key set are put right, and what others added stays', async () => {
     const { azure, steps, grant } = world;
     const zone = azure.list('Microsoft.Network/dnsZones')[0]!.id;
     azure.put(`${zone}/providers/Microsoft.Authorization/roleAssignments/theirs`, {
@@ -143,8 +143,13 @@ describeOn('4.18.0')('workload identity, from an install on 4.18', () => {
     });
     for (const role of customRoles(azure))
       azure.put(role.id, { properties: { ...role.properties, permissions: [{ actions: ['*'] }] } });
+    const account = () =>
+      azure.list('Microsoft.Storage/storageAccounts').find(({ name }) => name === 'issuer')!;
+    const closed = { ...account().properties, networkAcls: { defaultAction: 'Deny' } };
+    azure.put(account().id, { ...account(), properties: closed });
     azure.blobs.remove(azure.blobs.at(new URL(`${ISSUER}/openid/v1/jwks`))!);
     await grant(fileOn('4.20.0'));
+    expect(account().properties.networkAcls).toEqual({ defaultAction: 'Allow' });
     expect(actionsOf(azure, 'ingress')).toHaveLength(6);
     expectTokenToVerify(azure, ISSUER, signingKeyIn(steps.files));
     expect(grantCounts(azure)).toMatchObject({ 'Reader on example.com': 1 });

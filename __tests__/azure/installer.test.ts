@@ -67,6 +67,12 @@ test('with workload identity a certificate is enough, and the installer is told 
   });
 });
 
+test("the deployer does not count as the cluster's own principal", () => {
+  const own = { OPENSHIFT_AZURE_CLIENT_ID: 'Client', OPENSHIFT_AZURE_CLIENT_SECRET: 's' };
+  withEnv({ ...principal, ...own, ARM_CLIENT_SECRET: 's', OPENSHIFT_PULL_SECRET: PULL_SECRET });
+  expect(() => readSecrets(configOf(example('public')), 'sub')).toThrow('names the deployer');
+});
+
 test('everything that an install lacks is named at once, without quoting a secret', () => {
   withEnv({ OPENSHIFT_PULL_SECRET: '{"auths": hunter2' });
   const file = example('public');

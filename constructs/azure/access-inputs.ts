@@ -72,6 +72,7 @@ export type AccessInput = z.output<typeof accessInput>;
 
 /** What a deploy would write. */
 export const seenAccess = z.object({
+  firewall: texts,
   issuer: texts,
   identities: texts,
   federatedCredentials: texts,

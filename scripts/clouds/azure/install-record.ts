@@ -46,6 +46,11 @@ export async function writeRecord(
   await arm.patch(containerIdOf(arm, store), API.storage, { properties: { metadata } });
 }
 
+/** A record that was lost and made anew has no key, but is fitted again by the same deploy. */
+export function usesWorkloadIdentity({ publicKey, identitiesFit }: InstallRecord): boolean {
+  return Boolean(publicKey ?? identitiesFit);
+}
+
 export function ageInHours({ generatedAt }: InstallRecord): number {
   return (Date.now() - Date.parse(generatedAt)) / 3_600_000;
 }

@@ -13,7 +13,7 @@ import {
   ownClientSecret,
   type ClientSecret,
 } from './identity/own-principal';
-import { requireRecord, writeRecord } from './install-record';
+import { requireRecord, usesWorkloadIdentity, writeRecord } from './install-record';
 import { connect } from './running/connect';
 
 /** The cloud credential operator copies it to each component. */
@@ -48,8 +48,8 @@ export const rotateClientSecret: Rotate<'azure-upi'> = async (cluster, state) =>
   const store = await openStore(cluster, state);
   const { arm, ref } = store;
   const record = await requireRecord(arm, ref);
-  if (record.publicKey || config.installConfig.credentialsMode === 'Manual') {
-    const mode = record.publicKey ? 'uses workload identity' : 'is in Manual mode';
+  if (usesWorkloadIdentity(record) || config.installConfig.credentialsMode === 'Manual') {
+    const mode = usesWorkloadIdentity(record) ? 'uses workload identity' : 'is in Manual mode';
     throw new UserError(`${stack} ${mode}, so no deploy has given it a client secret.`);
   }
   if (!record.bootstrapped) throw new UserError(`${stack} is not running yet. Deploy it first.`);

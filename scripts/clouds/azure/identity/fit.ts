@@ -4,12 +4,13 @@ import type { Arm } from '../arm';
 import { inspectAssignments } from './assignments';
 import { inspectSecrets } from './component-secrets';
 import { inspectIdentities, inspectTrust } from './identities';
-import { inspectIssuer } from './issuer';
+import { inspectFirewall, inspectIssuer } from './issuer';
 import { allOf, type Inspection } from './repair';
 import { inspectRoles } from './roles';
 
 /** Each builds on those before it. */
 export const INSPECTIONS = {
+  firewall: inspectFirewall,
   issuer: inspectIssuer,
   identities: inspectIdentities,
   federatedCredentials: inspectTrust,

@@ -1,16 +1,20 @@
 import { createHash, createPublicKey } from 'node:crypto';
 import { ISSUER_CONTAINER, OTHER_WAYS } from '../../../../config/azure-upi/credentials';
+import { UserError } from '../../../../config/problems';
 import type { PublicKey } from '../../../../constructs/azure/install-record';
 import type { StoreRef } from '../../../../constructs/azure/step-inputs';
 import { proxiedFetch } from '../../../support/http';
 import { NotYet, poll } from '../../../support/poll';
+import { API } from '../api-versions';
 import type { Arm } from '../arm';
+import { accountIdOf } from '../install-record';
 import type { Inspection } from './repair';
 
 export const DISCOVERY = '.well-known/openid-configuration';
 export const KEY_SET = 'openid/v1/jwks';
 
 const TIMEOUT_MS = 15_000;
+const MUST_BE_PUBLIC = `Microsoft Entra must be able to read the issuer, which a policy may prevent. Have it exempted. ${OTHER_WAYS}`;
 
 export function publicHalfOf(signingKey: string): PublicKey {
   const key = createPublicKey(signingKey);
@@ -32,6 +36,11 @@ export const keySetOf = (key: PublicKey): object => ({
   keys: [{ use: 'sig', kty: 'RSA', alg: 'RS256', ...key }],
 });
 
+const accountOf = (store: StoreRef, issuer: string): StoreRef => ({
+  ...store,
+  storageAccount: new URL(issuer).hostname.split('.')[0] ?? '',
+});
+
 /** What Entra would be told. Undefined if this machine cannot reach the account. */
 async function statusOf(url: string): Promise<number | undefined> {
   const request = { method: 'HEAD', signal: AbortSignal.timeout(TIMEOUT_MS) };
@@ -48,19 +57,36 @@ export async function publish(
   // A plan only looks, and should not pay for the storage SDK.
   // eslint-disable-next-line @typescript-eslint/no-require-imports
   const { InstallStore } = require('../install-store') as typeof import('../install-store');
-  const [storageAccount = ''] = new URL(issuer).hostname.split('.');
-  const account = new InstallStore(arm, { ...store, storageAccount });
+  const account = new InstallStore(arm, accountOf(store, issuer));
   const bytes = Buffer.from(JSON.stringify(document));
   const options = { blobHTTPHeaders: { blobContentType: 'application/json' } };
   await account.withAccess(() =>
     account.blob(name, ISSUER_CONTAINER).upload(bytes, bytes.length, options),
   );
-  const remedy = `Microsoft Entra must be able to read it, which a policy may prevent. ${OTHER_WAYS}`;
-  await poll({ goal: `${issuer}/${name} to be public`, timeout: '2m', remedy }, async () => {
-    const status = await statusOf(`${issuer}/${name}`);
-    return status === 200 || new NotYet(status ? `HTTP ${status}` : 'no answer');
-  });
+  await poll(
+    { goal: `${issuer}/${name} to be public`, timeout: '2m', remedy: MUST_BE_PUBLIC },
+    async () => {
+      const status = await statusOf(`${issuer}/${name}`);
+      return status === 200 || new NotYet(status ? `HTTP ${status}` : 'no answer');
+    },
+  );
 }
+
+/** The provider does not notice a firewall on the account, which shuts Entra out too. */
+export const inspectFirewall: Inspection = async (arm, { store, issuer }) => {
+  if (!issuer) return [];
+  type Account = { properties: { networkAcls?: { defaultAction?: string } } };
+  const isClosed = (account?: Account): boolean =>
+    account?.properties.networkAcls?.defaultAction === 'Deny';
+  const id = accountIdOf(arm, accountOf(store, issuer));
+  if (!isClosed(await arm.get<Account>(id, API.storage))) return [];
+  const run = async (): Promise<void> => {
+    const properties = { networkAcls: { defaultAction: 'Allow' } };
+    if (isClosed(await arm.patch<Account>(id, API.storage, { properties })))
+      throw new UserError(`The firewall of ${id} stays on. ${MUST_BE_PUBLIC}`);
+  };
+  return [{ what: "public access through the issuer's firewall", run }];
+};
 
 /** Only a missing document is put back, since an administrator may have rotated the signing key. */
 export const inspectIssuer: Inspection = async (arm, { store, issuer }, { publicKey }) => {

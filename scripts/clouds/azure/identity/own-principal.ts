@@ -2,7 +2,7 @@ import { ClientSecretCredential } from '@azure/identity';
 import { AZURE_CLOUDS, type HostedCloudName } from '../../../../config/install-config/azure-cloud';
 import { messageOf, UserError } from '../../../../config/problems';
 import type { Principal } from '../../../../constructs/azure/install-record';
-import { objectIdOf, variable } from '../credentials';
+import { objectIdOf, variable, variableOrFile } from '../credentials';
 
 export const OWN_VARIABLES = 'OPENSHIFT_AZURE_CLIENT_ID and OPENSHIFT_AZURE_CLIENT_SECRET';
 
@@ -15,6 +15,11 @@ export interface ClientSecret {
 export function ownClientSecret(): ClientSecret | undefined {
   const clientId = variable('OPENSHIFT_AZURE_CLIENT_ID');
   const clientSecret = variable('OPENSHIFT_AZURE_CLIENT_SECRET');
+  if (clientId && clientId.toLowerCase() === variableOrFile('ARM_CLIENT_ID')?.toLowerCase()) {
+    throw new UserError(
+      `OPENSHIFT_AZURE_CLIENT_ID names the deployer. Give the cluster another principal, or unset ${OWN_VARIABLES}.`,
+    );
+  }
   if (clientId && clientSecret) return { clientId, clientSecret };
   if (clientId || clientSecret) throw new UserError(`Set both ${OWN_VARIABLES}, or neither.`);
   return undefined;

@@ -3,6 +3,7 @@ import { UserError } from '../../../../config/problems';
 import { conditionOf } from '../../../openshift/kubernetes';
 import { waitFor } from '../../../support/wait';
 import { isKnownRelease, LAST_KNOWN_RELEASE } from '../identity/components';
+import { usesWorkloadIdentity } from '../install-record';
 import type { RunningCluster } from './part';
 
 const ANNOTATION = 'cloudcredential.openshift.io/upgradeable-to';
@@ -18,7 +19,7 @@ export async function beforeUpgrade(
   { kubernetes, record }: Pick<RunningCluster, 'kubernetes' | 'record'>,
   to: string,
 ): Promise<void> {
-  if (!record.publicKey) return;
+  if (!usesWorkloadIdentity(record)) return;
   const cluster = await kubernetes.get<{ status: { desired: { version: string } } }>(VERSION);
   if (cluster && isAtLeast(cluster.status.desired.version, to as MinorVersion)) return;
   if (record.identitiesFit !== to) {
