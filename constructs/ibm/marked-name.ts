@@ -36,14 +36,13 @@ export class MarkedName extends Construct {
     resource.lifecycle = { ...resource.lifecycle, ignoreChanges: [...ignoreChanges, 'name'] };
 
     const live = hcl`${resource}[0]`;
+    const wanted = localValue(this, 'wanted', name);
     this.isNew = hcl`${live}.name == ${marked}`;
     this.done = new Step(this, 'given', {
       step: ibmSteps['give-name'],
       isObserved: true,
       input: { ...props, name, id: hcl`${live}.id`, crn: hcl`${live}.crn` },
-      triggers: {
-        name: repairedWhen(hcl`${live}.name != ${localValue(this, 'wanted', name)}`, name),
-      },
+      triggers: { name: repairedWhen(hcl`${live}.name != ${wanted}`, wanted) },
     });
   }
 }
