@@ -1,5 +1,5 @@
-# Runs the tests with the published installer and IBM provider in place of their imitations.
-# Both programs meet only the stand-ins on loopback, so this needs no secret.
+# Runs the tests with the published installer and IBM provider in place of their imitations, and
+# compares workload identity with ccoctl's. All meet only the stand-ins, so this needs no secret.
 name: real programs
 
 on:
@@ -26,7 +26,7 @@ jobs:
         machines: [x86_64]
         host: [linux]
         tests:
-          - azure/(lifecycle|topologies|changes|failure-|examples-deployed)|azure-installer-releases
+          - azure/(lifecycle|topologies|changes|failure-|examples-deployed|ignition-step|credentials.slow|pools-install)|azure-installer-releases
         include:
           # The other tests need tags and images that came with 4.14.
           - { release: '4.12', machines: x86_64, host: linux, tests: azure/examples-deployed }
@@ -60,6 +60,43 @@ jobs:
         env:
           TEST_INSTALLER: ${{ runner.temp }}/openshift-install
           TESTS: ${{ matrix.tests }}
+
+  # A patch release can ask for a further permission, which this is the first to notice.
+  ccoctl:
+    name: ccoctl ${{ matrix.release }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    strategy:
+      fail-fast: false
+      matrix:
+        release: ['4.14', '4.15', '4.16', '4.17', '4.18', '4.19', '4.20', '4.21', '4.22']
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - uses: mamba-org/setup-micromamba@v2
+      - run: npm ci
+      - name: Download ccoctl and the CredentialsRequests of the latest release
+        working-directory: ${{ runner.temp }}
+        env:
+          FOLDER: https://mirror.openshift.com/pub/openshift-v4/x86_64/clients/ocp/latest-${{ matrix.release }}
+        run: |
+          curl -fsSL --retry 3 -O "$FOLDER/sha256sum.txt"
+          version=$(grep -Po 'openshift-client-linux-\K[0-9.]+(?=\.tar\.gz$)' sha256sum.txt)
+          curl -fsSL --retry 3 -O "$FOLDER/{ccoctl,openshift-client}-linux-$version.tar.gz"
+          sha256sum --check --ignore-missing sha256sum.txt
+          tar -xzf "ccoctl-linux-$version.tar.gz" ccoctl
+          tar -xzf "openshift-client-linux-$version.tar.gz" oc
+          ./oc adm release extract --credentials-requests --cloud=azure --to=requests \
+            "quay.io/openshift-release-dev/ocp-release:$version-x86_64"
+          echo "TEST_RELEASE=$version" >> "$GITHUB_ENV"
+      - run: npx jest --verbose azure/ccoctl
+        env:
+          TEST_CCOCTL: ${{ runner.temp }}/ccoctl
+          TEST_CREDENTIALS_REQUESTS: ${{ runner.temp }}/requests
 
   ibm-provider:
     name: IBM provider

@@ -174,7 +174,8 @@ export class Arm {
       return page(url, summaries(url, cloud.tracked(scope)), pageSize);
     }
     const type = typeOf(`${path}/any`);
-    const principal = filterValue(url, 'principalId');
+    const assignee = /assignedTo\('(.*)'\)/.exec(url.searchParams.get('$filter') ?? '')?.[1];
+    const principal = assignee ?? filterValue(url, 'principalId');
     const found = cloud.store.all().filter((other) => {
       if (['recordsets', 'all'].includes(last))
         return same(parentOf(other.id), scope) && !other.location;
