@@ -120,39 +120,42 @@ function rightsIn(azure: Azure) {
   );
 }
 
-(TEST_CCOCTL ? describe : describe.skip)(`workload identity on ${TEST_RELEASE} equals ccoctl's`, () => {
-  let ours: Azure, theirs: Azure, steps: InstallSteps, manifests: Record<string, string>;
-  const ourManifest = (name: string) => steps.files[`/opt/openshift/manifests/${name}`]!;
+(TEST_CCOCTL ? describe : describe.skip)(
+  `workload identity on ${TEST_RELEASE} equals ccoctl's`,
+  () => {
+    let ours: Azure, theirs: Azure, steps: InstallSteps, manifests: Record<string, string>;
+    const ourManifest = (name: string) => steps.files[`/opt/openshift/manifests/${name}`]!;
 
-  beforeAll(async () => {
-    [ours, theirs] = await Promise.all([subscription(), startAzure()]);
-    const run = await runOurs(ours);
-    steps = run.steps;
-    manifests = await runCcoctl(theirs, run);
-  });
-  afterAll(() => theirs.stop());
+    beforeAll(async () => {
+      [ours, theirs] = await Promise.all([subscription(), startAzure()]);
+      const run = await runOurs(ours);
+      steps = run.steps;
+      manifests = await runCcoctl(theirs, run);
+    });
+    afterAll(() => theirs.stop());
 
-  test.each(['.well-known/openid-configuration', 'openid/v1/jwks'])('in %s', (name) => {
-    const read = (azure: Azure) => JSON.parse(azure.blobs.download(`${ISSUER}/${name}`).body);
-    expect(read(ours)).toEqual(read(theirs));
-  });
+    test.each(['.well-known/openid-configuration', 'openid/v1/jwks'])('in %s', (name) => {
+      const read = (azure: Azure) => JSON.parse(azure.blobs.download(`${ISSUER}/${name}`).body);
+      expect(read(ours)).toEqual(read(theirs));
+    });
 
-  test('in every manifest', () => {
-    expect(Object.keys(manifests)).toContain('cluster-authentication-02-config.yaml');
-    for (const [name, text] of Object.entries(manifests))
-      expect(comparable(ours, ourManifest(name))).toEqual(comparable(theirs, text));
-  });
+    test('in every manifest', () => {
+      expect(Object.keys(manifests)).toContain('cluster-authentication-02-config.yaml');
+      for (const [name, text] of Object.entries(manifests))
+        expect(comparable(ours, ourManifest(name))).toEqual(comparable(theirs, text));
+    });
 
-  test('in the service accounts that each identity trusts', () => {
-    const own = Object.keys(manifests).map((name) => parse(ourManifest(name)));
-    const secrets = Object.values(manifests).map((text) => parse(text));
-    const trusted = trustedAccounts(theirs, ISSUER, secrets);
-    expect(Object.keys(trusted)).toHaveLength(identitiesIn(ours).length);
-    expect(trustedAccounts(ours, ISSUER, own)).toEqual(trusted);
-  });
+    test('in the service accounts that each identity trusts', () => {
+      const own = Object.keys(manifests).map((name) => parse(ourManifest(name)));
+      const secrets = Object.values(manifests).map((text) => parse(text));
+      const trusted = trustedAccounts(theirs, ISSUER, secrets);
+      expect(Object.keys(trusted)).toHaveLength(identitiesIn(ours).length);
+      expect(trustedAccounts(ours, ISSUER, own)).toEqual(trusted);
+    });
 
-  test('in what each identity may do', () => {
-    expect(Object.keys(rightsIn(theirs)).length).toBeGreaterThan(identitiesIn(theirs).length);
-    expect(rightsIn(ours)).toEqual(rightsIn(theirs));
-  });
-});
+    test('in what each identity may do', () => {
+      expect(Object.keys(rightsIn(theirs)).length).toBeGreaterThan(identitiesIn(theirs).length);
+      expect(rightsIn(ours)).toEqual(rightsIn(theirs));
+    });
+  },
+);
