@@ -76,6 +76,8 @@ jobs:
           ARM_CLIENT_ID: ${{ secrets.ARM_CLIENT_ID }}
           ARM_CLIENT_SECRET: ${{ secrets.ARM_CLIENT_SECRET }}
           OPENSHIFT_PULL_SECRET: ${{ secrets.OPENSHIFT_PULL_SECRET }}
+          OPENSHIFT_AZURE_CLIENT_ID: ${{ secrets.OPENSHIFT_AZURE_CLIENT_ID }}
+          OPENSHIFT_AZURE_CLIENT_SECRET: ${{ secrets.OPENSHIFT_AZURE_CLIENT_SECRET }}
           AWS_ACCESS_KEY_ID: ${{ secrets.AWS_ACCESS_KEY_ID }}
           AWS_SECRET_ACCESS_KEY: ${{ secrets.AWS_SECRET_ACCESS_KEY }}
         run: node bin/openshift-cdktf.js ci deploy -- "$STACK"

@@ -161,6 +161,12 @@ describeWithTools('the workflows of init --ci', () => {
     expect((await job('deploy', 'due')).output).not.toContain('its file is gone');
   });
 
+  test("refuse a stack that would take the nightly workflow's environment", async () => {
+    project.write(file('Fleet-Status', { infraID: 'fleet-a1b2c' }));
+    expect(await due()).toContain('Rename the stack fleet-status');
+    rmSync(join(project.folder, 'clusters/Fleet-Status.yaml'));
+  });
+
   test('deploy a stack only after one that it depends on, and again when that changes', async () => {
     const app = (word: string) => `
       import { App, HttpBackend, TerraformStack } from 'cdktf';

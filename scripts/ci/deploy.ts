@@ -10,17 +10,22 @@ async function newestCommit(): Promise<string> {
   const [newest = ''] = (await git(['ls-remote', 'origin', 'HEAD'])).split(/\s/);
   if (commit === newest) return commit;
   throw new UserError(
-    `Nothing was deployed: this run is for ${commit.slice(0, 7)}, and the default branch is at ${newest.slice(0, 7)}. The run for that commit deploys all that is still due.`,
+    `Nothing was deployed: this run is for ${commit.slice(0, 7)}, and the default branch is at ${newest.slice(0, 7)}. The run for that commit deploys all that is still due. If it has none, start the workflow by hand.`,
   );
 }
 
 /** After a rename or an edit of `backend`, an empty state would build the cluster a second time. */
 async function refuseLostState(
   now: CiStack,
+  all: readonly CiStack[],
   records: readonly DeployRecord[],
   terraform: Terraform,
 ): Promise<void> {
-  const earlier = records.find(
+  // Clusters in two accounts may share a name, so a record that its own stack still uses tells nothing.
+  const unused = records.filter(
+    ({ stack, state }) => !all.some((one) => one.stack === stack && one.state === state),
+  );
+  const earlier = unused.find(
     ({ stack, state, clusters }) =>
       state !== now.state &&
       (stack === now.stack || clusters.some((cluster) => now.clusters.includes(cluster))),
@@ -42,7 +47,7 @@ export async function deploy(now: CiStack, all: readonly CiStack[]): Promise<voi
     throw new UserError(`${now.stack} depends on ${names}. Run this again once that is deployed.`);
   }
   const terraform = await Terraform.open(now.folder);
-  await refuseLostState(now, records, terraform);
+  await refuseLostState(now, all, records, terraform);
 
   const { stack, state, clusters, digest } = now;
   const record = { stack, state, clusters, commit: await newestCommit() };

@@ -5,6 +5,9 @@ import { isDeployed, refuseLocalStates, synthesizeAll } from '../ci/stacks';
 import { refuseUnknownStacks } from '../project/named-stack';
 import { selection } from '../support/environment';
 
+/** Of the nightly workflow. It has credentials for every cluster, and no reviewers. */
+const STATUS_ENVIRONMENT = 'fleet-status';
+
 export async function run(task: 'due' | 'deploy', named: readonly string[]): Promise<void> {
   if (task === 'deploy' && named.length !== 1) throw new UserError('Give one stack to deploy.');
   const all = await synthesizeAll();
@@ -12,6 +15,11 @@ export async function run(task: 'due' | 'deploy', named: readonly string[]): Pro
   const selected = named.length > 0 ? named : (selection().stacks ?? names);
   refuseUnknownStacks(selected, names);
   const stacks = all.filter(({ stack }) => selected.includes(stack));
+  if (selected.some((stack) => stack.toLowerCase() === STATUS_ENVIRONMENT)) {
+    throw new UserError(
+      `Rename the stack ${STATUS_ENVIRONMENT}: it would be deployed in the status workflow's environment, without approval.`,
+    );
+  }
   if (task === 'deploy') return deploy(stacks[0] as (typeof stacks)[number], all);
 
   refuseLocalStates(stacks);

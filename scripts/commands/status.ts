@@ -35,6 +35,7 @@ async function rowsOf(
   stack: StackOutput,
   folder: string,
   providers: SharedProviders,
+  scratch: string,
 ): Promise<Row[]> {
   const env = { TF_DATA_DIR: join(folder, '.terraform'), ...providers.env };
   const terraform = new Terraform(folder, {
@@ -47,7 +48,9 @@ async function rowsOf(
     await terraform.run('init', '-input=false');
     if (instancesOf(await terraform.state()).length === 0)
       return unplannedRows(stack, 'not deployed');
-    return await plannedRows(stack, await planOf(terraform));
+    // It holds what the state does, so it stays out of the project.
+    const saved = join(scratch, `${stack.name}.tfplan`);
+    return await plannedRows(stack, await planOf(terraform, saved));
   } catch (error) {
     return unplannedRows(stack, 'error', [messageOf(error)]);
   }
@@ -71,7 +74,7 @@ async function survey(
   const waiting = stacks.values();
   const work = async (): Promise<void> => {
     for (const stack of waiting) {
-      const rows = await rowsOf(stack, stackFolderIn(outdir, stack.name), providers);
+      const rows = await rowsOf(stack, stackFolderIn(outdir, stack.name), providers, scratch);
       done.set(stack, rows);
       const verdicts = new Set(rows.map(({ verdict }) => verdict));
       console.error(`[${done.size}/${stacks.length}] ${stack.name}: ${[...verdicts].join(', ')}`);
@@ -89,7 +92,7 @@ async function survey(
 }
 
 export async function run(stacks: readonly string[], { format }: Options): Promise<void> {
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, interrupt);
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, interrupt);
   const app = new ProjectApp();
   const named = stacks.length > 0 ? stacks : selection().stacks;
   // Beside the usual output, which a deploy may be using, so that relative paths lead where they do there.

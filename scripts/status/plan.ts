@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { UserError } from '../../config/problems';
 import type { Terraform, TerraformInstance } from '../support/terraform';
 
@@ -46,9 +45,8 @@ interface SavedPlan {
   readonly prior_state?: { values?: { root_module?: { resources?: TerraformInstance[] } } };
 }
 
-/** Plans without a lock. Terraform saves a plan that fails too, as far as it came. */
-export async function planOf(terraform: Terraform): Promise<Plan> {
-  const file = join(terraform.folder, 'status.tfplan');
+/** Plans without a lock, into `file`. Terraform saves a plan that fails too, as far as it came. */
+export async function planOf(terraform: Terraform, file: string): Promise<Plan> {
   const flags = ['-json', '-input=false', '-lock=false', `-out=${file}`];
   const { ok, stdout, stderr } = await terraform.attempt('plan', ...flags);
   const events = stdout

@@ -1,6 +1,6 @@
-import { API_ADDRESS, MASTER_DISK, MASTER_SIZE } from '../../../config/azure-upi/fields';
+import { API_ADDRESS, MASTER_DISK } from '../../../config/azure-upi/fields';
 import { frontendName } from '../../../config/azure-upi/names';
-import { hasDefaultSize, machinesOf } from '../../../config/azure-upi/pools';
+import { machinesOf } from '../../../config/azure-upi/pools';
 import { azureReads } from '../../../constructs/azure/steps';
 import {
   firstMatch,
@@ -15,7 +15,6 @@ type Planned = PlannedCluster<'azure-upi'>;
 const CREDENTIALS = 'installConfig.credentialsMode';
 
 interface Machine {
-  readonly size: string;
   readonly os_disk: readonly { readonly disk_size_gb: number }[];
 }
 
@@ -49,27 +48,13 @@ function blindSpots(cluster: Planned): string[] {
     : [];
 }
 
-function compareMasters({ config, parts, plan }: Planned): Difference[] {
-  const { type, osDisk } = machinesOf(config.installConfig, 'master');
-  const masters = parts
+function compareMasterDisks({ config, parts }: Planned): Difference[] {
+  const file = machinesOf(config.installConfig, 'master').osDisk.diskSizeGB;
+  const sizes = parts
     .filter((part) => part.type === 'azurerm_linux_virtual_machine')
-    .map(({ values }) => values as unknown as Machine);
-  const across = (field: string, file: unknown, all: readonly unknown[]): Difference[] => {
-    const distinct = [...new Set(all)];
-    if (distinct.every((one) => String(one).toLowerCase() === String(file).toLowerCase()))
-      return [];
-    return [{ field, file, cloud: distinct.length > 1 ? all : distinct[0] }];
-  };
-  const sizes = masters.map(({ size }) => size);
-  const disks = masters.map(({ os_disk: [disk] }) => disk?.disk_size_gb);
-  // A running cluster keeps the default that it was installed with, which only the plan knows.
-  const isSizeAccepted =
-    hasDefaultSize(config.installConfig, 'master') &&
-    !plan.errors.some(({ detail }) => detail.startsWith(MASTER_SIZE));
-  return [
-    ...(isSizeAccepted ? [] : across(MASTER_SIZE, type, sizes)),
-    ...across(MASTER_DISK, osDisk.diskSizeGB, disks),
-  ];
+    .map(({ values }) => (values as unknown as Machine).os_disk[0]?.disk_size_gb);
+  if (sizes.length === 0) return [];
+  return [{ field: MASTER_DISK, file, cloud: new Set(sizes).size > 1 ? sizes : sizes[0] }];
 }
 
 function compareApiAddress(cluster: Planned): Difference[] {
@@ -124,7 +109,7 @@ function compare(cluster: Planned): Difference[] {
   const stopped = cluster.seen(azureReads.cluster)?.stoppedMasters ?? [];
   return [
     ...inCluster(cluster, 'differences'),
-    ...compareMasters(cluster),
+    ...compareMasterDisks(cluster),
     ...compareApiAddress(cluster),
     ...compareTags(cluster),
     ...compareAccess(cluster),
@@ -141,7 +126,7 @@ const FIELDS = [
   [/^own_tags$/, 'tags'],
   [/^masters_running$|^master/, 'installConfig.controlPlane'],
   [/^network\/api$/, 'installConfig.publish'],
-  [/^network\/.*_nsg$/, 'subnetSecurityGroup'],
+  [/^network\/.*(_nsg|attach)$/, 'subnetSecurityGroup'],
   [/^network\//, 'installConfig.networking'],
   [/^public\/outbound/, 'installConfig.platform.azure.outboundType'],
   [/^dns\/link_/, 'privateDnsLinks'],
