@@ -97,6 +97,11 @@ export class InstallSteps {
     return JSON.parse(atob(this.azure.get(this.container)!.properties.metadata!.record!));
   }
 
+  addFiles(files: Files) {
+    Object.assign(this.others, files);
+    this.project.write(files);
+  }
+
   changeRecord(change: Partial<InstallRecord>) {
     const record = btoa(JSON.stringify({ ...this.record, ...change }));
     this.azure.put(this.container, { properties: { metadata: { record } } });

@@ -123,6 +123,39 @@ describeWithTools('the masters of a running cluster', () => {
       });
     });
 
+    test('a resize that Azure accepted and then failed is undone', async () => {
+      const { admin } = openshift;
+      const ref = { ...NODES, name: master(2) };
+      const { status } = (await admin.get<{ status: { nodeInfo: { bootID: string } } }>(ref))!;
+      await admin.patch(ref, {
+        metadata: {
+          annotations: { 'openshift-cdktf/resizing': `${LARGE} ${status.nodeInfo.bootID}` },
+        },
+      });
+      // The machine runs on, so the stand-in kubelet must not see the size change.
+      const controllers = openshift.controllers.splice(0);
+      steps.putMaster(2, SMALL);
+      azure.setProvisioningState(steps.masterId(2), 'Failed');
+      const { output } = await succeeds(steps.follow(fileWith(LARGE), { size: 'differs' }));
+      openshift.controllers.push(...controllers);
+      expect(output).toContain(`Giving it back ${LARGE}`);
+      expect([await cordoned(), steps.masterSizes]).toEqual([[], [LARGE, LARGE, LARGE]]);
+    });
+
+    test('a proxy that leaves extraManifests stays in the cluster', async () => {
+      const proxy = { apiVersion: 'config.openshift.io/v1', kind: 'Proxy' };
+      const spec = { httpProxy: 'http://proxy:3128' };
+      const files = {
+        'clusters/manifests/proxy.yaml': { ...proxy, metadata: { name: 'cluster' }, spec },
+      };
+      steps.addFiles(files);
+      await succeeds(steps.follow({ ...fileWith(LARGE), extraManifests: 'manifests' }));
+      expect(await steps.read(fileWith(LARGE))).toMatchObject({
+        differences: [],
+        held: [{ field: 'installConfig.proxy' }],
+      });
+    });
+
     test("a rebuilt master replaces its etcd member, and only that node's requests are approved", async () => {
       const { admin, controlPlane } = openshift;
       const before = new Map(controlPlane.members);
@@ -134,6 +167,9 @@ describeWithTools('the masters of a running cluster', () => {
         await requestCertificate(admin, master(1), 'serving', BOOTSTRAPPER),
       ];
       const file = fileWith(LARGE, ['master-1', 'master-2']);
+      expect((await steps.read(fileWith(LARGE))).refusals).toEqual([
+        expect.stringContaining('Set rebuildMasters: [master-1]'),
+      ]);
 
       controlPlane.allowsExec = false;
       expect(await steps.follow(file)).toMatchObject(failure('etcdctl member remove <ID>'));

@@ -182,6 +182,16 @@ describeWithTools('the parts of a running cluster', () => {
         expect(JSON.stringify([due, changed, log])).not.toMatch(/hunter|aHVudGVy/);
       });
 
+      test.each([
+        { httpProxy: 'https://proxy:3128' },
+        { noProxy: '.corp' },
+        { httpProxy: 'http://proxy:3128', noProxy: '10.0.0.0/8,*.corp' },
+      ])('refuse the proxy %j, which the network operator would ignore', async (proxy) => {
+        expect(await settings({ ...all, proxy }).compare()).toMatchObject([
+          { refusal: expect.stringContaining('would be ignored') },
+        ]);
+      });
+
       test("are taken back, all but the pull secret and others' mirrors", async () => {
         const sets = { apiVersion: 'config.openshift.io/v1', kind: 'ImageDigestMirrorSet' };
         await openshift.seed([{ ...sets, metadata: { name: 'by-hand' }, spec: {} }]);

@@ -89,6 +89,8 @@ export async function removeMember(
     metadata: { annotations: { [REPLACING]: lost } },
     spec: { unsupportedConfigOverrides: { [WITHOUT_GUARD]: true } },
   });
+  // First, or the operator would issue the secrets again for the old address.
+  await kubernetes.remove({ ...NODES, name: lost });
   for (const use of ['peer', 'serving', 'serving-metrics']) {
     await kubernetes.remove({
       apiVersion: 'v1',

@@ -95,6 +95,20 @@ type ProxySpec = Partial<Record<(typeof PROXY_KEYS)[number], string>> & {
 const readProxy = async (kubernetes: Kubernetes): Promise<ProxySpec> =>
   (await kubernetes.get<{ spec?: ProxySpec }>(PROXY))?.spec ?? {};
 
+const EXCEPTION = /^(\.?[a-z\d]([a-z\d.-]*[a-z\d])?\.?|[\da-f.:]+(\/\d{1,3})?)$/;
+
+/** The API takes such a proxy, but the network operator then keeps the old one in force. */
+export function proxyFault({ httpProxy, httpsProxy, noProxy }: ProxySpec): string | undefined {
+  if (httpProxy?.startsWith('https:')) return 'httpProxy must start with http://.';
+  if (!noProxy) return undefined;
+  if (!httpProxy && !httpsProxy) return 'noProxy needs httpProxy or httpsProxy.';
+  const odd =
+    noProxy === '*' ? undefined : noProxy.split(',').find((one) => !EXCEPTION.test(one.trim()));
+  return odd === undefined
+    ? undefined
+    : `In noProxy, "${odd}" is no domain, address or range. Write *.example.com as .example.com.`;
+}
+
 export const proxySetting = (wanted: ProxySpec): Setting => ({
   async compare(kubernetes) {
     const live = await readProxy(kubernetes);

@@ -97,7 +97,7 @@ function requireUnblocked(kubernetes: Kubernetes, target: string): Promise<void>
 }
 
 /** A request that stayed would start the upgrade unattended once its obstacle is gone. */
-export async function withdrawRequest(kubernetes: Kubernetes): Promise<void> {
+async function withdrawRequest(kubernetes: Kubernetes): Promise<void> {
   await kubernetes.patch(CLUSTER_VERSION, { spec: { desiredUpdate: null } });
 }
 

@@ -59,5 +59,6 @@ export const review: CloudReview = { providerRules, openings };
 
 export const refusals: Refusals = (before, after) => {
   const remedy = refusedUpgrade(String(before.openshiftVersion), String(after.openshiftVersion));
-  return remedy ? [{ field: 'openshiftVersion', remedy }] : [];
+  const caveat = 'If the cluster already runs the new version, the plan passes.';
+  return remedy ? [{ field: 'openshiftVersion', remedy: `${remedy} ${caveat}` }] : [];
 };

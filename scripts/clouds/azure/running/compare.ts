@@ -2,7 +2,14 @@ import { messageOf } from '../../../../config/problems';
 import type { PartName, Wanted } from '../../../../constructs/azure/running/parts';
 import type { ClientOptions, Kubernetes } from '../../../openshift/kubernetes';
 import { connect } from './connect';
-import { editedFields, ledgerFor, readLedger, UNFINISHED, type Ledger } from './ledger';
+import {
+  editedFields,
+  EVERY_FIELD,
+  ledgerFor,
+  readLedger,
+  UNFINISHED,
+  type Ledger,
+} from './ledger';
 import type { ClusterInAzure, Difference } from './part';
 import { parts } from './parts';
 
@@ -82,7 +89,9 @@ export async function compare(
   const unseen = ledger ? unseenWork(ledger, wanted, kubernetes !== undefined) : [];
   found.push(...unseen.filter(({ field }) => !found.some((one) => one.field === field)));
   const isHeld = ({ field, isEdit }: Found): boolean =>
-    !isEdit && (!ledger || (ledger.held.includes(field) && !edited.includes(field)));
+    !isEdit &&
+    (!ledger ||
+      ([field, EVERY_FIELD].some((one) => ledger.held.includes(one)) && !edited.includes(field)));
   const [due, held] = [found.filter((one) => !isHeld(one)), found.filter(isHeld)];
   return { ledger, kubernetes, unreachable, due, held };
 }

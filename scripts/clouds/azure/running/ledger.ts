@@ -15,6 +15,9 @@ export interface Ledger {
 
 export const UNFINISHED = 'unfinished';
 
+/** Held until the cluster is first read, since any field may then turn out to differ. */
+export const EVERY_FIELD = '*';
+
 export const digestOf = (value: unknown): string => digest(canonicalJson(value));
 
 const UNSET = digestOf(null);
@@ -22,7 +25,10 @@ const UNSET = digestOf(null);
 /** The ledger of a cluster that equals the file. */
 export function ledgerFor(wanted: Wanted): Ledger {
   const fields = parts.flatMap(([name, part]) => Object.entries(part.fields(wanted[name])));
-  return { applied: mapValues(Object.fromEntries(fields), digestOf), held: [] };
+  return {
+    applied: mapValues(Object.fromEntries(fields), digestOf),
+    held: parts.flatMap(([name, part]) => part.yields?.(wanted[name]) ?? []),
+  };
 }
 
 /** The fields whose value in the file no deploy has applied. */

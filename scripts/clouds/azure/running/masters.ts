@@ -41,6 +41,12 @@ async function unfitness(
   if (present && capabilities.CpuArchitectureType !== present.capabilities.CpuArchitectureType) {
     return 'has another processor architecture';
   }
+  const shares = (key: string, usual: string): boolean =>
+    [capabilities, present?.capabilities ?? capabilities]
+      .map((of) => (of[key] ?? usual).split(/,\s*/))
+      .reduce((ours, theirs) => ours.filter((one) => theirs.includes(one))).length > 0;
+  if (!shares('DiskControllerTypes', 'SCSI') || !shares('HyperVGenerations', 'V2'))
+    return "cannot boot from the masters' disks";
   return capabilities.PremiumIO === 'False' && present?.capabilities.PremiumIO === 'True'
     ? 'takes no premium disks'
     : undefined;
@@ -98,17 +104,20 @@ export const masters: Part<WantedMasters> = {
         isEdit: true,
       });
     }
-    for (const { name } of await toRejoin(
-      cluster,
-      wanted,
-      await findMasters(cluster.arm, cluster.ref),
-    )) {
-      differences.push({
-        field: REBUILD,
-        file: 'a member',
-        cluster: `${name} has not joined`,
-        isEdit: true,
-      });
+    const vms = await findMasters(cluster.arm, cluster.ref);
+    const joining = await toRejoin(cluster, wanted, vms);
+    for (const vm of vms) {
+      const name = vm.name.slice(cluster.ref.infraID.length + 1);
+      const absence = { field: REBUILD, file: 'a member', cluster: `${name} has not joined` };
+      const line = `${REBUILD}: [${name}]`;
+      if (joining.includes(vm)) differences.push({ ...absence, isEdit: true });
+      else if (await isStranger(cluster.kubernetes, vm)) {
+        differences.push({
+          ...absence,
+          line,
+          refusal: `${REBUILD} lacks ${name}, whose machine has not joined the cluster. Set ${line}.`,
+        });
+      }
     }
     return differences;
   },

@@ -1,6 +1,7 @@
 import { linesOf, type WantedNodes } from '../../../../constructs/azure/running/nodes';
 import {
   mirrorSetting,
+  proxyFault,
   proxySetting,
   pullSecretSetting,
   sshKeySetting,
@@ -35,12 +36,14 @@ const LINES: Partial<Record<Key, string>> = {
 const fieldOf = (key: Key): string => `installConfig.${key}`;
 
 /** A pull secret that the file does not hold is the business of `rotate`. */
+const keysInFile = (wanted: WantedNodes): Key[] =>
+  (Object.keys(OBJECTS) as Key[]).filter((key) => key !== 'pullSecret' || wanted.pullSecret);
+
+const isOverridden = ({ overridden }: WantedNodes, key: Key): boolean =>
+  overridden.some((id) => OBJECTS[key].test(id));
+
 const keysOf = (wanted: WantedNodes): Key[] =>
-  (Object.keys(OBJECTS) as Key[]).filter(
-    (key) =>
-      !wanted.overridden.some((id) => OBJECTS[key].test(id)) &&
-      (key !== 'pullSecret' || wanted.pullSecret),
-  );
+  keysInFile(wanted).filter((key) => !isOverridden(wanted, key));
 
 /** @param generatedKey counts if the file has no `sshKey` */
 function settingsOf(
@@ -63,7 +66,12 @@ function settingsOf(
 }
 
 export const nodes: Part<WantedNodes> = {
-  fields: (wanted) => Object.fromEntries(keysOf(wanted).map((key) => [fieldOf(key), wanted[key]])),
+  fields: (wanted) =>
+    Object.fromEntries(keysInFile(wanted).map((key) => [fieldOf(key), wanted[key]])),
+  yields: (wanted) =>
+    keysInFile(wanted)
+      .filter((key) => isOverridden(wanted, key))
+      .map(fieldOf),
   keeps: /^installConfig\.pullSecret$/,
 
   async inCluster(cluster, wanted) {
@@ -71,7 +79,9 @@ export const nodes: Part<WantedNodes> = {
     const settings = settingsOf(cluster, wanted, generated);
     const compared = keysOf(wanted).map(async (key) => {
       const found = await settings[key].compare(cluster.kubernetes);
-      return found ? [{ field: fieldOf(key), ...found, line: LINES[key] }] : [];
+      const fault = key === 'proxy' ? proxyFault(wanted.proxy) : undefined;
+      const refusal = fault && `${fieldOf(key)} would be ignored by the cluster. ${fault}`;
+      return found ? [{ field: fieldOf(key), ...found, line: LINES[key], refusal }] : [];
     });
     return (await Promise.all(compared)).flat();
   },

@@ -45,6 +45,8 @@ export interface Part<Wanted> {
   readonly seenInAzure?: readonly string[];
   /** Fields that the cluster keeps when they leave the file. */
   readonly keeps?: RegExp;
+  /** Fields whose objects another part manages. They are held, so that they stay when it lets go. */
+  yields?(wanted: Wanted): readonly string[];
   /** Whether an edit is applied even if no difference shows, as when it only removes something. */
   readonly appliesEveryEdit?: boolean;
   inAzure?(cluster: ClusterInAzure, wanted: Wanted): Promise<Difference[]>;

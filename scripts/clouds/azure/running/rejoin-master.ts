@@ -41,7 +41,6 @@ export async function rejoinMaster(
       );
     }
     await removeMember(kubernetes, name, peers);
-    await kubernetes.remove({ ...NODES, name });
   }
   if ((await memberBeingReplaced(kubernetes)) !== name) return;
   await waitFor(`${name} to join`, '1h', async () => {

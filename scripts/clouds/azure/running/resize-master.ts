@@ -24,19 +24,37 @@ export async function isBeingResized(kubernetes: Kubernetes, name: string): Prom
   return (await readNode(kubernetes, name))?.metadata.annotations?.[RESIZING] !== undefined;
 }
 
+const markOf = (node?: MasterNode): string[] =>
+  node?.metadata.annotations?.[RESIZING]?.split(' ') ?? [];
+
+const setSize = ({ arm }: RunningCluster, { id }: Vm, vmSize: string): Promise<unknown> =>
+  arm.patch(id, API.compute, { properties: { hardwareProfile: { vmSize } } });
+
+/** After a resize that failed, Azure reports the new size although the machine runs with the old one. */
+async function undoFailedResize(cluster: RunningCluster, vm: Vm): Promise<void> {
+  const { name, properties } = vm;
+  const [size] = markOf(await readNode(cluster.kubernetes, name));
+  if (properties.provisioningState !== 'Failed' || !size || size === sizeOf(vm)) return;
+  console.log(`Azure failed to resize ${name}. Giving it back ${size}.`);
+  await drain(cluster.kubernetes, [name], { subject: name, timeout: '1h' });
+  await setSize(cluster, vm, size);
+}
+
 /** Waits for a master to come back, and lets it work again. It also ends a resize that was cut short. */
 export async function finishResize(
-  { arm, kubernetes }: RunningCluster,
+  cluster: RunningCluster,
   vm: Vm,
   masters: readonly string[],
 ): Promise<void> {
+  const { arm, kubernetes } = cluster;
   const { id, name } = vm;
+  await undoFailedResize(cluster, vm);
   await waitFor(`${name} to be back`, '30m', async () => {
     const [node, now] = await Promise.all([
       readNode(kubernetes, name),
       arm.get<Vm>(id, API.compute),
     ]);
-    const [size, bootID] = node?.metadata.annotations?.[RESIZING]?.split(' ') ?? [];
+    const [size, bootID] = markOf(node);
     if (now?.properties.provisioningState === 'Updating') return 'Azure is resizing it';
     // A node that has just gone down still reads as ready.
     const mustRestart = now !== undefined && sizeOf(now) !== size;
@@ -66,8 +84,8 @@ export async function resizeMaster(
   size: string,
   masters: readonly string[],
 ): Promise<void> {
-  const { arm, kubernetes } = cluster;
-  const { id, name } = vm;
+  const { kubernetes } = cluster;
+  const { name } = vm;
   const refuse = (obstacle?: string): void => {
     if (obstacle)
       throw new UserError(
@@ -85,7 +103,7 @@ export async function resizeMaster(
   try {
     // A drain can take long enough for another member to fail.
     refuse(await etcdObstacle(kubernetes, masters));
-    await arm.patch(id, API.compute, { properties: { hardwareProfile: { vmSize: size } } });
+    await setSize(cluster, vm, size);
   } catch (error) {
     await Promise.allSettled([setCordon(kubernetes, name, false)]);
     throw error;

@@ -16,6 +16,7 @@ import {
 import {
   digestOf,
   editedFields,
+  EVERY_FIELD,
   ledgerFor,
   UNFINISHED,
   writeLedger,
@@ -30,16 +31,20 @@ const fieldsOf = (differences: readonly Difference[]): string[] => [
 
 /** The ledger once all but `left` is applied. A field stops being held when it is seen to be true. */
 function ledgerAfter(found: Comparison, wanted: Wanted, left: readonly Difference[]): Ledger {
-  const { applied } = ledgerFor(wanted);
+  const { applied, held: yielded } = ledgerFor(wanted);
   const edited = found.ledger ? editedFields(found.ledger, wanted) : [];
-  const unseen = found.kubernetes ? [] : (found.ledger?.held ?? Object.keys(applied));
+  const unseen = found.kubernetes ? [] : (found.ledger?.held ?? [EVERY_FIELD]);
   return {
     applied: {
       ...applied,
       ...Object.fromEntries(fieldsOf(left).map((field) => [field, UNFINISHED])),
     },
     held: [
-      ...new Set([...fieldsOf(found.held), ...unseen.filter((field) => !edited.includes(field))]),
+      ...new Set([
+        ...yielded,
+        ...fieldsOf(found.held),
+        ...unseen.filter((field) => !edited.includes(field)),
+      ]),
     ],
   };
 }
