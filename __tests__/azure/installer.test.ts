@@ -12,6 +12,7 @@ import { installerSignIn, writeSignIn } from '../../scripts/clouds/azure/install
 import { PULL_SECRET } from '../support/azure';
 import { scratchFolder } from '../support/scratch';
 import { loadCluster, synthCluster } from '../support/synth';
+import { LASTING } from './certificates';
 import { example, shippedExample, subscription } from './cluster';
 import { describeOn, fileFor } from './install-steps';
 
@@ -132,5 +133,18 @@ describeOn('4.22.0')('osImageStream', () => {
     expect(
       synthCluster(chosen).resource.azurerm_shared_image_version!.image_version!.blob_uri,
     ).toMatch(/\/rhcos-4\.22\.\d+-rhel-10-amd64\.vhd$/);
+  });
+});
+
+test.each([
+  ['an empty line', '\n', ''],
+  ['a comment', '# Ends in 2120\n', ''],
+  ['half a certificate', '-----BEGIN CERTIFICATE-----\nMIIB', '-----BEGIN CERTIFICATE-----\nMIIB'],
+])('the installer gets only certificates at the end of a trust bundle: %s', (_, end, kept) => {
+  const certificates = `# Ours\n${LASTING}\n${LASTING}`;
+  const { installConfig } = configOf(fileFor('4.21.0'));
+  const config = { ...installConfig, additionalTrustBundle: certificates + end };
+  expect(forInstaller(config, { version: '4.21.0', subscriptionId: 'sub' })).toMatchObject({
+    additionalTrustBundle: certificates + kept,
   });
 });

@@ -8,6 +8,9 @@ import { isAtLeast } from '../../../../config/install-config/release';
 /** The first release whose installer knows each of these keys. */
 export const KNOWN_SINCE = { identity: '4.19', bootDiagnostics: '4.19', subnets: '4.21' } as const;
 
+/** The installer refuses even an empty line there. A certificate that was cut short stays, for it to refuse. */
+const AFTER_CERTIFICATES = /(-----END CERTIFICATE-----[ \t\r]*\n)(?![^]*?-----BEGIN)[^]+/;
+
 export interface Target {
   readonly version: string;
   readonly subscriptionId: string;
@@ -82,6 +85,7 @@ export function forInstaller(config: InstallConfig, target: Target): object {
   return {
     ...config,
     sshKey: target.sshKey,
+    additionalTrustBundle: config.additionalTrustBundle?.replace(AFTER_CERTIFICATES, '$1'),
     controlPlane: sized('master'),
     compute: [sized('worker')],
     networking: {
