@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { AzureUpiConfig } from '../../config/azure-upi';
-import { compareReleases } from '../../config/azure-upi/version';
+import { compareReleases } from '../../config/upgrade-path';
 import { readManifestFolder } from '../../config/install-config/manifest-folder';
 import { digestsOf, objectsIn } from '../../config/install-config/manifest-objects';
 import { wantedOf } from '../../constructs/azure/running/parts';

@@ -1,4 +1,4 @@
-import { isSameMinor, refusedUpgrade } from '../../config/azure-upi/version';
+import { isSameMinor, refusedUpgrade } from '../../config/upgrade-path';
 import { UserError } from '../../config/problems';
 import { waitFor } from '../support/wait';
 import {
@@ -68,7 +68,8 @@ async function findOffer(
     await kubernetes.patch(CLUSTER_VERSION, { spec: { channel } });
     await waitFor(`the cluster to offer ${target}`, '3m', async () => {
       const now = await readClusterVersion(kubernetes);
-      return (offer = offerOf(now, target)) ? undefined : notOffered(now, target);
+      offer = offerOf(now, target);
+      return offer ? undefined : notOffered(now, target);
     }).catch(async (error: unknown) => {
       await kubernetes.patch(CLUSTER_VERSION, { spec: { channel: cluster.spec.channel } });
       throw error;

@@ -82,11 +82,10 @@ export async function applyObjects(
   const first = FIRST_KINDS.flatMap((kind) => objects.filter((object) => object.kind === kind));
   for (const object of [...first, ...objects.filter((one) => !isFirst(one))]) {
     let ref: Ref | undefined;
-    await waitFor(`the kind of ${identityOf(object)}`, '10m', async () =>
-      (ref = await kubernetes.locate(object))
-        ? undefined
-        : `the cluster has no ${object.kind} in ${object.apiVersion}`,
-    );
+    await waitFor(`the kind of ${identityOf(object)}`, '10m', async () => {
+      ref = await kubernetes.locate(object);
+      return ref ? undefined : `the cluster has no ${object.kind} in ${object.apiVersion}`;
+    });
     console.log(`Applying ${identityOf(object)}.`);
     await takeOver(kubernetes, ref as Ref);
     await kubernetes.apply(declared(object, ref as Ref), { manager: MANAGER, ref });

@@ -1,4 +1,4 @@
-import { refusedUpgrade } from '../../../config/azure-upi/version';
+import { refusedUpgrade } from '../../../config/upgrade-path';
 import { openedTo } from '../../../constructs/azure/topology';
 import type { AttributeRules, CloudReview, Refusals } from '../../review/cloud-review';
 import { attributesOf, type Instance } from '../../review/instances';

@@ -1,5 +1,5 @@
 import type { OpenShift } from '..';
-import { compareReleases, isSameMinor } from '../../../../config/azure-upi/version';
+import { compareReleases, isSameMinor } from '../../../../config/upgrade-path';
 import {
   CLUSTER_VERSION,
   type ClusterVersion,

@@ -1,4 +1,4 @@
-import { compareReleases } from '../../../../config/azure-upi/version';
+import { compareReleases } from '../../../../config/upgrade-path';
 import type { WantedVersion } from '../../../../constructs/azure/running/version';
 import {
   isUpgrading,

@@ -130,7 +130,8 @@ async function renew(arm: Arm, input: IgnitionInput, record?: InstallRecord): Pr
   await writeLedger(store, ledgerFor(input.wanted));
   await writeRecord(arm, input.store, {
     ...handover,
-    applied: digestOf(input.wanted),
+    // The install does not wait for further pools, so the step that follows it looks at them.
+    applied: input.workerPools?.length ? undefined : digestOf(input.wanted),
     ...digests,
     ...recorded,
     builtIn: builtInSecrets(input, recorded),

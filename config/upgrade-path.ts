@@ -1,9 +1,4 @@
-import {
-  compareVersions,
-  isOlderThan,
-  oldestUpgradableTo,
-  parseVersion,
-} from '../ibm-roks/version';
+import { compareVersions, isOlderThan, oldestUpgradableTo, parseVersion } from './ibm-roks/version';
 
 const STAGES = ['ec', 'rc', undefined];
 
