@@ -81,7 +81,8 @@ export function poolsPart(openshift: OpenShift, azure: Azure, file: ClusterFile)
       path.includes('/skus') ? azure.catalog.skus('centralus') : azure.catalog.usages('centralus'),
   };
   const { kubernetes } = openshift;
-  const cluster = { arm, kubernetes, sources: config } as unknown as RunningCluster;
+  const store = { read: async () => undefined };
+  const cluster = { arm, kubernetes, store, sources: config } as unknown as RunningCluster;
   const wanted = wantedPools(config, ID);
   const differences = () => pools.inCluster!(cluster, wanted);
   return {

@@ -1,6 +1,6 @@
 import { existingNetwork, plannedSubnets } from './network';
 import { architectureOf, hasDefaultSize, machinesOf } from './pools';
-import type { AzureUpiFile } from './schema';
+import type { AzureUpiConfig } from './schema';
 import { unrecordedDefaultSizes } from './sizes';
 import { INFRA, WORKER, workerPoolsOf, type PoolSources, type WorkerPool } from './worker-pools';
 
@@ -12,6 +12,8 @@ export interface WantedPools {
   readonly region: string;
   /** For each pool whose file names no size, the default of earlier versions, which it may keep. */
   readonly earlierTypes: Readonly<Record<string, string>>;
+  /** The MachineSets of `extraManifests`, if it has any. */
+  readonly manifestSets?: readonly string[];
   readonly allowsAcceleration: boolean;
   readonly workerSubnets: readonly string[];
   /** With a NAT gateway in each zone, the workers' subnet for each. */
@@ -35,14 +37,16 @@ function subnetsOf(
 }
 
 export function wantedPools(
-  file: PoolSources & Partial<Pick<AzureUpiFile, 'tags'>>,
+  file: PoolSources & Partial<Pick<AzureUpiConfig, 'tags' | 'extraManifestObjects'>>,
   infraID: string,
 ): WantedPools {
   const { installConfig, infra, tags = {} } = file;
   const earlier = unrecordedDefaultSizes(architectureOf(installConfig)).worker;
   const inheriting = infra && !infra.type ? [WORKER, INFRA] : [WORKER];
   const unsized = hasDefaultSize(installConfig, 'worker') ? inheriting : [];
+  const manifestSets = Object.keys(file.extraManifestObjects ?? {}).flatMap((identity) => /^MachineSet\.machine\.openshift\.io .*\/(.+)/.exec(identity)?.[1] ?? []);
   return {
+    manifestSets: manifestSets.length > 0 ? manifestSets : undefined,
     pools: workerPoolsOf(file),
     tags,
     infraID,

@@ -118,6 +118,9 @@ export function takesAnyPod({ name, taints }: WorkerPool): boolean {
 
 export type PoolField = Exclude<keyof WorkerPool, 'name' | 'adaptsDisk'>;
 
+/** The fields whose edit replaces machines. */
+export const HARDWARE = ['type', 'diskSizeGB', 'diskType', 'spot', 'subnet'] as const;
+
 const COMPUTE = `installConfig.compute[${WORKER}]`;
 
 const IN_COMPUTE: Partial<Record<PoolField, string>> = {

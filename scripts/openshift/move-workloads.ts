@@ -1,5 +1,6 @@
 import { parseDocument } from 'yaml';
 import { canonicalJson } from '../../config/fields';
+import { readClusterVersion } from './cluster-version';
 import {
   INFRA_PODS,
   isOnInfra,
@@ -32,13 +33,9 @@ async function moveMonitoring(kubernetes: Kubernetes, direction: Direction): Pro
   const { apiVersion, kind, ...metadata } = MONITORING_CONFIG;
   const [found, version] = await Promise.all([
     kubernetes.get(MONITORING_CONFIG),
-    kubernetes.get<{ status: { desired: { version: string } } }>({
-      apiVersion: 'config.openshift.io/v1',
-      kind: 'ClusterVersion',
-      name: 'version',
-    }),
+    readClusterVersion(kubernetes),
   ]);
-  if (!version || (!found && direction === 'off')) return;
+  if (!found && direction === 'off') return;
   if (!found) await kubernetes.create({ apiVersion, kind, metadata });
   await update<ConfigMap>(kubernetes, MONITORING_CONFIG, (live) => {
     const config = parseDocument(live.data?.['config.yaml'] ?? '');
@@ -62,14 +59,13 @@ async function moveMonitoring(kubernetes: Kubernetes, direction: Direction): Pro
 export async function moveWorkloads(kubernetes: Kubernetes, direction: Direction): Promise<void> {
   const router = await kubernetes.get<Router>(DEFAULT_ROUTER);
   const placement = router?.spec?.nodePlacement;
-  if (direction === 'onto' && (!router || placement)) return;
   console.log(`Moving the router, the registry and monitoring ${direction} the infra nodes.`);
   await moveMonitoring(kubernetes, direction);
   await update<KubeObject & { spec: PodPlacement }>(kubernetes, REGISTRY_CONFIG, (live) => ({
     ...live,
     spec: { ...live.spec, ...moved(live.spec, direction) },
   }));
-  if (direction === 'off' && !isOnInfra(placement)) return;
+  if (direction === 'onto' ? placement : !isOnInfra(placement)) return;
   // The router comes last, since a plan takes its placement for that of all three.
   const nodePlacement = direction === 'onto' ? ON_INFRA : null;
   await kubernetes.patch(DEFAULT_ROUTER, { spec: { nodePlacement } });

@@ -1,8 +1,6 @@
 import { wantedPools, type WantedPools } from '../../../config/azure-upi/wanted-pools';
-import { countsOf, INFRA, type WorkerPool } from '../../../config/azure-upi/worker-pools';
+import { countsOf, HARDWARE, INFRA, type WorkerPool } from '../../../config/azure-upi/worker-pools';
 import type { PartSpec } from './part-spec';
-
-const HARDWARE = ['type', 'diskSizeGB', 'diskType', 'spot', 'subnet'] as const;
 
 function disruptionsOf(now: WorkerPool, before: WorkerPool): string[] {
   const { name, zones, taints } = now;

@@ -1,5 +1,5 @@
 import type { WantedPools } from '../../../../config/azure-upi/wanted-pools';
-import { INFRA, pathOf, WORKER } from '../../../../config/azure-upi/worker-pools';
+import { INFRA, pathOf, pathOfPool, WORKER } from '../../../../config/azure-upi/worker-pools';
 import { offeredSizes, type Sizes } from '../doctor/sizes';
 import type { Difference, RunningCluster } from '../running/part';
 import { findMistagged } from './azure-tags';
@@ -8,12 +8,11 @@ import { hardwareOf } from './machine-set';
 import { inWords } from './marks';
 import { planPools, type PoolPlan } from './plan';
 import { refusalsOf } from './refusals';
-import { takeSurvey, type Survey } from './survey';
+import { poolOfSet, takeSurvey, type Survey } from './survey';
 
 export interface Assessment {
   readonly survey: Survey;
   readonly sizes: Sizes;
-  readonly held: readonly string[];
   /** Only the pools that differ. */
   readonly plans: readonly PoolPlan[];
   readonly differences: Difference[];
@@ -65,14 +64,19 @@ function keepingInfra(difference: Difference, plans: readonly PoolPlan[]): Diffe
 
 /**
  * Compares the pools with the file. It only reads.
- * @param held the fields that keep the value which the cluster has
+ * @param heldFields the fields that keep the value which the cluster has
  */
 export async function assess(
   cluster: RunningCluster,
   wanted: WantedPools,
-  held: readonly string[] = [],
+  heldFields: readonly string[] = [],
 ): Promise<Assessment> {
-  const survey = await takeSurvey(cluster.kubernetes);
+  const survey = await takeSurvey(cluster);
+  // Otherwise each deploy would undo what the manifest says, and the next the reverse.
+  const overridden = survey.sets
+    .filter(({ metadata }) => wanted.manifestSets?.includes(metadata.name))
+    .flatMap((set) => poolOfSet(set, wanted, survey) ?? []);
+  const held = [...heldFields, ...overridden.map(pathOfPool)];
   const planWith = (sizes: Sizes): PoolPlan[] => planPools({ wanted, survey, sizes, held });
   const inPool = (plan: PoolPlan): Difference[] =>
     [...differencesOf(plan, survey), ...placementDifferences(plan, survey)].filter(
@@ -91,5 +95,5 @@ export async function assess(
     const refusal = reason ? `${difference.field}: ${reason}` : difference.refusal;
     return keepingInfra({ ...difference, refusal }, all);
   });
-  return { survey, sizes, held, differences, plans: all.filter((_, at) => found[at]?.length) };
+  return { survey, sizes, differences, plans: all.filter((_, at) => found[at]?.length) };
 }

@@ -1,4 +1,5 @@
 import {
+  HARDWARE,
   INFRA,
   isBuiltIn,
   pathOf,
@@ -74,7 +75,7 @@ class PoolComparison {
       this.zones(),
       this.replicas(),
       this.autoscaling(),
-      ...(['type', 'diskSizeGB', 'diskType', 'spot', 'subnet'] as const).map((key) =>
+      ...HARDWARE.map((key) =>
         this.hardware(key),
       ),
       ...(['labels', 'taints', 'tags'] as const).map((kind) => this.marks(kind, marks)),
@@ -95,7 +96,8 @@ class PoolComparison {
 
   private replicas(): Found {
     const [file, cluster] = [countOf(this.wanted), countOf(this.live)];
-    if (this.pool.autoscaling || file === cluster) return undefined;
+    const isAutoscaled = this.pool.autoscaling || foreignAutoscalers(this.plan).length > 0;
+    if (isAutoscaled || file === cluster) return undefined;
     return this.differ('replicas', `${file}`, `${cluster}`);
   }
 

@@ -76,7 +76,7 @@ export const growthOf = ({ live, wanted }: SetPlan): number =>
 
 function setsOf(pool: string, { survey, wanted }: Situation): MachineSet[] {
   return survey.sets
-    .filter((set) => poolOfSet(set, wanted) === pool)
+    .filter((set) => poolOfSet(set, wanted, survey) === pool)
     .sort((a, b) => zoneOf(a).localeCompare(zoneOf(b)));
 }
 
@@ -235,7 +235,7 @@ export function foreignAutoscalers({ sets }: PoolPlan): MachineAutoscaler[] {
 /** The pools of the file, and those of ours that have left it. It reads and changes nothing. */
 export function planPools(situation: Situation): PoolPlan[] {
   const { wanted, survey, held } = situation;
-  const inCluster = new Set(survey.sets.flatMap((set) => poolOfSet(set, wanted) ?? []));
+  const inCluster = new Set(survey.sets.flatMap((set) => poolOfSet(set, wanted, survey) ?? []));
   const dropped = [...inCluster]
     .filter((name) => !wanted.pools.some((pool) => pool.name === name))
     .map((name) => ({

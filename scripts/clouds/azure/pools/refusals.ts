@@ -1,5 +1,5 @@
 import {
-  INFRA,
+  HARDWARE, INFRA,
   pathOf,
   pathOfPool,
   type PoolField,
@@ -23,7 +23,6 @@ export interface Refusal {
 const STORAGE_LABEL = 'cluster.ocs.openshift.io/openshift-storage';
 
 const COUNTS = ['replicas', 'zones', 'autoscaling'] as const;
-const HARDWARE = ['type', 'diskSizeGB', 'diskType', 'spot', 'subnet'] as const;
 
 function refuse({ name }: PoolPlan, fields: readonly PoolField[], reason: string): Refusal {
   return { fields: [pathOfPool(name), ...fields.map((field) => pathOf(name, field))], reason };

@@ -60,7 +60,7 @@ async function setAutoscalers(
 /** Carries out the plans. Capacity is added before any is taken away. Run again, it carries on. */
 export async function settle(
   cluster: RunningCluster,
-  { plans, survey, held }: Assessment,
+  { plans, survey, differences }: Assessment,
 ): Promise<void> {
   const { kubernetes } = cluster;
   const sets = plans.flatMap((plan) => plan.sets);
@@ -77,7 +77,9 @@ export async function settle(
   }
 
   const infra = plans.find(({ name }) => name === INFRA);
-  if (infra?.pool && !held.includes(INFRA_WORKLOADS)) await moveWorkloads(kubernetes, 'onto');
+  const isNew = infra?.sets.every(({ live }) => !live);
+  const isUnplaced = differences.some(({ field }) => field === INFRA_WORKLOADS);
+  if (infra?.pool && (isNew || isUnplaced)) await moveWorkloads(kubernetes, 'onto');
   for (const plan of plans) await markRunning(cluster, plan);
   if (infra && !infra.pool) await moveWorkloads(kubernetes, 'off');
   for (const set of sets) await shrink(kubernetes, set);

@@ -1,8 +1,9 @@
 import type { WantedPools } from '../../../../config/azure-upi/wanted-pools';
 import { INFRA, WORKER } from '../../../../config/azure-upi/worker-pools';
-import type { Kubernetes } from '../../../openshift/kubernetes';
 import { NODES, refOf, type KubeObject } from '../../../openshift/objects';
 import { DEFAULT_ROUTER, type Router } from '../../../openshift/router';
+import type { Ledger } from '../running/ledger';
+import type { RunningCluster } from '../running/part';
 import { CLUSTER_AUTOSCALER } from './autoscalers';
 import { setName } from './machine-set';
 import {
@@ -25,19 +26,23 @@ export interface Survey {
   readonly autoscalers: readonly MachineAutoscaler[];
   readonly clusterAutoscaler?: KubeObject;
   readonly router?: Router;
+  /** Whether the last file that was deployed had `infra`. */
+  readonly hadInfra?: boolean;
 }
 
-export async function takeSurvey(kubernetes: Kubernetes): Promise<Survey> {
-  const [sets, machines, nodes, autoscalers, clusterAutoscaler, router] = await Promise.all([
+export async function takeSurvey({ kubernetes, store }: RunningCluster): Promise<Survey> {
+  const [sets, machines, nodes, autoscalers, clusterAutoscaler, router, ledger] = await Promise.all([
     kubernetes.list<MachineSet>(MACHINE_SETS),
     kubernetes.list<Machine>(MACHINES),
     kubernetes.list<WorkerNode>(NODES),
     kubernetes.list<MachineAutoscaler>(MACHINE_AUTOSCALERS),
     kubernetes.get(refOf(CLUSTER_AUTOSCALER)),
     kubernetes.get<Router>(DEFAULT_ROUTER),
+    store.read('applied.json'),
   ]);
+  const hadInfra = Boolean(ledger && INFRA in (JSON.parse(ledger) as Ledger).applied);
   const byName = new Map(nodes.map((node) => [node.metadata.name, node]));
-  return { sets, machines, nodes: byName, autoscalers, clusterAutoscaler, router };
+  return { sets, machines, nodes: byName, autoscalers, clusterAutoscaler, router, hadInfra };
 }
 
 export function nodeOf({ status }: Machine, { nodes }: Survey): WorkerNode | undefined {
@@ -52,7 +57,7 @@ function makerOf({ metadata }: MachineSet): string {
 }
 
 /** The pool that a MachineSet belongs to. One that was made by hand has none. */
-export function poolOfSet(set: MachineSet, wanted: WantedPools): string | undefined {
+export function poolOfSet(set: MachineSet, wanted: WantedPools, { hadInfra }: Survey): string | undefined {
   const { name, labels = {} } = set.metadata;
   const pool = labels[POOL_LABEL];
   // A copy that was made by hand has the label too, but another name.
@@ -64,5 +69,5 @@ export function poolOfSet(set: MachineSet, wanted: WantedPools): string | undefi
   if (isNamedFor(WORKER)) return WORKER;
   if (!isNamedFor(INFRA) || /^(kubectl|oc$|Mozilla)/.test(makerOf(set))) return undefined;
   const isInFile = wanted.pools.some((one) => one.name === INFRA);
-  return isInFile || makerOf(set) === 'cluster-bootstrap' ? INFRA : undefined;
+  return isInFile || hadInfra ? INFRA : undefined;
 }
