@@ -44,7 +44,9 @@ export function wantedPools(
   const earlier = unrecordedDefaultSizes(architectureOf(installConfig)).worker;
   const inheriting = infra && !infra.type ? [WORKER, INFRA] : [WORKER];
   const unsized = hasDefaultSize(installConfig, 'worker') ? inheriting : [];
-  const manifestSets = Object.keys(file.extraManifestObjects ?? {}).flatMap((identity) => /^MachineSet\.machine\.openshift\.io .*\/(.+)/.exec(identity)?.[1] ?? []);
+  const manifestSets = Object.keys(file.extraManifestObjects ?? {}).flatMap(
+    (identity) => /^MachineSet\.machine\.openshift\.io .*\/(.+)/.exec(identity)?.[1] ?? [],
+  );
   return {
     manifestSets: manifestSets.length > 0 ? manifestSets : undefined,
     pools: workerPoolsOf(file),

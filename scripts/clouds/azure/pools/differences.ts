@@ -75,9 +75,7 @@ class PoolComparison {
       this.zones(),
       this.replicas(),
       this.autoscaling(),
-      ...HARDWARE.map((key) =>
-        this.hardware(key),
-      ),
+      ...HARDWARE.map((key) => this.hardware(key)),
       ...(['labels', 'taints', 'tags'] as const).map((kind) => this.marks(kind, marks)),
       this.unfinished(),
     ];
@@ -96,8 +94,9 @@ class PoolComparison {
 
   private replicas(): Found {
     const [file, cluster] = [countOf(this.wanted), countOf(this.live)];
-    const isAutoscaled = this.pool.autoscaling || foreignAutoscalers(this.plan).length > 0;
-    if (isAutoscaled || file === cluster) return undefined;
+    // A count that someone's autoscaler moves is not the file's, even while the two agree.
+    const isAdrift = foreignAutoscalers(this.plan).length > 0;
+    if (this.pool.autoscaling || (file === cluster && !isAdrift)) return undefined;
     return this.differ('replicas', `${file}`, `${cluster}`);
   }
 

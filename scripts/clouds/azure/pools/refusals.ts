@@ -1,5 +1,6 @@
 import {
-  HARDWARE, INFRA,
+  HARDWARE,
+  INFRA,
   pathOf,
   pathOfPool,
   type PoolField,

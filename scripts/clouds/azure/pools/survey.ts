@@ -31,15 +31,17 @@ export interface Survey {
 }
 
 export async function takeSurvey({ kubernetes, store }: RunningCluster): Promise<Survey> {
-  const [sets, machines, nodes, autoscalers, clusterAutoscaler, router, ledger] = await Promise.all([
-    kubernetes.list<MachineSet>(MACHINE_SETS),
-    kubernetes.list<Machine>(MACHINES),
-    kubernetes.list<WorkerNode>(NODES),
-    kubernetes.list<MachineAutoscaler>(MACHINE_AUTOSCALERS),
-    kubernetes.get(refOf(CLUSTER_AUTOSCALER)),
-    kubernetes.get<Router>(DEFAULT_ROUTER),
-    store.read('applied.json'),
-  ]);
+  const [sets, machines, nodes, autoscalers, clusterAutoscaler, router, ledger] = await Promise.all(
+    [
+      kubernetes.list<MachineSet>(MACHINE_SETS),
+      kubernetes.list<Machine>(MACHINES),
+      kubernetes.list<WorkerNode>(NODES),
+      kubernetes.list<MachineAutoscaler>(MACHINE_AUTOSCALERS),
+      kubernetes.get(refOf(CLUSTER_AUTOSCALER)),
+      kubernetes.get<Router>(DEFAULT_ROUTER),
+      store.read('applied.json'),
+    ],
+  );
   const hadInfra = Boolean(ledger && INFRA in (JSON.parse(ledger) as Ledger).applied);
   const byName = new Map(nodes.map((node) => [node.metadata.name, node]));
   return { sets, machines, nodes: byName, autoscalers, clusterAutoscaler, router, hadInfra };
@@ -57,7 +59,11 @@ function makerOf({ metadata }: MachineSet): string {
 }
 
 /** The pool that a MachineSet belongs to. One that was made by hand has none. */
-export function poolOfSet(set: MachineSet, wanted: WantedPools, { hadInfra }: Survey): string | undefined {
+export function poolOfSet(
+  set: MachineSet,
+  wanted: WantedPools,
+  { hadInfra }: Survey,
+): string | undefined {
   const { name, labels = {} } = set.metadata;
   const pool = labels[POOL_LABEL];
   // A copy that was made by hand has the label too, but another name.
