@@ -62,7 +62,7 @@ function partial(schema: unknown, isItem = false): unknown {
   const isNamed = isItem && properties?.name !== undefined;
   return {
     ...rest,
-    type: type && [...new Set([type, 'null'])],
+    type: type && [...new Set([type, 'null'].flat())],
     enum: rest.enum && [...rest.enum, null],
     anyOf: anyOf?.map((branch) => partial(branch, isItem)),
     items: partial(rest.items, true),

@@ -1,4 +1,4 @@
-import { X509Certificate } from 'node:crypto';
+import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { generate } from 'selfsigned';
 import { parse, parseAllDocuments } from 'yaml';
 import { loginIn } from '../../../scripts/openshift/kubeconfig';
@@ -19,10 +19,12 @@ export async function installedIn(azure: Azure) {
   const config = manifests.find(({ metadata }) => metadata?.name === 'cluster-config-v1');
   const { baseDomain, metadata } = parse(config.data['install-config']);
   const host = `api.${metadata.name}.${baseDomain}`;
+  // The real installer writes PKCS #1, which selfsigned does not read.
+  const key = createPrivateKey(files[`${signer}.key`]!).export({ type: 'pkcs8', format: 'pem' });
   const serving = await generate([{ name: 'commonName', value: 'api' }], {
     keyType: 'ec',
     algorithm: 'sha256',
-    ca: { key: files[`${signer}.key`]!, cert: files[`${signer}.crt`]! },
+    ca: { key: String(key), cert: files[`${signer}.crt`]! },
     extensions: [{ name: 'subjectAltName', altNames: [{ type: 2, value: host }] }],
   });
   return {
