@@ -14,8 +14,6 @@ const install = (installConfig: object) => ({ installConfig });
 const azure = (settings: object) => install({ platform: { azure: settings } });
 const masters = (settings: object) => install({ controlPlane: { platform: { azure: settings } } });
 const allPools = (settings: object) => azure({ defaultMachinePlatform: settings });
-const capabilities = (baselineCapabilitySet: string, ...additionalEnabledCapabilities: string[]) =>
-  install({ capabilities: { baselineCapabilitySet, additionalEnabledCapabilities } });
 const network = (networking: object) => install({ networking });
 const machineNetwork = (...ranges: string[]) =>
   network({ machineNetwork: ranges.map((cidr) => ({ cidr })) });
@@ -177,24 +175,6 @@ describe('a mistake is reported once, at its field', () => {
       /one architecture/,
     ],
     [
-      'workers without the Machine API',
-      install({ capabilities: { baselineCapabilitySet: 'None' } }),
-      'capabilities',
-      /Add MachineAPI, CloudCredential, CloudControllerManager, Ingress to/,
-    ],
-    [
-      'only the Machine API',
-      capabilities('None', 'MachineAPI'),
-      'capabilities',
-      /Add CloudCredential, CloudControllerManager, Ingress to/,
-    ],
-    [
-      'an old capability set',
-      capabilities('v4.14'),
-      'capabilities',
-      /Ingress, OperatorLifecycleManager to/,
-    ],
-    [
       'slow disks on masters',
       masters({ osDisk: { diskType: 'Standard_LRS' } }),
       'controlPlane.platform.azure.osDisk.diskType',
@@ -321,14 +301,6 @@ test.each(['access1', 'bloginsystem'])('the name %s only looks reserved', (name)
 });
 
 test.each<[string, string, object]>([
-  [
-    'the capabilities that the remedy names',
-    '4.20.2',
-    capabilities('None', 'MachineAPI', 'CloudCredential', 'CloudControllerManager', 'Ingress'),
-  ],
-  ['only the Machine API', '4.14.30', capabilities('None', 'MachineAPI')],
-  ['no capability', '4.13.9', capabilities('None')],
-  ['the set of an earlier release', '5.0.0', capabilities('v4.16')],
   [
     'slow disks on workers',
     '4.20.2',

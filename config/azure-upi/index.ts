@@ -6,7 +6,6 @@ import { infraIdClaims } from '../install-config/infra-id-claims';
 import { hasWithheld, withhold } from '../install-config/withheld';
 import type { CheckContext, Kind } from '../kind';
 import { UserError } from '../problems';
-import { checkCapabilities } from './check-capabilities';
 import { checkLayers } from './check-layers';
 import { checkMachines } from './check-machines';
 import { checkNames, checkTags } from './check-names';
@@ -50,7 +49,6 @@ const CHECKS = [
   checkMachines,
   checkWorkerPools,
   checkLayers,
-  checkCapabilities,
   checkInstallerInputs,
 ];
 

@@ -32,6 +32,8 @@ export type Sizes = (name: string) => Size | undefined;
 const SKUS_API = '2021-07-01';
 const GB_PER_VCPU = 4;
 const WINDOWS_ONLY_FAMILY = 'standardNVSv4Family';
+/** The installer refuses these, but never sees the size of a further pool. */
+const NVME_FAMILIES = ['standardEIBDSv5Family', 'standardEIBSv5Family'];
 
 export async function offeredSizes(arm: Arm, region: string): Promise<Sizes> {
   const filter = encodeURIComponent(`location eq '${region}'`);
@@ -101,6 +103,7 @@ function shortcomings(
     [(has.CpuArchitectureType === 'Arm64') === isArm, `an ${isArm ? 'arm64' : 'amd64'} processor`],
     [has.HyperVGenerations?.includes('V2') ?? false, 'generation 2 images'],
     [family !== WINDOWS_ONLY_FAMILY, 'support for Linux'],
+    [!NVME_FAMILIES.includes(family), "support by OpenShift's installer"],
     [!isPremium || has.PremiumIO === 'True', 'premium disks'],
     [!group.encryptionAtHost || has.EncryptionAtHostSupported === 'True', 'encryption at host'],
     [

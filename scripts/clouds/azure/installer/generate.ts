@@ -12,6 +12,7 @@ import { inInstallFolder } from '../../../openshift/folder';
 import { moveWorkloadsToInfra } from '../../../openshift/infra-workloads';
 import { Installer } from '../../../openshift/installer';
 import type { Sizes } from '../doctor/sizes';
+import { requireCapabilities } from './capabilities';
 import { refuseOwnAuthentication, replaceClientSecret } from './credential-manifests';
 import { releaseMarketplaceImage } from './images';
 import { forInstaller } from './install-config';
@@ -47,6 +48,7 @@ async function withManifests<Result>(
   const { installConfig, signIn, ownPrincipal, credentialFiles } = install.secrets;
   const { subscriptionId, infraID } = install.cluster;
   const { version } = install.installer;
+  requireCapabilities(install, version);
   const installer = await Installer.open(install.installer);
   const extra = install.extraManifestsFolder
     ? readManifestFolder(install.extraManifestsFolder)

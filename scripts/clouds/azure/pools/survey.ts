@@ -73,7 +73,7 @@ export function poolOfSet(
 
   // Version 0.1.0 labelled nothing, and Red Hat's procedure for infra nodes gives the same names.
   if (isNamedFor(WORKER)) return WORKER;
-  if (!isNamedFor(INFRA) || /^(kubectl|oc$|Mozilla)/.test(makerOf(set))) return undefined;
+  if (!isNamedFor(INFRA) || makerOf(set) !== 'cluster-bootstrap') return undefined;
   const isInFile = wanted.pools.some((one) => one.name === INFRA);
   return isInFile || hadInfra ? INFRA : undefined;
 }

@@ -1,5 +1,6 @@
 import { isAtLeast, type MinorVersion } from '../../../../config/install-config/release';
 import { UserError } from '../../../../config/problems';
+import { readClusterVersion } from '../../../openshift/cluster-version';
 import { conditionOf } from '../../../openshift/kubernetes';
 import { waitFor } from '../../../support/wait';
 import { isKnownRelease, LAST_KNOWN_RELEASE } from '../identity/components';
@@ -12,7 +13,6 @@ const OPERATOR = {
   kind: 'CloudCredential',
   name: 'cluster',
 };
-const VERSION = { apiVersion: 'config.openshift.io/v1', kind: 'ClusterVersion', name: 'version' };
 
 /** In Manual mode a cluster moves to another minor release only once told that its credentials fit. */
 export async function beforeUpgrade(
@@ -20,8 +20,8 @@ export async function beforeUpgrade(
   to: string,
 ): Promise<void> {
   if (!usesWorkloadIdentity(record)) return;
-  const cluster = await kubernetes.get<{ status: { desired: { version: string } } }>(VERSION);
-  if (cluster && isAtLeast(cluster.status.desired.version, to as MinorVersion)) return;
+  const cluster = await readClusterVersion(kubernetes);
+  if (isAtLeast(cluster.status.desired.version, to as MinorVersion)) return;
   if (record.identitiesFit !== to) {
     throw new UserError(
       isKnownRelease(to)
@@ -31,7 +31,7 @@ export async function beforeUpgrade(
   }
   await kubernetes.patch(OPERATOR, { metadata: { annotations: { [ANNOTATION]: to } } });
   await waitFor('the cluster to accept its credentials', '10m', async () => {
-    const upgradeable = conditionOf(await kubernetes.get(VERSION), 'Upgradeable');
+    const upgradeable = conditionOf(await readClusterVersion(kubernetes), 'Upgradeable');
     const isAboutThem = /MissingUpgradeableAnnotation|upgradeable-to/.test(
       JSON.stringify(upgradeable),
     );
