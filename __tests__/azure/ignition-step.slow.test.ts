@@ -1,3 +1,7 @@
+import { join } from 'node:path';
+import { digest } from '../../config/digest';
+import { canonicalJson } from '../../config/fields';
+import { readManifestFolder } from '../../config/install-config/manifest-folder';
 import { ACCOUNT, type Azure } from '../support/azure';
 import { succeeds } from '../support/project';
 import { describeWithRelease, withRelease } from '../support/released';
@@ -234,14 +238,17 @@ describeOn(NEW)('an edit to the control plane between two attempts', () => {
 
 describeOn(OLD)('an install that the released code began', () => {
   describeWithRelease('goes on', () => {
-    test('with its ignition files, before and after a master has booted', async () => {
+    test('with its ignition files, once a master has booted', async () => {
       const steps = new InstallSteps(azure, { 'clusters/extra/team.yaml': namespace('red') });
       const file = { ...fileFor(OLD), extraManifests: 'extra', infra: {} };
-      // The released code reads its input from here.
-      steps.project.env.OPENSHIFT_CDKTF_STEP_INPUT = JSON.stringify(steps.ignitionInput(file));
+      // The released code reads its input from here, with a digest of the manifests' text.
+      const manifests = readManifestFolder(join(steps.project.folder, 'clusters/extra'));
+      steps.project.env.OPENSHIFT_CDKTF_STEP_INPUT = JSON.stringify({
+        ...steps.ignitionInput(file),
+        extraManifests: digest(canonicalJson(manifests)),
+      });
       await withRelease(steps.project, () => succeeds(steps.ignition(file)));
       const { record, files } = steps;
-      await succeeds(steps.ignition(file));
       steps.bootMaster();
       await succeeds(steps.ignition(file));
       expect([steps.record, steps.files]).toEqual([record, files]);

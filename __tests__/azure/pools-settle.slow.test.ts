@@ -84,6 +84,17 @@ describeWithTools('the pools of a running cluster', () => {
       expect(await workers.sizes('worker')).toEqual(Array(3).fill('Standard_D4s_v3'));
     });
 
+    test('a pool with a MachineSet in extraManifests is left alone, and its edits are refused', async () => {
+      const file = { ...structuredClone(base), extraManifests: 'more' };
+      file.installConfig.compute[0].replicas = 6;
+      const others = { 'clusters/more/set.yaml': recordedCase('public-default').sets[0]! };
+      const { differences } = poolsPart(openshift, azure, file, others);
+      expect(await differences()).toEqual([]);
+      expect(await differences([`${COMPUTE}.replicas`, 'sshKey'])).toMatchObject([
+        { field: `${COMPUTE}.replicas`, refusal: expect.stringContaining('would have no effect') },
+      ]);
+    });
+
     test('a pool comes, grows, changes zones and goes without a write to another', async () => {
       const onlyApp = () =>
         expect(openshift.writes.filter((write) => /-worker-/.test(write))).toEqual([]);

@@ -70,7 +70,7 @@ describeWithTools('the parts of a running cluster', () => {
       wanted: Wanted,
       sources: object = { installConfig: {} },
     ) {
-      const cluster = { kubernetes: openshift.kubernetes, sources } as RunningCluster;
+      const cluster = { kubernetes: openshift.kubernetes, sources, record: {} } as RunningCluster;
       const compare = () => part.inCluster!(cluster, wanted);
       return {
         compare,

@@ -15,6 +15,7 @@ import { pools } from '../../scripts/clouds/azure/running/pools';
 import { NODES } from '../../scripts/openshift/objects';
 import type { Azure } from '../support/azure';
 import type { OpenShift } from '../support/openshift';
+import type { Files } from '../support/scratch';
 import { loadCluster } from '../support/synth';
 import { SHARED } from '../support/tools';
 import type { ClusterFile } from './cluster';
@@ -71,8 +72,13 @@ export class Workers {
 }
 
 /** The pools' part of a deploy, in this process. Azure's lists come straight from the stand-in. */
-export function poolsPart(openshift: OpenShift, azure: Azure, file: ClusterFile) {
-  const config = loadCluster(file).config as AzureUpiConfig;
+export function poolsPart(
+  openshift: OpenShift,
+  azure: Azure,
+  file: ClusterFile,
+  others: Files = {},
+) {
+  const config = loadCluster(file, others).config as AzureUpiConfig;
   const arm = {
     resourceId: (group: string, type: string, name: string) =>
       `/resourceGroups/${group}/providers/${type}/${name}`,
@@ -84,7 +90,7 @@ export function poolsPart(openshift: OpenShift, azure: Azure, file: ClusterFile)
   const store = { read: async () => undefined };
   const cluster = { arm, kubernetes, store, sources: config } as unknown as RunningCluster;
   const wanted = wantedPools(config, ID);
-  const differences = () => pools.inCluster!(cluster, wanted);
+  const differences = (edited?: string[]) => pools.inCluster!(cluster, wanted, edited);
   return {
     differences,
     async apply(heldFields: string[] = []) {

@@ -16,6 +16,8 @@ export interface Assessment {
   /** Only the pools that differ. */
   readonly plans: readonly PoolPlan[];
   readonly differences: Difference[];
+  /** The pools that are left alone, since `extraManifests` holds one of their MachineSets. */
+  readonly overridden: readonly string[];
 }
 
 /** Where the router, the registry and monitoring run. */
@@ -95,5 +97,11 @@ export async function assess(
     const refusal = reason ? `${difference.field}: ${reason}` : difference.refusal;
     return keepingInfra({ ...difference, refusal }, all);
   });
-  return { survey, sizes, differences, plans: all.filter((_, at) => found[at]?.length) };
+  return {
+    survey,
+    sizes,
+    differences,
+    overridden,
+    plans: all.filter((_, at) => found[at]?.length),
+  };
 }

@@ -1,8 +1,6 @@
 import { isAtLeast, type MinorVersion } from '../../../../config/install-config/release';
 import { UserError } from '../../../../config/problems';
 import { readClusterVersion } from '../../../openshift/cluster-version';
-import { conditionOf } from '../../../openshift/kubernetes';
-import { waitFor } from '../../../support/wait';
 import { isKnownRelease, LAST_KNOWN_RELEASE } from '../identity/components';
 import { usesWorkloadIdentity } from '../install-record';
 import type { RunningCluster } from './part';
@@ -30,11 +28,4 @@ export async function beforeUpgrade(
     );
   }
   await kubernetes.patch(OPERATOR, { metadata: { annotations: { [ANNOTATION]: to } } });
-  await waitFor('the cluster to accept its credentials', '10m', async () => {
-    const upgradeable = conditionOf(await readClusterVersion(kubernetes), 'Upgradeable');
-    const isAboutThem = /MissingUpgradeableAnnotation|upgradeable-to/.test(
-      JSON.stringify(upgradeable),
-    );
-    return upgradeable?.status === 'False' && isAboutThem ? upgradeable.message : undefined;
-  });
 }

@@ -81,7 +81,9 @@ export async function compare(
   let unreachable = '';
   try {
     const running = { ...cluster, kubernetes: await connect(cluster.store, options) };
-    found.push(...(await fromEachPart((name, part) => part.inCluster?.(running, wanted[name]))));
+    found.push(
+      ...(await fromEachPart((name, part) => part.inCluster?.(running, wanted[name], edited))),
+    );
     ({ kubernetes } = running);
   } catch (error) {
     unreachable = messageOf(error);

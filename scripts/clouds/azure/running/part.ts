@@ -50,8 +50,15 @@ export interface Part<Wanted> {
   /** Whether an edit is applied even if no difference shows, as when it only removes something. */
   readonly appliesEveryEdit?: boolean;
   inAzure?(cluster: ClusterInAzure, wanted: Wanted): Promise<Difference[]>;
-  /** Only reads. Work that was cut short is a difference too. */
-  inCluster?(cluster: RunningCluster, wanted: Wanted): Promise<Difference[]>;
+  /**
+   * Only reads. Work that was cut short is a difference too.
+   * @param edited the fields whose value in the file no deploy has applied
+   */
+  inCluster?(
+    cluster: RunningCluster,
+    wanted: Wanted,
+    edited?: readonly string[],
+  ): Promise<Difference[]>;
   /** Called if something is due, or its last call did not end. It is safe to run twice, and returns once the cluster has settled. */
   apply(cluster: RunningCluster, wanted: Wanted, work: Work): Promise<void>;
 }

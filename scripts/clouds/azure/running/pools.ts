@@ -21,7 +21,19 @@ export const pools: Part<WantedPools> = {
       ]),
     ),
 
-  inCluster: async (cluster, wanted) => (await assess(cluster, wanted)).differences,
+  async inCluster(cluster, wanted, edited = []) {
+    const { differences, overridden } = await assess(cluster, wanted);
+    const leftAlone = wanted.pools.filter(({ name }) => overridden.includes(name));
+    const withoutEffect = Object.keys(pools.fields({ ...wanted, pools: leftAlone }))
+      .filter((field) => edited.includes(field))
+      .map((field) => ({
+        field,
+        file: 'as edited',
+        cluster: 'as in extraManifests',
+        refusal: `${field}: The edit would have no effect, since extraManifests holds a MachineSet of this pool. Restore it and edit that manifest, or take the manifest out.`,
+      }));
+    return [...differences, ...withoutEffect];
+  },
 
   async apply(cluster, wanted, work) {
     const held = work.held.map(({ field }) => field);
