@@ -1,4 +1,5 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- loading an app is running it */
+import { join } from 'node:path';
 import { workerData } from 'node:worker_threads';
 import { bundleOf, canBundle, loadBundle, type Bundle } from './bundle/cache';
 import { runMain } from './support/run-main';
@@ -11,5 +12,6 @@ runMain(async () => {
   if (!ofParentThread && !(isMainAsShipped() && canBundle())) return void require('../main');
   const bundle = ofParentThread ?? (await bundleOf('scripts/synth/stock-app'));
   const { exports, keepCompiledCode } = loadBundle<typeof StockApp>(bundle, 'synth');
-  exports.run(bundle, keepCompiledCode);
+  const entry = join(require.resolve('openshift-cdktf/package.json'), '../bin/app.js');
+  exports.run({ entry, bundle }, keepCompiledCode);
 });

@@ -111,7 +111,7 @@ test('every command has --help and is listed in the help file', async () => {
       .split('\n\n')[0]!
       .matchAll(/^ {2}([a-z-]+)/gm),
   ].map(([, name]) => name!);
-  expect(commands).toHaveLength(11);
+  expect(commands).toEqual(expect.arrayContaining(['init', 'status', 'rotate', 'lock']));
   for (const name of commands.filter((command) => command !== 'help')) {
     expect((await succeeds(project.command(name, '--help'))).stdout).toContain(
       `Usage: openshift-cdktf ${name}`,

@@ -192,6 +192,19 @@ describeWithTools('the parts of a running cluster', () => {
         ]);
       });
 
+      test('refuse an edit of a setting whose object is among the extra manifests', async () => {
+        const { nodes: plain } = wantedOf(loadCluster(quick()).config as AzureUpiConfig, 'demo');
+        const wanted = { ...plain, overridden: ['Proxy.config.openshift.io cluster'] };
+        const store = { read: async () => undefined };
+        const cluster = { kubernetes: openshift.kubernetes, sources: { installConfig: {} }, store };
+        const refused = async (...edited: string[]) =>
+          (await nodes.inCluster!(cluster as unknown as RunningCluster, wanted, edited))
+            .filter(({ refusal }) => refusal)
+            .map(({ field }) => field);
+        expect(await refused('installConfig.sshKey')).toEqual([]);
+        expect(await refused('installConfig.proxy')).toEqual(['installConfig.proxy']);
+      });
+
       test("are taken back, all but the pull secret and others' mirrors", async () => {
         const sets = { apiVersion: 'config.openshift.io/v1', kind: 'ImageDigestMirrorSet' };
         await openshift.seed([{ ...sets, metadata: { name: 'by-hand' }, spec: {} }]);

@@ -85,7 +85,7 @@ describe('a hook on a stack of your own', () => {
 it('loads the AWS bindings only for AWS, and no SDK at synth', async () => {
   const loadedFor = async (cluster: object) => {
     const script = `process.on('exit', () => console.log(Object.keys(require.cache).join(' ')));
-      require('./node_modules/openshift-cdktf/bin/app.js')`;
+      require('./node_modules/openshift-cdktf/bin/load')('main')`;
     const project = new Project({ 'clusters/demo.yaml': cluster });
     const { stdout } = await succeeds(project.run('node', ['-e', script]));
     return [...new Set(stdout.match(/@cdktf\/provider-(aws|azurerm)|@aws-sdk|@azure/g))];

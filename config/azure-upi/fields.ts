@@ -71,7 +71,7 @@ export const fields: FieldTable = {
   'installConfig.metadata': NEW_CLUSTER,
   'installConfig.publish': NEW_CLUSTER,
   'installConfig.fips': NEW_CLUSTER,
-  'installConfig.credentialsMode': inCluster('oc edit cloudcredential cluster'),
+  'installConfig.credentialsMode': NEW_CLUSTER,
   'installConfig.pullSecret': IN_PLACE,
   'installConfig.sshKey': IN_PLACE,
   'installConfig.proxy': REBOOTS,

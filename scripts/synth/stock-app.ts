@@ -11,7 +11,6 @@ import type { StackSource } from '../../stacks/kinds';
 import { stackFolderIn } from '../project/stack-output';
 import { selection } from '../support/environment';
 import { runMain } from '../support/run-main';
-import type { Bundle } from '../bundle/cache';
 import {
   digestOfOutput,
   FINGERPRINTS_FILE,
@@ -21,7 +20,7 @@ import {
   type Fingerprint,
   type Fingerprints,
 } from './fingerprints';
-import { mapInBatches, serveBatch } from './workers';
+import { mapInBatches, serveBatch, type Program } from './workers';
 
 // Writes what main.ts would. Its stacks know nothing of each other, so each can be skipped or
 // written on another thread. Every file is still read and checked in every run.
@@ -42,18 +41,18 @@ const {
 
 type Written = Omit<Fingerprint, 'input'>;
 
-export function run(bundle: Bundle, keepCompiledCode: () => void): void {
+export function run(program: Program, keepCompiledCode: () => void): void {
   const write = (batch: readonly StackSource[]): Written[] => {
     const written = writeStacks(batch);
     if (batch.length > 0) keepCompiledCode();
     return written;
   };
-  if (isMainThread) runMain(() => synthesizeChanged(bundle, write));
+  if (isMainThread) runMain(() => synthesizeChanged(program, write));
   else serveBatch(write);
 }
 
 async function synthesizeChanged(
-  bundle: Bundle,
+  program: Program,
   write: (batch: readonly StackSource[]) => Written[],
 ): Promise<void> {
   // A stack is given nothing that its fingerprint leaves out.
@@ -63,7 +62,7 @@ async function synthesizeChanged(
   const inputOf = (source: StackSource): string => {
     const way = wayToProject(stackFolderIn(outdir, source.stack), projectDir);
     const isHcl = ['true', '1'].includes(SYNTH_HCL_OUTPUT ?? '');
-    return digest(JSON.stringify([bundle.digest, context, isHcl, way, source]));
+    return digest(JSON.stringify([program.bundle.digest, context, isHcl, way, source]));
   };
   const inputs = new Map(sources.map((source) => [source.stack, inputOf(source)]));
   if (isFingerprintsOnly) {
@@ -77,7 +76,7 @@ async function synthesizeChanged(
     ({ stack }) => !isCurrent(outdir, stack, inputs.get(stack) as string, fingerprints.get(stack)),
   );
   mkdirSync(join(outdir, 'stacks'), { recursive: true });
-  const written = await mapInBatches(changed, bundle, write);
+  const written = await mapInBatches(changed, program, write);
   for (const [index, { stack }] of changed.entries())
     fingerprints.set(stack, { input: inputs.get(stack) as string, ...written[index] });
   for (const stack of inputs.keys()) copyLockFile(projectDir, stackFolderIn(outdir, stack));

@@ -10,12 +10,19 @@ const LARGEST_BATCH = 120;
 const SMALLEST_BATCH = 12;
 const MOST_THREADS = 4;
 
+/** What a further thread starts from. */
+export interface Program {
+  /** bin/app.js */
+  readonly entry: string;
+  readonly bundle: Bundle;
+}
+
 type Reply<Result> = { readonly results: Result[] } | { readonly refusal: string };
 
 /** Maps the items with `work`: here if they are few, or else on threads that call `serveBatch`. */
 export async function mapInBatches<Item, Result>(
   items: readonly Item[],
-  bundle: Bundle,
+  program: Program,
   work: (batch: readonly Item[]) => Result[],
 ): Promise<Result[]> {
   const worthwhile = Math.floor(items.length / SMALLEST_BATCH);
@@ -28,15 +35,15 @@ export async function mapInBatches<Item, Result>(
     for (let number = lane; number < count; number += threads) {
       // Dealt out in turn, since files of one kind tend to stand together.
       const batch = items.filter((_item, index) => index % count === number);
-      results[number] = await onThread<Result>(bundle, batch);
+      results[number] = await onThread<Result>(program, batch);
     }
   });
   await Promise.all(lanes);
   return items.map((_, index) => results[index % count]?.[Math.floor(index / count)] as Result);
 }
 
-async function onThread<Result>(bundle: Bundle, batch: readonly unknown[]): Promise<Result[]> {
-  const worker = new Worker(process.argv[1] as string, { workerData: { bundle, batch } });
+async function onThread<Result>({ entry, bundle }: Program, batch: readonly unknown[]): Promise<Result[]> {
+  const worker = new Worker(entry, { workerData: { bundle, batch } });
   const [reply] = (await once(worker, 'message')) as [Reply<Result>];
   await worker.terminate();
   if ('refusal' in reply) throw new UserError(reply.refusal);

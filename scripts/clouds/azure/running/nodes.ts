@@ -12,6 +12,7 @@ import { pullSecretOf } from '../../../openshift/pull-secret';
 import { rollOut, waitForRollout } from '../../../openshift/rollout';
 import { restoreWithheld } from '../../../openshift/withheld';
 import { publicKeyOf, storedKey } from '../ssh-keys';
+import { refuseOverriddenEdits } from './overridden';
 import type { Part, RunningCluster } from './part';
 
 type Key = Exclude<keyof WantedNodes, 'overridden'>;
@@ -45,6 +46,11 @@ const isOverridden = ({ overridden }: WantedNodes, key: Key): boolean =>
 const keysOf = (wanted: WantedNodes): Key[] =>
   keysInFile(wanted).filter((key) => !isOverridden(wanted, key));
 
+const overriddenFields = (wanted: WantedNodes): string[] =>
+  keysInFile(wanted)
+    .filter((key) => isOverridden(wanted, key))
+    .map(fieldOf);
+
 /** @param generatedKey counts if the file has no `sshKey` */
 function settingsOf(
   { sources }: RunningCluster,
@@ -68,13 +74,10 @@ function settingsOf(
 export const nodes: Part<WantedNodes> = {
   fields: (wanted) =>
     Object.fromEntries(keysInFile(wanted).map((key) => [fieldOf(key), wanted[key]])),
-  yields: (wanted) =>
-    keysInFile(wanted)
-      .filter((key) => isOverridden(wanted, key))
-      .map(fieldOf),
+  yields: overriddenFields,
   keeps: /^installConfig\.pullSecret$/,
 
-  async inCluster(cluster, wanted) {
+  async inCluster(cluster, wanted, edited = []) {
     const generated = wanted.sshKey.length > 0 ? undefined : await cluster.store.read('ssh-key');
     const settings = settingsOf(cluster, wanted, generated);
     const compared = keysOf(wanted).map(async (key) => {
@@ -83,7 +86,8 @@ export const nodes: Part<WantedNodes> = {
       const refusal = fault && `${fieldOf(key)} would be ignored by the cluster. ${fault}`;
       return found ? [{ field: fieldOf(key), ...found, line: LINES[key], refusal }] : [];
     });
-    return (await Promise.all(compared)).flat();
+    const refused = refuseOverriddenEdits(overriddenFields(wanted), edited);
+    return [...(await Promise.all(compared)).flat(), ...refused];
   },
 
   async apply(cluster, wanted, { due }) {

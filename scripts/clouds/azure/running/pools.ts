@@ -5,6 +5,7 @@ import { inSentences } from '../machine-problems';
 import { assess } from '../pools/assess';
 import { capacityFindings } from '../pools/capacity';
 import { settle } from '../pools/settle';
+import { refuseOverriddenEdits } from './overridden';
 import type { Part } from './part';
 
 /** The workers: their MachineSets, autoscalers and running machines. */
@@ -24,15 +25,8 @@ export const pools: Part<WantedPools> = {
   async inCluster(cluster, wanted, edited = []) {
     const { differences, overridden } = await assess(cluster, wanted);
     const leftAlone = wanted.pools.filter(({ name }) => overridden.includes(name));
-    const withoutEffect = Object.keys(pools.fields({ ...wanted, pools: leftAlone }))
-      .filter((field) => edited.includes(field))
-      .map((field) => ({
-        field,
-        file: 'as edited',
-        cluster: 'as in extraManifests',
-        refusal: `${field}: The edit would have no effect, since extraManifests holds a MachineSet of this pool. Restore it and edit that manifest, or take the manifest out.`,
-      }));
-    return [...differences, ...withoutEffect];
+    const fields = Object.keys(pools.fields({ ...wanted, pools: leftAlone }));
+    return [...differences, ...refuseOverriddenEdits(fields, edited)];
   },
 
   async apply(cluster, wanted, work) {
