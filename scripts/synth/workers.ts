@@ -42,7 +42,10 @@ export async function mapInBatches<Item, Result>(
   return items.map((_, index) => results[index % count]?.[Math.floor(index / count)] as Result);
 }
 
-async function onThread<Result>({ entry, bundle }: Program, batch: readonly unknown[]): Promise<Result[]> {
+async function onThread<Result>(
+  { entry, bundle }: Program,
+  batch: readonly unknown[],
+): Promise<Result[]> {
   const worker = new Worker(entry, { workerData: { bundle, batch } });
   const [reply] = (await once(worker, 'message')) as [Reply<Result>];
   await worker.terminate();

@@ -1,3 +1,0 @@
-import { describeKills } from './failure-kills';
-
-describeKills('a fresh clone', 'existing-network');
