@@ -2,6 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { gzipSync } from 'node:zlib';
+import { STEP_INPUT_PREFIX } from '../../constructs/core/step-contract';
 import { example } from '../ibm/deployment';
 import { startIbm } from '../support/ibm';
 import { Project, succeeds } from '../support/project';
@@ -107,6 +109,13 @@ export const describeInstall = (from: string, source: () => string) =>
       expect(modules).toContain('clouds/azure/steps/ignition.js');
       const load = 'for (const path of process.argv.slice(1)) require(`./${path}`)';
       await succeeds(new Project({}).run('node', ['-e', load, ...modules], dist));
+    });
+
+    test.each(['azure/tag', 'aws/tag'])('starts %s from its bundle', async (step) => {
+      const project = new Project({});
+      project.env[`${STEP_INPUT_PREFIX}0`] = gzipSync('{}').toString('base64');
+      const run = project.run('node', ['-e', "require('openshift-cdktf/step')", step], folder);
+      expect((await run).output).toContain(`Bad input for ${step}`);
     });
 
     test('exports its constructs, stacks and hooks with their types', async () => {

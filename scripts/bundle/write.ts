@@ -15,7 +15,8 @@ const asRequired: Plugin = {
 /** Writes a function that takes what Node gives a module, and gives the entry's exports. Returns the files it read. */
 export async function writeBundle(root: string, entry: string, outfile: string): Promise<string[]> {
   const { metafile } = await build({
-    entryPoints: [entry],
+    // As the entry itself, a compiled module would spread its "use strict" over all packages.
+    stdin: { contents: `module.exports = require(${JSON.stringify(entry)})`, resolveDir: root },
     absWorkingDir: root,
     outfile,
     bundle: true,
@@ -37,5 +38,5 @@ export async function writeBundle(root: string, entry: string, outfile: string):
     metafile: true,
     logLevel: 'error',
   });
-  return Object.keys(metafile.inputs);
+  return Object.keys(metafile.inputs).filter((file) => file !== '<stdin>');
 }
