@@ -55,7 +55,8 @@ export async function plannedRows(stack: StackOutput, plan: Plan): Promise<Row[]
   const failures = plan.errors.filter(
     (error) => !clusters.some((one) => refusalsIn(error, one).length > 0),
   );
-  const shared = [...new Set(failures.map(textOf))];
+  // Terraform reports them as they happen.
+  const shared = [...new Set(failures.map(textOf))].sort();
 
   const judged = (
     differences: Difference[],
