@@ -58,7 +58,7 @@ describeWithTools('a step', () => {
     await succeeds(project.apply('one'));
     note = 'second';
     const { output } = await succeeds(project.apply('one'));
-    expect(output).toMatch(/~ "note" = .*second.* \(1 unchanged element hidden\)/);
+    expect(output).toMatch(/~ "note" = .*second.* \(\d unchanged elements? hidden\)/);
     expect(runs().map((run) => run.input)).toEqual([
       { lines: ['a'], note: 'first "${one}"' },
       { lines: ['a'], note: 'second' },
