@@ -3,7 +3,7 @@ import { refOf } from '../../scripts/openshift/objects';
 import { startOpenShift } from '../support/openshift';
 import { describeWithRelease, withRelease } from '../support/released';
 import { describeWithShared, describeWithTools } from '../support/tools';
-import { Cluster, FREE_IMAGE, quick, subscription } from './cluster';
+import { Cluster, FREE_IMAGE, quick, STACK, subscription } from './cluster';
 import { Workers } from './running-pools';
 
 describeWithTools('a cluster', () => {
@@ -61,7 +61,9 @@ describeWithTools('a cluster', () => {
             'infra-1': 1,
             'app-1': 1,
           });
-          await cluster.expectEmptyPlan();
+          const plan = await cluster.project.plan(STACK);
+          expect(plan).toMatchObject({ code: 0, changes: [] });
+          expect(plan.output).not.toContain('changed by hand');
         } finally {
           await openshift.stop();
         }
