@@ -61,3 +61,10 @@ export function isOwnFrontend(name: string): boolean {
 
 /** Azure demands an administrator. RHCOS ignores it, and takes its users from Ignition. */
 export const ADMIN_USER = 'core';
+
+/** The last part of a resource's ID. */
+export const nameIn = (id: string): string => id.split('/').at(-1) ?? '';
+
+/** Azure ignores letter case in names, sizes and IDs. */
+export const isSame = (a: unknown, b: unknown): boolean =>
+  String(a).toLowerCase() === String(b).toLowerCase();

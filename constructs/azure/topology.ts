@@ -1,5 +1,5 @@
 import { leavesModeOpen } from '../../config/azure-upi/credentials';
-import { MASTERS } from '../../config/azure-upi/names';
+import { MASTERS, nameIn } from '../../config/azure-upi/names';
 import { plannedSubnets } from '../../config/azure-upi/network';
 import { machinesOf, type Role } from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
@@ -78,7 +78,7 @@ export function topologyOf(config: AzureUpiConfig): Topology {
   const internal = { id: 'internal', label: 'Internal load balancer' };
   const external = { id: 'public', label: 'Public load balancer' };
   const toMasters = [internal.id, 'master', '6443, 22623'] as const;
-  const linked = config.privateDnsLinks.map((id) => ({ label: id.split('/').at(-1) ?? '' }));
+  const linked = config.privateDnsLinks.map((id) => ({ label: nameIn(id) }));
   const hubs =
     linked.length > 0 ? [{ label: 'Linked to the private DNS zone', parts: linked }] : [];
   const inside = {

@@ -1,12 +1,11 @@
+import { isSame } from '../../../config/azure-upi/names';
 import { wantedPools, type WantedPools } from '../../../config/azure-upi/wanted-pools';
 import { countsOf, HARDWARE, INFRA, type WorkerPool } from '../../../config/azure-upi/worker-pools';
 import type { PartSpec } from './part-spec';
 
 function disruptionsOf(now: WorkerPool, before: WorkerPool): string[] {
   const { name, zones, taints } = now;
-  const isReplaced = HARDWARE.some(
-    (key) => `${now[key]}`.toLowerCase() !== `${before[key]}`.toLowerCase(),
-  );
+  const isReplaced = HARDWARE.some((key) => !isSame(now[key], before[key]));
   // Zones that the file does not name stay as they are.
   const [was, is] = [String(before.zones.toSorted()), String(zones.toSorted())];
   const evicting = taints.filter(

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { ownNetworkName, securityGroupName } from '../../../config/azure-upi/names';
+import { nameIn, ownNetworkName, securityGroupName } from '../../../config/azure-upi/names';
 import { subnetIdsOf } from '../../../config/azure-upi/network';
 import { overlaps } from '../../../config/cidr';
 import { UserError } from '../../../config/problems';
@@ -12,8 +12,6 @@ import type {
 import { API } from './api-versions';
 import type { Arm } from './arm';
 import { rangesOf, type Subnet } from './existing-network';
-
-const nameIn = (id: string): string => id.split('/').at(-1) ?? '';
 
 function ownGroupId(arm: Arm, { group, infraID }: ClusterRef): string {
   return arm.resourceId(

@@ -1,3 +1,4 @@
+import { nameIn } from '../../../config/azure-upi/names';
 import {
   hasIpv6,
   machineRanges,
@@ -103,7 +104,7 @@ export async function networkProblems(
     const closed = (await closedPorts(arm, ports, groupId)).join(', ');
     if (!closed) return undefined;
     return groupId
-      ? `Open TCP ${closed} from the internet in ${groupId.split('/').at(-1)}, the security group of the subnet ${name}.`
+      ? `Open TCP ${closed} from the internet in ${nameIn(groupId)}, the security group of the subnet ${name}.`
       : `The subnet ${name} has no security group, so TCP ${closed} stays closed. Set subnetSecurityGroup: attach, or give it a group that opens them.`;
   };
   const check = async (name: string): Promise<(string | undefined)[]> => {

@@ -1,3 +1,4 @@
+import { nameIn } from '../../../config/azure-upi/names';
 import type { ClusterRef } from '../../../constructs/azure/step-inputs';
 import { NotYet, poll } from '../../support/poll';
 import { API } from './api-versions';
@@ -7,7 +8,7 @@ import { ownersOf } from './inventory';
 /** For a while after they have gone, Azure still counts the contents of a gallery or an image. */
 function removeEmptied(arm: Arm, id: string): Promise<void> {
   const patience = {
-    goal: `Azure to let go of ${id.split('/').at(-1)}`,
+    goal: `Azure to let go of ${nameIn(id)}`,
     timeout: '15m',
     remedy: 'Destroy again.',
   };

@@ -1,5 +1,6 @@
 import {
   furtherLinkPrefix,
+  isSame,
   ownLinkName,
   TERRAFORM_TAG,
   USERS_MARK,
@@ -19,7 +20,6 @@ interface Link extends ArmResource {
   readonly properties: { readonly virtualNetwork?: { readonly id: string } };
 }
 
-const isSame = (a = '', b = ''): boolean => a.toLowerCase() === b.toLowerCase();
 const subscriptionOf = (id: string): string => (id.split('/')[2] ?? '').toLowerCase();
 const groupOf = (id: string): string => id.split('/')[4] ?? '';
 const networkOf = ({ properties }: Link): string => properties.virtualNetwork?.id ?? '';

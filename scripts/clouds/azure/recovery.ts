@@ -1,5 +1,10 @@
 import type { InstallConfig } from '../../../config/azure-upi/install-config-schema';
-import { clusterGroupName, INFRA_ID_ENDING, infraIdPrefix } from '../../../config/azure-upi/names';
+import {
+  clusterGroupName,
+  INFRA_ID_ENDING,
+  infraIdPrefix,
+  nameIn,
+} from '../../../config/azure-upi/names';
 import { UserError } from '../../../config/problems';
 import type { StackCluster } from '../../project/named-stack';
 import { NotYet, poll } from '../../support/poll';
@@ -24,7 +29,7 @@ const hasFailed = (found?: Found): boolean => ['Failed', 'Canceled'].includes(st
 
 /** Azure goes on with what a killed deploy began, and only the outcome tells what to keep. */
 function readSettled(arm: Arm, { id, apiVersion }: Place): Promise<Found | undefined> {
-  const goal = `Azure to finish with ${id.split('/').at(-1)}`;
+  const goal = `Azure to finish with ${nameIn(id)}`;
   return poll({ goal, timeout: '1h', remedy: 'Recover again when it has finished.' }, async () => {
     const found = await arm.get<Found>(id, apiVersion);
     const isSettled = stateOf(found) === 'Succeeded' || hasFailed(found);

@@ -1,3 +1,4 @@
+import { nameIn } from '../../../../config/azure-upi/names';
 import { isAtLeast } from '../../../../config/install-config/release';
 import { allScopes, type AccessInput } from '../../../../constructs/azure/access-inputs';
 import type { ClusterRef } from '../../../../constructs/azure/step-inputs';
@@ -40,7 +41,7 @@ const keyOf = ({ principalId, role, scope }: Grant): string =>
   `${principalId} ${role.guid} ${scope}`.toLowerCase();
 
 const keyOfLive = ({ properties: { principalId, roleDefinitionId, scope } }: Assignment): string =>
-  keyOf({ principalId, scope, role: { name: '', guid: roleDefinitionId.split('/').at(-1) ?? '' } });
+  keyOf({ principalId, scope, role: { name: '', guid: nameIn(roleDefinitionId) } });
 
 function componentGrants(component: Component, principalId: string, access: AccessInput): Grant[] {
   const { store, shared } = access;
@@ -132,11 +133,11 @@ export const inspectAssignments: Inspection = async (arm, access, record) => {
     .filter((assignment) => !kept.includes(keyOfLive(assignment)));
   return [
     ...[...missing.values()].map((grant) => ({
-      what: `the assignment of ${grant.role.name} on ${grant.scope.split('/').at(-1)}`,
+      what: `the assignment of ${grant.role.name} on ${nameIn(grant.scope)}`,
       run: () => assign(arm, store, grant),
     })),
     ...surplus.map(({ id, properties: { principalId, scope } }) => ({
-      what: `fewer roles for ${principalId} on ${scope.split('/').at(-1)}`,
+      what: `fewer roles for ${principalId} on ${nameIn(scope)}`,
       run: () => arm.delete(id, API.authorization),
     })),
   ];

@@ -1,10 +1,11 @@
+import { isSame } from '../../../../config/azure-upi/names';
 import { workerGroup, type MachineGroup } from '../doctor/machines';
 import { quotaFindings } from '../doctor/quota';
 import { sizeFindings, type Sizes } from '../doctor/sizes';
 import { subnetFindings } from '../doctor/pool-subnets';
 import type { Finding } from '../../../doctor/check';
 import type { RunningCluster } from '../running/part';
-import { hardwareOf, isSame } from './machine-set';
+import { hardwareOf } from './machine-set';
 import { isLeaving, zoneOf, type Machine } from './objects';
 import { growthOf, isOutdated, type PoolPlan, type SetPlan } from './plan';
 

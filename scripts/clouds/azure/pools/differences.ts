@@ -1,3 +1,4 @@
+import { isSame } from '../../../../config/azure-upi/names';
 import {
   HARDWARE,
   INFRA,
@@ -10,7 +11,7 @@ import {
 } from '../../../../config/azure-upi/worker-pools';
 import type { Difference } from '../running/part';
 import { boundsOf } from './autoscalers';
-import { hardwareOf, isSame, type Hardware } from './machine-set';
+import { hardwareOf, type Hardware } from './machine-set';
 import {
   allKeys,
   inWords,

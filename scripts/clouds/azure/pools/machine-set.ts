@@ -1,3 +1,4 @@
+import { isSame } from '../../../../config/azure-upi/names';
 import type { WantedPools } from '../../../../config/azure-upi/wanted-pools';
 import { INFRA, WORKER } from '../../../../config/azure-upi/worker-pools';
 import { INFRA_ROLE } from '../../../openshift/infra-workloads';
@@ -33,10 +34,6 @@ export function hardwareOf(template: Template): Hardware {
     subnet,
   };
 }
-
-/** Azure ignores the case of names. */
-export const isSame = (a: unknown, b: unknown): boolean =>
-  String(a).toLowerCase() === String(b).toLowerCase();
 
 export function setName({ infraID, region }: WantedPools, pool: string, zone: string): string {
   return `${infraID}-${pool}-${region}${zone}`;

@@ -1,3 +1,4 @@
+import { isSame } from '../../../../config/azure-upi/names';
 import type { WantedPools } from '../../../../config/azure-upi/wanted-pools';
 import {
   isBuiltIn,
@@ -11,7 +12,6 @@ import type { Size, Sizes } from '../doctor/sizes';
 import { machineAutoscaler } from './autoscalers';
 import {
   hardwareOf,
-  isSame,
   newMachineSet,
   owned,
   setName,

@@ -1,5 +1,5 @@
 import { MASTER_SIZE } from '../../../../config/azure-upi/fields';
-import { MASTERS } from '../../../../config/azure-upi/names';
+import { isSame, MASTERS } from '../../../../config/azure-upi/names';
 import { unrecordedDefaultSizes } from '../../../../config/azure-upi/sizes';
 import type { WantedMasters } from '../../../../constructs/azure/running/masters';
 import { memberBeingReplaced } from '../../../openshift/etcd';
@@ -12,7 +12,7 @@ import { finishResize, isBeingResized, resizeMaster } from './resize-master';
 const REBUILD = 'rebuildMasters';
 const LEAST = { vCPUs: 4, MemoryGB: 16 };
 
-const hasSize = (vm: Vm, size: string): boolean => sizeOf(vm).toLowerCase() === size.toLowerCase();
+const hasSize = (vm: Vm, size: string): boolean => isSame(sizeOf(vm), size);
 
 /** A file that names no size leaves the masters with the default of their install. */
 function sizeFor({ record }: ClusterInAzure, wanted: WantedMasters, vms: readonly Vm[]): string {

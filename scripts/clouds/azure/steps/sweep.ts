@@ -2,6 +2,7 @@ import { parse } from 'ipaddr.js';
 import {
   internalBalancerName,
   isOwnFrontend,
+  nameIn,
   publicBalancerName,
 } from '../../../../config/azure-upi/names';
 import { UserError } from '../../../../config/problems';
@@ -91,7 +92,7 @@ async function removeFrontends(arm: Arm, group: string, name: string): Promise<v
     ...balancer?.properties,
     frontendIPConfigurations: kept,
     loadBalancingRules: loadBalancingRules.filter((rule) =>
-      isOwnFrontend(rule.properties.frontendIPConfiguration?.id.split('/').at(-1) ?? ''),
+      isOwnFrontend(nameIn(rule.properties.frontendIPConfiguration?.id ?? '')),
     ),
   };
   await arm.put(id, API.network, { ...balancer, properties });
