@@ -10,6 +10,7 @@ import { refOf } from '../../scripts/openshift/objects';
 import { DEFAULT_ROUTER } from '../../scripts/openshift/router';
 import type { Azure } from '../support/azure';
 import { startOpenShift, type OpenShift } from '../support/openshift';
+import { exhaustedBudget } from '../support/openshift/budget';
 import { machineApiOf } from '../support/openshift/controllers/machines';
 import { describeWithShared, describeWithTools } from '../support/tools';
 import { subscription, type ClusterFile } from './cluster';
@@ -194,19 +195,7 @@ describeWithTools('the pools of a running cluster', () => {
 
     test('a budget holds up the roll, which says so and touches no other node', async () => {
       const [first, second] = (await workers.nodes('app')).map(({ metadata }) => metadata.name);
-      const budget = {
-        apiVersion: 'policy/v1',
-        kind: 'PodDisruptionBudget',
-        metadata: { name: 'db', namespace: 'shop' },
-        spec: { minAvailable: 1, selector: { matchLabels: { app: 'db' } } },
-        status: {
-          observedGeneration: 1,
-          disruptionsAllowed: 0,
-          currentHealthy: 1,
-          desiredHealthy: 1,
-          expectedPods: 1,
-        },
-      };
+      const budget = exhaustedBudget('db');
       await openshift.seed([budget, podOn(first!, 'db-0', { app: 'db' })]);
       const blocked = new Promise<string>((resolve) =>
         jest

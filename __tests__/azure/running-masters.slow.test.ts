@@ -1,7 +1,8 @@
 import { BOOTSTRAPPER, REQUESTS } from '../../scripts/openshift/certificate-requests';
-import { isTrue, NODES, PODS, type Node } from '../../scripts/openshift/objects';
+import { isTrue, NODES, PODS, refOf, type Node } from '../../scripts/openshift/objects';
 import type { Azure } from '../support/azure';
 import { startOpenShift, type OpenShift } from '../support/openshift';
+import { exhaustedBudget } from '../support/openshift/budget';
 import { requestCertificate } from '../support/openshift/certificate-requests';
 import { succeeds } from '../support/project';
 import { describeWithShared, describeWithTools } from '../support/tools';
@@ -58,7 +59,7 @@ describeWithTools('the masters of a running cluster', () => {
 
     test('a budget holds a resize back, and a master that Azure does not resize goes back to work', async () => {
       const metadata = { namespace: 'shop', name: 'web', labels: { app: 'web' } };
-      const budget = { apiVersion: 'policy/v1', kind: 'PodDisruptionBudget' };
+      const budget = exhaustedBudget('web');
       await openshift.seed([
         {
           ...PODS,
@@ -66,18 +67,7 @@ describeWithTools('the masters of a running cluster', () => {
           spec: { nodeName: master(0), containers: [{ name: 'web', image: 'web' }] },
           status: { phase: 'Running', conditions: [{ type: 'Ready', status: 'True' }] },
         },
-        {
-          ...budget,
-          metadata,
-          spec: { minAvailable: 1, selector: { matchLabels: metadata.labels } },
-          status: {
-            observedGeneration: 1,
-            disruptionsAllowed: 0,
-            currentHealthy: 1,
-            desiredHealthy: 1,
-            expectedPods: 1,
-          },
-        },
+        budget,
       ]);
       let evictions = 0;
       openshift.intercept(({ path }) => (path.endsWith('/eviction') && evictions++, false), 500);
@@ -89,7 +79,7 @@ describeWithTools('the masters of a running cluster', () => {
       const deploy = steps.follow(fileWith(LARGE));
       await Promise.race([until(() => evictions > 1), deploy]);
       expect([await cordoned(), steps.masterSizes]).toEqual([[master(0)], [SMALL, SMALL, SMALL]]);
-      await openshift.admin.remove({ ...budget, ...metadata });
+      await openshift.admin.remove(refOf(budget));
 
       expect(await deploy).toMatchObject(
         failure(/budget of shop\/web allows no eviction.*AllocationFailed/),
