@@ -68,3 +68,6 @@ export const nameIn = (id: string): string => id.split('/').at(-1) ?? '';
 /** Azure ignores letter case in names, sizes and IDs. */
 export const isSame = (a: unknown, b: unknown): boolean =>
   String(a).toLowerCase() === String(b).toLowerCase();
+
+/** A gallery's name takes no hyphen. */
+export const galleryName = (infraID: string): string => `gallery_${infraID.replaceAll('-', '_')}`;

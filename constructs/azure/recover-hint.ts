@@ -1,6 +1,7 @@
-import { TerraformElement, TerraformStack } from 'cdktf';
+import { TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
 import { hcl, type Expression } from '../core/expression';
+import { PlanWarning } from '../core/warning';
 
 export interface RecoverHintProps {
   /** Whether Azure holds a cluster that was begun and has not bootstrapped. */
@@ -13,21 +14,11 @@ export interface RecoverHintProps {
  * After a kill, the provider fails on what the state has missed, in words that we cannot change.
  * Terraform prints this warning with the plan, and again just above the deploy's errors.
  */
-export class RecoverHint extends TerraformElement {
-  constructor(
-    scope: Construct,
-    id: string,
-    private readonly props: RecoverHintProps,
-  ) {
-    super(scope, id);
-  }
-
-  override toTerraform(): object {
-    const { isUnfinished, isFirstDeploy } = this.props;
-    const assert = {
-      condition: hcl`${isFirstDeploy} ? true : !${isUnfinished}`,
-      error_message: `An earlier deploy did not finish. If this one fails because a resource already exists or needs to be imported, run the command recover ${TerraformStack.of(this).node.id}, and deploy again.`,
-    };
-    return { check: { [this.friendlyUniqueId]: { assert: [assert] } } };
+export class RecoverHint extends PlanWarning {
+  constructor(scope: Construct, id: string, { isUnfinished, isFirstDeploy }: RecoverHintProps) {
+    super(scope, id, {
+      isFine: hcl`${isFirstDeploy} ? true : !${isUnfinished}`,
+      message: `An earlier deploy did not finish. If this one fails because a resource already exists or needs to be imported, run the command recover ${TerraformStack.of(scope).node.id}, and deploy again.`,
+    });
   }
 }

@@ -1,4 +1,4 @@
-import { nameIn } from '../../../config/azure-upi/names';
+import { galleryName, nameIn } from '../../../config/azure-upi/names';
 import type { ClusterRef } from '../../../constructs/azure/step-inputs';
 import { NotYet, poll } from '../../support/poll';
 import { API } from './api-versions';
@@ -22,11 +22,7 @@ function removeEmptied(arm: Arm, id: string): Promise<void> {
 
 /** Deletes the gallery that the cluster was installed from, if there is one. */
 export async function removeGallery(arm: Arm, { group, infraID }: ClusterRef): Promise<void> {
-  const id = arm.resourceId(
-    group,
-    'Microsoft.Compute/galleries',
-    `gallery_${infraID.replaceAll('-', '_')}`,
-  );
+  const id = arm.resourceId(group, 'Microsoft.Compute/galleries', galleryName(infraID));
   const gallery = await arm.get(id, API.galleries);
   if (!gallery || !ownersOf(gallery.tags).includes(infraID)) return;
   console.log(`Deleting ${gallery.name}`);

@@ -1,3 +1,4 @@
+import { galleryName } from '../../../../config/azure-upi/names';
 import { hasIpv6, subnetNames } from '../../../../config/azure-upi/network';
 import { machinesOf, type MarketplaceImage } from '../../../../config/azure-upi/pools';
 import { wantedPools, type WantedPools } from '../../../../config/azure-upi/wanted-pools';
@@ -57,7 +58,7 @@ function addNewerSettings(value: ProviderSpec, position: number, sources: Machin
 function imageOf({ images, cluster, releaseImage }: MachineSetSources): ProviderSpec['image'] {
   const none = { publisher: '', offer: '', sku: '', version: '', resourceID: '' };
   if (images.worker === 'release') return { ...none, ...releaseImage, type: 'MarketplaceNoPlan' };
-  const gallery = `gallery_${cluster.infraID.replaceAll('-', '_')}`;
+  const gallery = galleryName(cluster.infraID);
   const resourceID = `/resourceGroups/${cluster.group}/providers/Microsoft.Compute/galleries/${gallery}/images/${cluster.infraID}-gen2/versions/latest`;
   return { ...none, resourceID };
 }
