@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { InstallConfig } from '../../config/azure-upi/install-config-schema';
-import { existingNetwork, usesPublicZone } from '../../config/azure-upi/network';
+import { existingNetwork, networkIdOf, usesPublicZone } from '../../config/azure-upi/network';
 import { hasCapability, machinesOf } from '../../config/azure-upi/pools';
 import { leftOut } from '../core/step-descriptor';
 import { machineSpec } from './machine-spec';
@@ -37,13 +37,13 @@ export function sharedScopes(config: InstallConfig, subscriptionId: string): Sha
   const distinct = (ids: (string | undefined)[]): string[] => [
     ...new Set(ids.flatMap((id) => id ?? [])),
   ];
-  const inGroup = (group: string, path: string): string =>
-    `${groupId(subscriptionId, group)}/providers/Microsoft.Network/${path}`;
   const network = existingNetwork(azure);
   const zoneGroup = usesPublicZone(config) && azure.baseDomainResourceGroupName;
   return {
-    network: network && inGroup(network.group, `virtualNetworks/${network.name}`),
-    zone: zoneGroup ? inGroup(zoneGroup, `dnsZones/${config.baseDomain}`) : undefined,
+    network: network && networkIdOf(subscriptionId, network),
+    zone: zoneGroup
+      ? `${groupId(subscriptionId, zoneGroup)}/providers/Microsoft.Network/dnsZones/${config.baseDomain}`
+      : undefined,
     encryptionSets: distinct(
       specs.flatMap((spec) => [spec.diskEncryptionSetId, spec.confidentialDisk?.encryptionSetId]),
     ),

@@ -1,3 +1,4 @@
+import { isSame } from '../../../config/azure-upi/names';
 import { architectureOf, hasDefaultSize, machinesOf } from '../../../config/azure-upi/pools';
 import type { Architecture } from '../../../config/azure-upi/sizes';
 import type { PartSpec } from './part-spec';
@@ -18,7 +19,7 @@ export const masters: PartSpec<WantedMasters> = {
     rebuild: rebuildMasters,
   }),
   disrupts: (now, before) =>
-    now.size.toLowerCase() === before.size.toLowerCase()
+    isSame(now.size, before.size)
       ? undefined
       : `the masters, which are drained and restarted as ${now.size} one at a time`,
 };

@@ -1,3 +1,4 @@
+import { isSame } from '../../../config/azure-upi/names';
 import { contains, isIpv6 } from '../../../config/cidr';
 import type { ArmResource } from './arm';
 
@@ -43,9 +44,7 @@ export function dnsServerAdvice(
   const servers = all.filter((server) => server !== AZURE_RESOLVER);
   if (servers.length === 0) return [];
   const homes = new Set(servers.map((server) => homeOf(server, network)));
-  const unlinked = [...homes].filter(
-    (home) => !linked.some((id) => id.toLowerCase() === home?.toLowerCase()),
-  );
+  const unlinked = [...homes].filter((home) => !linked.some((id) => isSame(id, home)));
   const links = unlinked.map((home) =>
     home
       ? ` Add their network to privateDnsLinks: ${home}`

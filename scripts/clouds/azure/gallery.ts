@@ -1,9 +1,9 @@
 import { galleryName, nameIn } from '../../../config/azure-upi/names';
 import type { ClusterRef } from '../../../constructs/azure/step-inputs';
-import { NotYet, poll } from '../../support/poll';
 import { API } from './api-versions';
-import { ArmError, type Arm } from './arm';
+import type { Arm } from './arm';
 import { ownersOf } from './inventory';
+import { repeatWhile } from './lag';
 
 /** For a while after they have gone, Azure still counts the contents of a gallery or an image. */
 function removeEmptied(arm: Arm, id: string): Promise<void> {
@@ -12,11 +12,10 @@ function removeEmptied(arm: Arm, id: string): Promise<void> {
     timeout: '15m',
     remedy: 'Destroy again.',
   };
-  return poll(patience, () =>
-    arm.delete(id, API.galleries).catch((error: unknown) => {
-      if (error instanceof ArmError && error.status === 409) return new NotYet(error.code);
-      throw error;
-    }),
+  return repeatWhile(
+    ({ status }) => status === 409,
+    patience,
+    () => arm.delete(id, API.galleries),
   );
 }
 

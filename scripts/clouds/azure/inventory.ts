@@ -1,5 +1,6 @@
 import {
   internalBalancerName,
+  isSame,
   ownerTag,
   publicBalancerName,
   TERRAFORM_TAG,
@@ -92,7 +93,7 @@ function withoutUsersResources(all: readonly Listed[]): Listed[] {
   const marked = all.filter(({ tags }) => tags?.[TERRAFORM_TAG] === USERS_MARK);
   const belongsTo = (part: Listed, owner: Listed): boolean =>
     part === owner ||
-    (!isVolume(part) && part.managedBy?.toLowerCase() === owner.id.toLowerCase()) ||
+    (!isVolume(part) && isSame(part.managedBy, owner.id)) ||
     part.name.startsWith(`${owner.name}.nic.`);
   return all.filter((resource) => !marked.some((owner) => belongsTo(resource, owner)));
 }
@@ -123,7 +124,7 @@ export async function takeInventory(
     const isTerraforms = tags?.[TERRAFORM_TAG] && tags[ownerTag(infraID)] && !isMachinePart;
     if (isTerraforms || endpoints.some((endpoint) => name.startsWith(`${endpoint.name}.nic.`)))
       continue;
-    const isAttached = machines.some(({ id }) => id.toLowerCase() === managedBy?.toLowerCase());
+    const isAttached = machines.some(({ id }) => isSame(id, managedBy));
     const isMade = isOurs || (isLooseVolume && (ownsGroup || isAttached));
     inventory[isMade && type.toLowerCase() in CLUSTER_TYPES ? 'made' : 'strangers'].push(resource);
   }

@@ -1,5 +1,5 @@
 import type { InstallConfig } from '../../../config/azure-upi/install-config-schema';
-import { clusterGroupName, infraIdPrefix } from '../../../config/azure-upi/names';
+import { clusterGroupName, infraIdPrefix, isSame } from '../../../config/azure-upi/names';
 import type { ClusterRef } from '../../../constructs/azure/step-inputs';
 import { API } from './api-versions';
 import type { Arm } from './arm';
@@ -15,11 +15,7 @@ export async function findNamesakes(arm: Arm, config: InstallConfig): Promise<Cl
     .filter(({ location }) => location === region)
     .flatMap(({ name, tags }) =>
       ownersOf(tags)
-        .filter(
-          (id) =>
-            drawn.test(id) &&
-            name.toLowerCase() === clusterGroupName(id, resourceGroupName).toLowerCase(),
-        )
+        .filter((id) => drawn.test(id) && isSame(name, clusterGroupName(id, resourceGroupName)))
         .map((infraID) => ({ cloudName, subscriptionId, infraID, group: name })),
     );
 }

@@ -1,5 +1,5 @@
 import { API_ADDRESS, MASTER_DISK } from '../../../config/azure-upi/fields';
-import { frontendName } from '../../../config/azure-upi/names';
+import { frontendName, isSame } from '../../../config/azure-upi/names';
 import { machinesOf } from '../../../config/azure-upi/pools';
 import { azureReads } from '../../../constructs/azure/steps';
 import {
@@ -78,8 +78,8 @@ function compareTags(cluster: Planned): Difference[] {
       const found = tagged.map(({ values }) => ({
         part: values.name as string,
         cloud:
-          Object.entries((values.tags ?? {}) as Record<string, string>).find(
-            ([name]) => name.toLowerCase() === key.toLowerCase(),
+          Object.entries((values.tags ?? {}) as Record<string, string>).find(([name]) =>
+            isSame(name, key),
           )?.[1] ?? null,
       }));
       const [first, ...others] = found.filter(({ cloud }) => cloud !== file);

@@ -1,3 +1,4 @@
+import { isSame } from '../../../config/azure-upi/names';
 import {
   CLUSTER_KEY_PREFIX,
   METADATA_KEYS,
@@ -54,7 +55,7 @@ export function otherClustersTags(existing: Tags, target: AzureTarget): Tags {
 }
 
 export function isMetadataKey(key: string): boolean {
-  return Object.values(METADATA_KEYS).some((known) => known.toLowerCase() === key.toLowerCase());
+  return Object.values(METADATA_KEYS).some((known) => isSame(known, key));
 }
 
 /** Metadata tags for fields that this cluster leaves out. */
@@ -80,7 +81,7 @@ async function groupConflicts(
   }
 
   const region = target.tags[METADATA_KEYS.region] ?? '';
-  if (group.location?.replaceAll(' ', '').toLowerCase() !== region.toLowerCase()) {
+  if (!isSame(group.location?.replaceAll(' ', ''), region)) {
     conflicts.push(`lies in ${group.location}, but the cluster in ${region}. Use a group there.`);
   }
 

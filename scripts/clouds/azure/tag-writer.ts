@@ -20,8 +20,7 @@ import {
   targetId,
   targetProblems,
 } from './tag-checks';
-
-const TAGS_API = '2021-04-01';
+import { changeTags } from './tags-api';
 
 /** Writes and removes one cluster's tags on one target. */
 export class TagWriter {
@@ -82,10 +81,8 @@ export class TagWriter {
   }
 
   private async change(operation: 'Merge' | 'Delete', tags: Tags): Promise<void> {
-    if (Object.keys(tags).length === 0) return;
-    if (this.onStackHub) return this.rewrite(operation, tags);
-    const path = `${this.id}/providers/Microsoft.Resources/tags/default`;
-    await this.arm.patch(path, TAGS_API, { operation, properties: { tags } });
+    if (!this.onStackHub) await changeTags(this.arm, this.id, operation, tags);
+    else if (Object.keys(tags).length > 0) await this.rewrite(operation, tags);
   }
 
   /** Stack Hub is not known to merge tags, so the whole set is read and at once written back. */

@@ -1,6 +1,6 @@
 import type { AzureUpiConfig } from '../../../../config/azure-upi';
 import type { InstallConfig } from '../../../../config/azure-upi/install-config-schema';
-import { clusterGroupName } from '../../../../config/azure-upi/names';
+import { clusterGroupName, isSame } from '../../../../config/azure-upi/names';
 import {
   architectureOf,
   machinesOf,
@@ -100,8 +100,7 @@ export async function machinesToCome(
     ...(isStarted ? [] : withRole('bootstrap')),
   ];
   const groups = machineGroups(config, defaultSizesOf(architectureOf(installConfig), booted));
-  const fits = (vm: Vm, { type }: MachineGroup): boolean =>
-    sizeOf(vm).toLowerCase() === type.toLowerCase();
+  const fits = (vm: Vm, { type }: MachineGroup): boolean => isSame(sizeOf(vm), type);
   const kept = (group: MachineGroup): number => {
     if (group.pool) return withRole(group.role).filter((vm) => fits(vm, group)).length;
     return group.role === 'master' ? booted.length : Number(isStarted);

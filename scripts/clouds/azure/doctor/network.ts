@@ -1,4 +1,5 @@
 import type { AzureUpiConfig } from '../../../../config/azure-upi';
+import { isSame } from '../../../../config/azure-upi/names';
 import { existingNetwork, usableAddresses } from '../../../../config/azure-upi/network';
 import { workerPoolsOf } from '../../../../config/azure-upi/worker-pools';
 import { isIpv6 } from '../../../../config/cidr';
@@ -61,7 +62,7 @@ export async function networkFindings(
     groups.filter(isCounted).reduce((sum, group) => sum + group.count, 0);
   for (const subnet of found.properties.subnets ?? []) {
     const holds = (names: readonly string[]): boolean =>
-      names.some((name) => name.toLowerCase() === subnet.name.toLowerCase());
+      names.some((name) => isSame(name, subnet.name));
     const [isMasters, isWorkers] = [
       holds([network.controlPlaneSubnet]),
       holds(network.computeSubnets),

@@ -1,3 +1,4 @@
+import { isSame } from '../../../../config/azure-upi/names';
 import { architectureOf } from '../../../../config/azure-upi/pools';
 import { WORKER } from '../../../../config/azure-upi/worker-pools';
 import { usesAcceleratedNetworking } from '../../../../constructs/azure/machine-spec';
@@ -42,7 +43,7 @@ export async function offeredSizes(arm: Arm, region: string): Promise<Sizes> {
     ({ resourceType }) => resourceType === 'virtualMachines',
   );
   return (name) => {
-    const sku = skus.find((candidate) => candidate.name.toLowerCase() === name.toLowerCase());
+    const sku = skus.find((candidate) => isSame(candidate.name, name));
     if (!sku) return undefined;
     const { family, locationInfo = [], capabilities = [], restrictions = [] } = sku;
     return {

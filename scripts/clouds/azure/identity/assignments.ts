@@ -1,4 +1,4 @@
-import { nameIn } from '../../../../config/azure-upi/names';
+import { isSame, nameIn } from '../../../../config/azure-upi/names';
 import { isAtLeast } from '../../../../config/install-config/release';
 import { allScopes, type AccessInput } from '../../../../constructs/azure/access-inputs';
 import type { ClusterRef } from '../../../../constructs/azure/step-inputs';
@@ -69,7 +69,7 @@ async function assignmentsAt(arm: Arm, scope: string): Promise<Assignment[]> {
   try {
     const path = `${scope}/${COLLECTION}?$filter=atScope()`;
     const atOrAbove = await arm.list<Assignment>(path, API.authorization);
-    return atOrAbove.filter((one) => one.properties.scope.toLowerCase() === scope.toLowerCase());
+    return atOrAbove.filter((one) => isSame(one.properties.scope, scope));
   } catch (error) {
     // A deployer who assigns nothing there needs no role there.
     if (error instanceof ArmError && error.status === 403) return [];

@@ -1,4 +1,5 @@
 import { ClientSecretCredential } from '@azure/identity';
+import { isSame } from '../../../../config/azure-upi/names';
 import { AZURE_CLOUDS, type HostedCloudName } from '../../../../config/install-config/azure-cloud';
 import { messageOf, UserError } from '../../../../config/problems';
 import type { Principal } from '../../../../constructs/azure/install-record';
@@ -15,7 +16,7 @@ export interface ClientSecret {
 export function ownClientSecret(): ClientSecret | undefined {
   const clientId = variable('OPENSHIFT_AZURE_CLIENT_ID');
   const clientSecret = variable('OPENSHIFT_AZURE_CLIENT_SECRET');
-  if (clientId && clientId.toLowerCase() === variableOrFile('ARM_CLIENT_ID')?.toLowerCase()) {
+  if (clientId && isSame(clientId, variableOrFile('ARM_CLIENT_ID'))) {
     throw new UserError(
       `OPENSHIFT_AZURE_CLIENT_ID names the deployer. Give the cluster another principal, or unset ${OWN_VARIABLES}.`,
     );

@@ -1,7 +1,7 @@
 import type { AccessInput } from '../../../../constructs/azure/access-inputs';
 import type { InstallRecord } from '../../../../constructs/azure/install-record';
-import { NotYet, poll } from '../../../support/poll';
-import { ArmError, type Arm } from '../arm';
+import type { Arm } from '../arm';
+import { repeatWhile } from '../lag';
 
 /** One way in which Azure differs from what the cluster needs. */
 export interface Repair {
@@ -30,12 +30,7 @@ export function despiteLag<Result>(request: () => Promise<Result>): Promise<Resu
     timeout: '10m',
     remedy: 'Try again. A role cannot be deleted while someone else has assigned it.',
   };
-  return poll(patience, () =>
-    request().catch((error: unknown) => {
-      if (error instanceof ArmError && LAGGING.includes(error.code)) return new NotYet(error.code);
-      throw error;
-    }),
-  );
+  return repeatWhile(({ code }) => LAGGING.includes(code), patience, request);
 }
 
 /** Lets every request end before a failure is reported, so that none outlives its step. */

@@ -5,6 +5,7 @@ import type { ArmResource } from '../arm';
 import { isOfType } from '../inventory';
 import type { ClusterInAzure } from '../running/part';
 import { filterTags, RULES } from '../tag-checks';
+import { changeTags } from '../tags-api';
 import { keysFromFile } from './marks';
 import type { Machine } from './objects';
 
@@ -58,10 +59,7 @@ export async function retag(
   tags: Tags,
 ): Promise<void> {
   for (const { resource, surplus } of await findMistagged(cluster, machines, tags)) {
-    const path = `${resource.id}/providers/Microsoft.Resources/tags/default`;
-    for (const [operation, some] of Object.entries({ Delete: surplus, Merge: tags })) {
-      if (Object.keys(some).length === 0) continue;
-      await cluster.arm.patch(path, API.resources, { operation, properties: { tags: some } });
-    }
+    await changeTags(cluster.arm, resource.id, 'Delete', surplus);
+    await changeTags(cluster.arm, resource.id, 'Merge', tags);
   }
 }

@@ -1,3 +1,4 @@
+import pMap from 'p-map';
 import { canonicalJson } from '../../../../config/fields';
 import { readManifestFolder } from '../../../../config/install-config/manifest-folder';
 import {
@@ -36,16 +37,16 @@ export const manifests: Part<WantedManifests> = {
   appliesEveryEdit: true,
 
   async inCluster({ kubernetes }, wanted) {
-    const differences: Difference[] = [];
-    for (const objects = readObjects(wanted); objects.length > 0;) {
-      const compared = objects.splice(0, AT_ONCE).map(async ([id, object]) => {
+    const compared = await pMap(
+      readObjects(wanted),
+      async ([id, object]): Promise<Difference[]> => {
         const cluster = await differenceOf(kubernetes, object);
         const line = `# extraManifests: ${id} (${cluster}). Copy the cluster's into the folder, or take it out.`;
         return cluster ? [{ field: fieldOf(id), file: 'as in the folder', cluster, line }] : [];
-      });
-      differences.push(...(await Promise.all(compared)).flat());
-    }
-    return differences;
+      },
+      { concurrency: AT_ONCE },
+    );
+    return compared.flat();
   },
 
   async apply({ kubernetes }, wanted, { due }) {

@@ -1,7 +1,9 @@
 import { parse } from 'ipaddr.js';
+import pMap from 'p-map';
 import {
   internalBalancerName,
   isOwnFrontend,
+  isSame,
   nameIn,
   publicBalancerName,
 } from '../../../../config/azure-upi/names';
@@ -126,11 +128,10 @@ export async function run(input: DestroyInput): Promise<void> {
       const names = [publicBalancerName(infraID), internalBalancerName(infraID)];
       await Promise.all(names.map((name) => removeFrontends(arm, group, name)));
     }
-    const pending = inventory.made.filter((resource) => resource.type.toLowerCase() === type);
-    while (pending.length > 0) {
-      const batch = pending.splice(0, DELETES_AT_ONCE);
-      await Promise.all(batch.map((resource) => remove(arm, resource, apiVersion)));
-    }
+    const ofType = inventory.made.filter((resource) => isSame(resource.type, type));
+    await pMap(ofType, (resource) => remove(arm, resource, apiVersion), {
+      concurrency: DELETES_AT_ONCE,
+    });
   }
   await releaseSubnets(arm, input);
   if (input.sweepsGallery) await removeGallery(arm, input.cluster);

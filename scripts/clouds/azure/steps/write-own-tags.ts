@@ -6,6 +6,7 @@ import type { InputOf } from '../../../../constructs/core/step-descriptor';
 import { API } from '../api-versions';
 import { Arm } from '../arm';
 import { filterTags, RULES } from '../tag-checks';
+import { changeTags, readTags } from '../tags-api';
 
 /** The tags that an earlier file put there. */
 function dropped(live: Tags, wanted: Tags): Tags {
@@ -13,18 +14,11 @@ function dropped(live: Tags, wanted: Tags): Tags {
   return filterTags(live, (key) => isListed(key, list) && !storedKey(wanted, key, RULES));
 }
 
-/** Names only our own keys, so that others' survive even if they are written at the same moment. */
 async function tagResource(arm: Arm, id: string, tags: Tags): Promise<void> {
-  const path = `${id}/providers/Microsoft.Resources/tags/default`;
-  const found = await arm.get<{ properties: { tags?: Tags } }>(path, API.resources);
-  const live = found?.properties.tags ?? {};
-  const surplus = dropped(live, tags);
+  const live = await readTags(arm, id);
   // First, since the merge overwrites the list that names them.
-  if (Object.keys(surplus).length > 0) {
-    await arm.patch(path, API.resources, { operation: 'Delete', properties: { tags: surplus } });
-  }
-  if (hasAll(live, tags, RULES)) return;
-  await arm.patch(path, API.resources, { operation: 'Merge', properties: { tags } });
+  await changeTags(arm, id, 'Delete', dropped(live, tags));
+  if (!hasAll(live, tags, RULES)) await changeTags(arm, id, 'Merge', tags);
 }
 
 /** A DNS record has metadata instead of tags, which is written as a whole. */

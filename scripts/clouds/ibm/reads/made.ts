@@ -1,3 +1,4 @@
+import pMap from 'p-map';
 import type { InputOf, OutputOf } from '../../../../constructs/core/step-descriptor';
 import type { ibmReads } from '../../../../constructs/ibm/reads';
 import type { MarkedKind } from '../../../../constructs/ibm/step-inputs';
@@ -21,12 +22,8 @@ export async function read(input: InputOf<typeof ibmReads.made>): Promise<Made> 
     // While the name is taken no second cluster can arise, so the others need not be asked.
     const namesakes = all.filter((one) => one.name === name && one.region === region);
     const candidates = namesakes.length > 0 ? namesakes : all;
-    const ours: typeof all = [];
-    while (candidates.length > 0) {
-      const batch = candidates.splice(0, AT_ONCE);
-      const verdicts = await Promise.all(batch.map((cluster) => marks.isOn(cluster)));
-      ours.push(...batch.filter((_, index) => verdicts[index]));
-    }
+    const isOurs = await pMap(candidates, (one) => marks.isOn(one), { concurrency: AT_ONCE });
+    const ours = candidates.filter((_, index) => isOurs[index]);
     return ours.map((one) => ({
       name: one.name,
       region: one.region,

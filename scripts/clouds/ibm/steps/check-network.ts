@@ -1,3 +1,4 @@
+import pMap from 'p-map';
 import { messageOf } from '../../../../config/problems';
 import type { PoolsInput } from '../../../../constructs/ibm/step-inputs';
 import { ClusterApi } from '../cluster-api';
@@ -35,12 +36,13 @@ export async function run({ pools, ...target }: PoolsInput): Promise<void> {
     const workers = (await api.workers()).filter(isDeployed).length;
     if (pods.length < workers) return `${pods.length} of ${workers} workers run a ${prefix}* pod`;
 
-    for (let start = 0; start < pods.length; start += AT_ONCE) {
-      const batch = pods.slice(start, start + AT_ONCE);
-      const failures = (await Promise.all(batch.map((p) => probe(kubernetes, path, p)))).flat();
-      if (failures.length > 0) return failures.slice(0, 3).join('\n');
-    }
-    return undefined;
+    const failures: string[] = [];
+    // A probe may take minutes to fail, so none is begun after the first failure.
+    const check = async (pod: Pod): Promise<void> => {
+      if (failures.length === 0) failures.push(...(await probe(kubernetes, path, pod)));
+    };
+    await pMap(pods, check, { concurrency: AT_ONCE });
+    return failures.slice(0, 3).join('\n');
   });
   console.log('The master reaches every worker.');
 }

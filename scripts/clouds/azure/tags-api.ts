@@ -1,0 +1,21 @@
+import type { Tags } from '../../../config/shared-tags/target';
+import { API } from './api-versions';
+import type { Arm } from './arm';
+
+const tagsPath = (id: string): string => `${id}/providers/Microsoft.Resources/tags/default`;
+
+export async function readTags(arm: Arm, id: string): Promise<Tags> {
+  const found = await arm.get<{ properties: { tags?: Tags } }>(tagsPath(id), API.resources);
+  return found?.properties.tags ?? {};
+}
+
+/** Names only the given keys, so that others' survive even if they are written at the same moment. */
+export async function changeTags(
+  arm: Arm,
+  id: string,
+  operation: 'Merge' | 'Delete',
+  tags: Tags,
+): Promise<void> {
+  if (Object.keys(tags).length === 0) return;
+  await arm.patch(tagsPath(id), API.resources, { operation, properties: { tags } });
+}
