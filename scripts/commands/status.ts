@@ -42,6 +42,7 @@ async function rowsOf(
     env,
     minutes: TIME_LIMIT_MINUTES,
     signal: interruption.signal,
+    isQuiet: true,
   });
   try {
     await providers.prepare(stack, terraform);

@@ -10,6 +10,7 @@ import { digest } from '../../config/digest';
 import type { InstallerRef } from '../../config/install-config/installer-ref';
 import { messageOf, UserError } from '../../config/problems';
 import { proxiedFetch } from '../support/http';
+import { withReminder } from '../support/reminder';
 
 const PROGRAM = 'openshift-install';
 
@@ -87,22 +88,31 @@ export async function locateArchive(
   );
 }
 
+const megabytes = (bytes: number): number => Math.round(bytes / 1e6);
+
 async function download(installer: InstallerRef, folder: string): Promise<void> {
   const { url, sum } = await locateArchive(installer);
   console.log(`Downloading ${url}`);
   const name = basename(url);
   const file = join(folder, name);
-  const actual = await fetched(url, async ({ body }) => {
+  let progress: string | undefined;
+  const save = async ({ body, headers }: Response): Promise<string> => {
     const hash = createHash('sha256');
+    const size = Number(headers.get('content-length'));
     const hashed = async function* (): AsyncGenerator<Uint8Array> {
+      let received = 0;
       for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
         hash.update(chunk);
+        received += chunk.length;
+        progress = `${megabytes(received)}${size ? ` of ${megabytes(size)}` : ''} MB`;
         yield chunk;
       }
     };
     await pipeline(hashed, createWriteStream(file));
     return hash.digest('hex');
-  });
+  };
+  const wait = { goal: `the download of ${name}`, progress: (): string | undefined => progress };
+  const actual = await withReminder(wait, () => fetched(url, save));
   if (actual !== sum) {
     throw new UserError(
       `${name} has the checksum ${actual}, but sha256sum.txt says ${sum}. It was discarded. Check the mirror and deploy again.`,

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { InstallerRef } from '../../config/install-config/installer-ref';
 import { UserError } from '../../config/problems';
+import { withReminder } from '../support/reminder';
 import { runProgram } from '../support/run-program';
 import { inTemporaryFolder } from '../support/temporary-folder';
 import { cachedInstaller, MACHINE_NAMES } from './download';
@@ -63,20 +64,28 @@ export class Installer {
       // With input it would prompt for whatever it misses.
       stdio: ['ignore', 'pipe', 'pipe'],
     });
+    let latest: string | undefined;
     for (const input of [child.stdout, child.stderr]) {
       createInterface({ input }).on('line', (line) => {
         onLine?.(line);
         if (UNWANTED.test(line)) return;
         const hide = (text: string, secret: string): string => text.replaceAll(secret, '***');
-        console.log(secrets.filter(Boolean).reduce(hide, line));
+        latest = secrets.filter(Boolean).reduce(hide, line);
+        console.log(latest);
       });
     }
-    const code = await new Promise((done, fail) => {
+    const ended = new Promise((done, fail) => {
       child.on('close', (status, signal) => done(status ?? signal));
       child.on('error', ({ message }) =>
         fail(new UserError(`Cannot run the installer: ${message}`)),
       );
     });
+    // `wait-for` can be silent for half an hour.
+    const progress = (): string | undefined => latest?.replace(/^level=\w+ msg=/, '');
+    const code = await withReminder(
+      { goal: `openshift-install ${command}`, progress },
+      () => ended,
+    );
     if (code !== 0) throw new InstallerFailure(`openshift-install ${command} failed (${code}).`);
   }
 

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../../config/problems';
+import { waitingLine, withReminder } from './reminder';
 
 /** What an attempt returns to be tried again. */
 export class NotYet {
   constructor(
-    /** What is in the way, shown whenever it changes and once a minute. Left out, the wait is silent. */
+    /** What is in the way, shown whenever it changes and once a minute. */
     readonly obstacle?: string,
     /** The pause that the server asked for. */
     readonly retryAfterMs?: number,
@@ -22,8 +23,6 @@ export interface Patience {
   readonly longestPauseMs?: number;
 }
 
-const REMINDER_MS = 60_000;
-
 const UNIT_MS = { h: 3_600_000, m: 60_000, s: 1000 };
 
 function milliseconds(duration: string): number {
@@ -34,28 +33,28 @@ function milliseconds(duration: string): number {
 }
 
 /** Repeats `attempt` with growing pauses until it returns something other than `NotYet`. */
-export async function poll<Result>(
+export function poll<Result>(
   { goal, timeout, remedy, firstPauseMs = 500, longestPauseMs = 20_000 }: Patience,
   attempt: () => Promise<Result | NotYet>,
 ): Promise<Result> {
   const start = Date.now();
   const deadline = start + milliseconds(timeout);
-  let shown = { obstacle: '', at: start };
-  for (let pause = firstPauseMs; ; pause *= 1.5) {
-    const result = await attempt();
-    if (!(result instanceof NotYet)) return result;
-    const { obstacle, retryAfterMs = pause } = result;
-    const left = deadline - Date.now();
-    if (left <= 0) {
-      const reason = obstacle ? `: ${obstacle}` : '.';
-      throw new UserError(`Gave up after ${timeout} waiting for ${goal}${reason}\n${remedy}`);
+  let shown: string | undefined;
+  const wait = { goal, timeout, progress: (): string | undefined => shown };
+  return withReminder(wait, async () => {
+    for (let pause = firstPauseMs; ; pause *= 1.5) {
+      const result = await attempt();
+      if (!(result instanceof NotYet)) return result;
+      const { obstacle, retryAfterMs = pause } = result;
+      const left = deadline - Date.now();
+      if (left <= 0) {
+        const reason = obstacle ? `: ${obstacle}` : '.';
+        throw new UserError(`Gave up after ${timeout} waiting for ${goal}${reason}\n${remedy}`);
+      }
+      const isNews = obstacle && obstacle !== shown;
+      shown = obstacle;
+      if (isNews) console.log(waitingLine(wait, start));
+      await sleep(Math.min(retryAfterMs, longestPauseMs, left));
     }
-    if (obstacle && (obstacle !== shown.obstacle || Date.now() - shown.at >= REMINDER_MS)) {
-      shown = { obstacle, at: Date.now() };
-      const minutes = Math.floor((shown.at - start) / UNIT_MS.m);
-      const soFar = minutes > 0 ? ` (${minutes}m of at most ${timeout})` : '';
-      console.log(`Waiting for ${goal}${soFar}: ${obstacle}`);
-    }
-    await sleep(Math.min(retryAfterMs, longestPauseMs, left));
-  }
+  });
 }

@@ -2,6 +2,7 @@ import pRetry from 'p-retry';
 import type { RequestInit } from 'undici';
 import { messageOf, UserError } from '../../config/problems';
 import { proxiedFetch } from './http';
+import { withReminder } from './reminder';
 
 /** A call that failed. Without a status, there was no reply. */
 export class RequestError extends UserError {
@@ -51,16 +52,19 @@ export function request(url: string, options: RequestOptions = {}): Promise<Buff
     const reason = hidesReply ? '.' : `: ${excerpt(body)}`;
     throw new RequestError(`${call} failed with ${status}${reason}`, status);
   };
-  return pRetry(attempt, {
-    retries,
-    minTimeout: 500,
-    onFailedAttempt(error) {
-      // Only a 429 shows that nothing was done. After a 5xx or a lost reply, the work may be under way.
-      const mayRepeat =
-        error instanceof RequestError && (isIdempotent ? error.isTransient : error.status === 429);
-      if (!mayRepeat) throw error;
-    },
-  });
+  const retrying = (): Promise<Buffer> =>
+    pRetry(attempt, {
+      retries,
+      minTimeout: 500,
+      onFailedAttempt(error) {
+        // Only a 429 shows that nothing was done. After a 5xx or a lost reply, the work may be under way.
+        const mayRepeat =
+          error instanceof RequestError &&
+          (isIdempotent ? error.isTransient : error.status === 429);
+        if (!mayRepeat) throw error;
+      },
+    });
+  return withReminder({ goal: `a reply to ${call}` }, retrying);
 }
 
 function rootCause(error: unknown): unknown {

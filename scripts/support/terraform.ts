@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { UserError } from '../../config/problems';
 import type { DeclaredCluster } from '../../constructs/core/output-files';
 import { terraformBinary } from './environment';
+import { withReminder } from './reminder';
 import { runProgram, type Finished } from './run-program';
 import { inTemporaryFolder } from './temporary-folder';
 
@@ -92,6 +93,8 @@ export interface TerraformSettings {
   readonly minutes?: number;
   /** Stops what is running. */
   readonly signal?: AbortSignal;
+  /** The caller says itself what it waits for. */
+  readonly isQuiet?: boolean;
 }
 
 /** Terraform in the folder of one stack. */
@@ -109,18 +112,17 @@ export class Terraform {
   }
 
   async attempt(...args: string[]): Promise<Finished> {
-    const { env, minutes = 0, signal } = this.settings;
+    const { env, minutes = 0, signal, isQuiet } = this.settings;
     const firstFlag = args[0] === 'state' || args[0] === 'providers' ? 2 : 1;
-    const finished = await runProgram(
-      terraformBinary(),
-      args.toSpliced(firstFlag, 0, '-no-color'),
-      {
+    const start = (): Promise<Finished> =>
+      runProgram(terraformBinary(), args.toSpliced(firstFlag, 0, '-no-color'), {
         cwd: this.folder,
         env: { ...process.env, ...UNATTENDED, ...env },
         timeout: minutes * 60_000,
         signal,
-      },
-    );
+      });
+    const wait = { goal: `terraform ${args.slice(0, firstFlag).join(' ')}` };
+    const finished = await (isQuiet ? start() : withReminder(wait, start));
     if (finished.isLate) throw new UserError(`terraform ${args[0]} took over ${minutes} minutes.`);
     return finished;
   }

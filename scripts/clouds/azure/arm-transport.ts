@@ -10,6 +10,7 @@ import {
 } from '@azure/core-rest-pipeline';
 import type { TokenCredential } from '@azure/identity';
 import { messageOf, UserError } from '../../../config/problems';
+import { withReminder } from '../../support/reminder';
 
 const MOST_ATTEMPTS = 6;
 const LONGEST_PAUSE_MS = 60_000;
@@ -71,7 +72,7 @@ export function transport(signIn?: { credential: TokenCredential; scopes: string
   if (signIn) pipeline.addPolicy(bearerTokenAuthenticationPolicy(signIn));
   const client = createDefaultHttpClient();
 
-  return async (method, url, body) => {
+  const send: Send = async (method, url, body) => {
     for (let attempt = 1; ; attempt++) {
       const request = createPipelineRequest({
         method,
@@ -91,4 +92,8 @@ export function transport(signIn?: { credential: TokenCredential; scopes: string
       await sleep(Math.min(retryAfterMs(response) ?? 250 * 2 ** attempt, LONGEST_PAUSE_MS));
     }
   };
+  return (method, url, body) =>
+    withReminder({ goal: `a reply to ${method} ${url.split('?')[0]}` }, () =>
+      send(method, url, body),
+    );
 }
