@@ -5,6 +5,8 @@ module.exports = (retrieveFile) => {
   const prepareStackTrace = (holder, frames) => {
     // cdktf keeps a trace for every reference, which would take a fifth of a synth.
     if (!(holder instanceof Error)) return '';
+    // Proxy agents make such an error to learn their caller, and reading a bundle's map takes a second.
+    if (!holder.message) return [holder, ...frames].join('\n    at ');
     if (!wrapCallSite) {
       const maps = require('source-map-support');
       maps.install({ retrieveFile, handleUncaughtExceptions: false });
