@@ -3,6 +3,7 @@ import { mkdirSync } from 'node:fs';
 import type { Cluster } from '../config/cluster-file';
 import { PROJECT_DIR } from '../constructs/core/context';
 import { addCluster, type StackSource } from './kinds';
+import { resolveBlocksOnce } from './resolve-once';
 
 export interface SynthTarget {
   readonly outdir: string;
@@ -25,6 +26,7 @@ export function synthesize(
 export function synthesizeAlone(source: StackSource): IManifest {
   const app = new App();
   const stack = addCluster(app, source);
+  resolveBlocksOnce(stack);
   stack.synthesizer.synthesize({ outdir: app.outdir, manifest: app.manifest });
   return app.manifest.buildManifest();
 }
