@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../schema/cluster.schema.json
-# A public OpenShift cluster on Azure. See docs/azure-upi.md, and examples/ for other shapes.
+# A public OpenShift cluster on Azure. See docs/azure-upi.md.
 # Before the deploy, set the ARM_* credentials and OPENSHIFT_PULL_SECRET.
 kind: azure-upi
 openshiftVersion: 4.20.2

@@ -2,7 +2,7 @@
 # Red Hat OpenShift on IBM Cloud, in a VPC of its own. It deploys with only an API key:
 #   export IC_API_KEY=…
 #   npx cdktf deploy ibm-roks
-# Every option is in docs/ibm-roks.md.
+# For the options, see docs/ibm-roks.md.
 kind: ibm-roks
 name: demo
 region: us-south

@@ -1,5 +1,7 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- a command loads only what it uses */
+import { dirname, join, relative } from 'node:path';
 import { Argument, Command, Option } from 'commander';
+import { UserError } from '../config/problems';
 import { runMain } from './support/run-main';
 
 /** Each module in scripts/commands exports `run`, which takes the arguments and then the options. */
@@ -9,19 +11,28 @@ function lazy(name: string): (...args: unknown[]) => Promise<void> {
   };
 }
 
+const PACKAGE = require.resolve('openshift-cdktf/package.json');
+
 const program = new Command('openshift-cdktf')
-  .description('OpenShift clusters from one YAML file each. In a checkout: npm run <command> -- …')
-  .version((require('openshift-cdktf/package.json') as { version: string }).version)
+  .description('OpenShift clusters from one YAML file each.')
+  .version((require(PACKAGE) as { version: string }).version)
   .showHelpAfterError()
   .addHelpText(
     'after',
     `
+A stack is one cluster, named after its file: clusters/shop.yaml is the stack shop.
+
 Deploying:
-  npx cdktf synth | diff <stack> | deploy <stack> | destroy <stack>
+  npx cdktf diff <stack>     show the plan
+  npx cdktf deploy <stack>   create or change the cluster
+  npx cdktf destroy <stack>  remove it, once deletionProtection is false
 
 Environment:
-  CLUSTERS_DIR  the folder of cluster files (default: clusters)
-  STACKS        limits a run to these stacks, separated by commas`,
+  CLUSTERS_DIR           the folder of cluster files (default: clusters)
+  STACKS                 limits a run to these stacks, separated by commas
+  TERRAFORM_BINARY_NAME  tofu, to use OpenTofu
+
+The manual starts at ${relative('.', join(dirname(PACKAGE), 'docs/tutorial.md'))}`,
   );
 
 function command(usage: string, description: string): Command {
@@ -39,7 +50,7 @@ command('synth', "write cdktf.out, without the cdktf CLI's start-up time").optio
 );
 command('review', 'say what a change does, as Markdown')
   .requiredOption('--base <ref>', 'a git ref, or an earlier cdktf.out folder')
-  .addOption(new Option('--format <format>').choices(['markdown', 'json']).default('markdown'))
+  .addOption(new Option('--format <format>', 'how to print it').choices(['markdown', 'json']).default('markdown'))
   .addOption(
     new Option(
       '--fail-on <change>',
@@ -49,7 +60,7 @@ command('review', 'say what a change does, as Markdown')
 command(
   'status [stack...]',
   'compare the clusters with their files; exit 0 equal, 2 different, 1 error',
-).addOption(new Option('--format <format>').choices(['text', 'markdown', 'json']).default('text'));
+).addOption(new Option('--format <format>', 'how to print it').choices(['text', 'markdown', 'json']).default('text'));
 command('import <tfvars>', 'print a cluster file for the variables of an older module')
   .option(
     '--state <file>',
@@ -77,8 +88,8 @@ command(
   'bring the state in line with the cloud after a kill or a timed-out create',
 );
 command('ci', 'for workflows: list the stacks that are due, or deploy one and record it in git')
-  .addArgument(new Argument('<task>').choices(['due', 'deploy']))
-  .argument('[stack...]');
+  .addArgument(new Argument('<task>', 'what to do').choices(['due', 'deploy']))
+  .argument('[stack...]', 'the stack to deploy, or those to list as due in any case');
 command('lock', 'pin the providers in terraform.lock.hcl, for committing')
   .option('--upgrade', 'take the newest allowed versions')
   .option('--mirror <dir>', 'read the providers from a filesystem mirror')
@@ -88,5 +99,14 @@ command('lock', 'pin the providers in terraform.lock.hcl, for committing')
     'darwin_amd64',
     'darwin_arm64',
   ]);
+
+for (const name of ['diff', 'deploy', 'destroy']) {
+  program
+    .command(`${name} [stack...]`, { hidden: true })
+    .allowUnknownOption()
+    .action((words: string[]) => {
+      throw new UserError(`That is a command of cdktf. Run: ${['npx cdktf', name, ...words].join(' ')}`);
+    });
+}
 
 runMain(() => program.parseAsync());

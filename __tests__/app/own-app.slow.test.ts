@@ -77,7 +77,7 @@ describeWithTools("a user's own app", () => {
   });
 
   test.each([
-    ['shoq', 'The app has no stack shoq. Did you mean "shop"?'],
+    ['shoq', 'There is no stack shoq. Did you mean "shop"?'],
     ['dns', 'The stack holds none.'],
     ['shop/blue', 'There is no cluster shop/blue. Give one of: shop.'],
   ])('kubeconfig %s is refused', async (name, message) => {

@@ -22,7 +22,8 @@ function copy(template: string, path = template): void {
   if (existsSync(path)) return console.log(`Kept ${path}`);
   const text = readFileSync(join(INSTALLED, template), 'utf8')
     .replaceAll('node bin/', `node ${INSTALLED}/bin/`)
-    .replaceAll('See docs/', `See ${INSTALLED}/docs/`)
+    .replaceAll(' docs/', ` ${INSTALLED}/docs/`)
+    .replace(/npm run ([\w-]+) --/g, 'npx openshift-cdktf $1')
     .replace('../schema/', `../${INSTALLED}/schema/`);
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, text);
@@ -71,6 +72,6 @@ export function run({ ci }: { readonly ci?: boolean }): void {
     );
     return;
   }
-  console.log('To deploy after each merge and compare each night: npx openshift-cdktf init --ci');
-  console.log('Edit or delete the files in clusters/, then run: npx cdktf synth');
+  console.log('Edit or delete the files in clusters/, then check them: npx openshift-cdktf synth');
+  console.log('Later, to deploy after each merge: npx openshift-cdktf init --ci');
 }

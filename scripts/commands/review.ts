@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { UserError } from '../../config/problems';
 import { compare } from '../review/compare';
 import { markdownOf } from '../review/markdown';
@@ -13,8 +12,6 @@ interface Options {
 }
 
 export async function run(options: Options): Promise<void> {
-  if (!existsSync('cdktf.json'))
-    throw new UserError('Run this in the folder that holds cdktf.json.');
   const [base, head] = await inTemporaryFolder((folder) => bothSides(options.base, folder));
   const unknown = selection().stacks?.filter(
     (name) => !base.stacks.has(name) && !head.stacks.has(name),

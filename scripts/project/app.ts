@@ -37,7 +37,11 @@ export class ProjectApp {
     private readonly clustersDir = selection().folder,
   ) {
     const file = join(folder, 'cdktf.json');
-    if (!existsSync(file)) throw new UserError('Run this in the folder that holds cdktf.json.');
+    if (!existsSync(file)) {
+      throw new UserError(
+        'Run this in the folder that holds cdktf.json. To start a project here: npx openshift-cdktf init',
+      );
+    }
     try {
       this.settings = JSON.parse(readFileSync(file, 'utf8')) as Settings;
     } catch (error) {

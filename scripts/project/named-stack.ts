@@ -1,3 +1,4 @@
+import { stackNameOf } from '../../config/cluster-names';
 import type { KindName } from '../../config/kinds';
 import { UserError } from '../../config/problems';
 import { suggest } from '../../config/suggest';
@@ -20,7 +21,8 @@ export interface NamedStack {
 export function refuseUnknownStacks(named: readonly string[], known: readonly string[]): void {
   const problems = named
     .filter((stack) => !known.includes(stack))
-    .map((stack) => `The app has no stack ${stack}. ${suggest(stack, known)}`);
+    // A shell completes the file's path, where the stack's name is wanted.
+    .map((stack) => `There is no stack ${stack}. ${suggest(stackNameOf(stack), known)}`);
   if (problems.length > 0) throw new UserError(problems.join('\n'));
 }
 
@@ -28,7 +30,7 @@ export function refuseUnknownStacks(named: readonly string[], known: readonly st
 export async function synthesizeNamed(argument: string, outdir?: string): Promise<NamedStack> {
   const [stack = '', ...path] = argument.split('/');
   const output = await new ProjectApp().runFor([stack], { outdir });
-  refuseUnknownStacks([stack], output.stacks);
+  if (!output.stacks.includes(stack)) refuseUnknownStacks([argument], output.stacks);
 
   const all = parseStack(stack, readStack(output.outdir, stack)).clusters;
   const named = all.filter(({ id }) => path.length === 0 || id === path.join('/'));

@@ -61,7 +61,7 @@ async function baseSource(
   if (isOutput) return { source: outputSource(base), notes: [] };
   if (!treeId) {
     throw new UserError(
-      `${base} is neither a git ref nor a folder. In a shallow clone, fetch it first.`,
+      `${base} is neither a git ref nor a folder. Give a branch or commit that holds the project. In a shallow clone, fetch it first.`,
     );
   }
   const { project, clustersDir, notes } = await checkOut(treeId, scratch);

@@ -1,0 +1,41 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { Project, succeeds } from '../support/project';
+import { REPOSITORY } from '../support/tools';
+
+const installed = () => {
+  const project = new Project({});
+  rmSync(join(project.folder, 'cdktf.json'));
+  return project;
+};
+
+test.each([['synth'], ['review', '--base', 'main']])('%s before init names init', async (...args) => {
+  const { code, output } = await installed().command(...args);
+  expect([code, output]).toEqual([1, expect.stringContaining('npx openshift-cdktf init')]);
+});
+
+describe('after init', () => {
+  const project = installed();
+  let printed: string;
+  beforeAll(async () => ({ stdout: printed } = await succeeds(project.command('init'))));
+
+  test('the manual shows what it printed', () => {
+    expect(readFileSync(join(REPOSITORY, 'docs/installing.md'), 'utf8')).toContain(printed);
+  });
+
+  test.each(['ibm-roks', 'azure-upi'])('%s names pages and commands that the project has', (stack) => {
+    const text = readFileSync(join(project.folder, `clusters/${stack}.yaml`), 'utf8');
+    const pages = text.match(/\S+\.md/g) ?? [];
+    expect(pages.map((page) => existsSync(join(project.folder, page)))).toEqual([true]);
+    expect(text).not.toContain('npm run');
+  });
+
+  test.each([
+    ['doctor clusters/ibm-roks.yaml', 'Did you mean "ibm-roks"?'],
+    ['status azure-upi.yaml', 'Did you mean "azure-upi"?'],
+    ['deploy ibm-roks --auto-approve', 'Run: npx cdktf deploy ibm-roks --auto-approve'],
+  ])('the slip "%s" gets its remedy', async (typed, remedy) => {
+    const { code, output } = await project.command(...typed.split(' '));
+    expect([code, output]).toEqual([1, expect.stringContaining(remedy)]);
+  });
+});
