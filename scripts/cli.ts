@@ -50,7 +50,11 @@ command('synth', "write cdktf.out, without the cdktf CLI's start-up time").optio
 );
 command('review', 'say what a change does, as Markdown')
   .requiredOption('--base <ref>', 'a git ref, or an earlier cdktf.out folder')
-  .addOption(new Option('--format <format>', 'how to print it').choices(['markdown', 'json']).default('markdown'))
+  .addOption(
+    new Option('--format <format>', 'how to print it')
+      .choices(['markdown', 'json'])
+      .default('markdown'),
+  )
   .addOption(
     new Option(
       '--fail-on <change>',
@@ -60,7 +64,11 @@ command('review', 'say what a change does, as Markdown')
 command(
   'status [stack...]',
   'compare the clusters with their files; exit 0 equal, 2 different, 1 error',
-).addOption(new Option('--format <format>', 'how to print it').choices(['text', 'markdown', 'json']).default('text'));
+).addOption(
+  new Option('--format <format>', 'how to print it')
+    .choices(['text', 'markdown', 'json'])
+    .default('text'),
+);
 command('import <tfvars>', 'print a cluster file for the variables of an older module')
   .option(
     '--state <file>',
@@ -105,7 +113,9 @@ for (const name of ['diff', 'deploy', 'destroy']) {
     .command(`${name} [stack...]`, { hidden: true })
     .allowUnknownOption()
     .action((words: string[]) => {
-      throw new UserError(`That is a command of cdktf. Run: ${['npx cdktf', name, ...words].join(' ')}`);
+      throw new UserError(
+        `That is a command of cdktf. Run: ${['npx cdktf', name, ...words].join(' ')}`,
+      );
     });
 }
 

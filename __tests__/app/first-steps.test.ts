@@ -9,10 +9,13 @@ const installed = () => {
   return project;
 };
 
-test.each([['synth'], ['review', '--base', 'main']])('%s before init names init', async (...args) => {
-  const { code, output } = await installed().command(...args);
-  expect([code, output]).toEqual([1, expect.stringContaining('npx openshift-cdktf init')]);
-});
+test.each([['synth'], ['review', '--base', 'main']])(
+  '%s before init names init',
+  async (...args) => {
+    const { code, output } = await installed().command(...args);
+    expect([code, output]).toEqual([1, expect.stringContaining('npx openshift-cdktf init')]);
+  },
+);
 
 describe('after init', () => {
   const project = installed();
@@ -23,12 +26,15 @@ describe('after init', () => {
     expect(readFileSync(join(REPOSITORY, 'docs/installing.md'), 'utf8')).toContain(printed);
   });
 
-  test.each(['ibm-roks', 'azure-upi'])('%s names pages and commands that the project has', (stack) => {
-    const text = readFileSync(join(project.folder, `clusters/${stack}.yaml`), 'utf8');
-    const pages = text.match(/\S+\.md/g) ?? [];
-    expect(pages.map((page) => existsSync(join(project.folder, page)))).toEqual([true]);
-    expect(text).not.toContain('npm run');
-  });
+  test.each(['ibm-roks', 'azure-upi'])(
+    '%s names pages and commands that the project has',
+    (stack) => {
+      const text = readFileSync(join(project.folder, `clusters/${stack}.yaml`), 'utf8');
+      const pages = text.match(/\S+\.md/g) ?? [];
+      expect(pages.map((page) => existsSync(join(project.folder, page)))).toEqual([true]);
+      expect(text).not.toContain('npm run');
+    },
+  );
 
   test.each([
     ['doctor clusters/ibm-roks.yaml', 'Did you mean "ibm-roks"?'],

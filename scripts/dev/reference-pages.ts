@@ -26,9 +26,17 @@ const CHANGES: Record<FieldRule['change'], string> = {
   replacing: '**replacing**',
 };
 
-const LEGEND = `"After creation" says what an edit does to a running cluster. A frozen field fails the plan. A
-replacing one fails it while deletion protection is on. Numbers point to the way forward, below.
-Every kind also takes [\`backend\`](backend.md).`;
+const LEGEND = `The last column says what happens if you edit the field of a running cluster:
+
+- in place: the next deploy applies the edit.
+- **cannot be removed**: you can add and edit it, but the plan fails if you take it out.
+- **replacing**: the cluster would be built anew. The plan fails while deletion protection is on.
+- **frozen**: the plan fails.
+
+A number in parentheses points to [the way forward](#ways-forward), below the table.`;
+
+const introduction = (name: KindName): string =>
+  `These are all keys of a cluster file of [this kind](../${name}.md). It also takes [\`backend\`](backend.md) and [\`extends\`](../fleets.md).`;
 
 const asSchema = (value: unknown): JsonSchema[] =>
   typeof value === 'object' && value !== null ? [value as JsonSchema] : [];
@@ -57,7 +65,8 @@ export function schemaFields(schema: JsonSchema, path = ''): SchemaField[] {
 function typeName(schema: JsonSchema): string {
   const names = variants(schema).flatMap((variant) => {
     const choices = variant.enum ?? (variant.const === undefined ? undefined : [variant.const]);
-    if (choices) return choices.map((choice) => `\`${choice === '' ? '""' : String(choice)}\``);
+    // An empty choice is the same as none, and would only crowd the table.
+    if (choices) return choices.filter((one) => one !== '').map((one) => `\`${String(one)}\``);
     if (variant.type === 'array') return `list of ${typeName(asSchema(variant.items)[0] ?? {})}`;
     return (
       { string: 'text', object: 'mapping' }[String(variant.type)] ?? variant.type ?? 'anything'
@@ -93,7 +102,13 @@ function kindPage(name: KindName): string {
     return [...cells(field), rule ? CHANGES[rule.change] + note : ''];
   });
   const notes = remedies.map((remedy, index) => `${index + 1}. ${remedy.replaceAll('<', '\\<')}`);
-  const parts = [NOTICE, `# \`kind: ${name}\``, LEGEND, table(['After creation'], rows)];
+  const parts = [
+    NOTICE,
+    `# \`kind: ${name}\``,
+    introduction(name),
+    LEGEND,
+    table(['After creation'], rows),
+  ];
   return `${[...parts, '## Ways forward', notes.join('\n')].join('\n\n')}\n`;
 }
 
