@@ -1,58 +1,8 @@
-import { addPool } from '../support/ibm/cloud/pools';
-import {
-  API_KEY,
-  CONFIG_MAP,
-  GROUP_ID,
-  POOL,
-  runningCluster,
-  startIbm,
-  SUBNETS,
-  VPC_ID,
-  type Ibm,
-} from '../support/ibm';
-import { Project, succeeds } from '../support/project';
-import { runStep } from '../support/steps';
+import { runningCluster, VPC_ID, type Ibm } from '../support/ibm';
+import { removeWorker } from '../support/ibm/cloud/pools';
+import { succeeds } from '../support/project';
 import { describeWithTools } from '../support/tools';
-
-const ACCOUNT = { region: 'us-south', resourceGroupId: GROUP_ID };
-
-/** Runs a step as Terraform does, for the account's cluster if it has one. */
-function step(ibm: Ibm, name: string, input: object = {}, env: object = {}) {
-  const project = new Project({}, [ibm]);
-  const target = {
-    ...ACCOUNT,
-    clusterId: ibm.cloud.clusters[0]?.id ?? 'none',
-    endpointType: 'default',
-    timeouts: { workers: '1s', checks: '1s' },
-  };
-  Object.assign(project.env, env);
-  return runStep(project, `ibm/${name}`, { ...target, ...input });
-}
-
-async function failure(running: ReturnType<typeof step>) {
-  const { code, output } = await running;
-  expect({ code, output }).toMatchObject({ code: 1 });
-  expect(output).not.toMatch(new RegExp(`${API_KEY}|Warning| at .*\\.ts:\\d`));
-  return output;
-}
-
-const inAccount = (work: (ibm: Ibm) => Promise<void>) => async () => {
-  const ibm = await startIbm();
-  await work(ibm).finally(() => ibm.stop());
-};
-
-const onCluster = (work: (ibm: Ibm) => Promise<void>) =>
-  inAccount(async (ibm) => {
-    await runningCluster(ibm.cloud);
-    await work(ibm);
-  });
-
-function addRetiredPool({ cloud }: Ibm) {
-  const labels = { 'openshift-cdktf/pool': 'old' };
-  cloud
-    .cluster()
-    .pools.push({ ...structuredClone(cloud.pool('default')), id: 'old', name: 'old', labels });
-}
+import { addRetiredPool, failure, inAccount, onCluster, step } from './running-steps';
 
 // Several of these mostly pause, so they run side by side.
 describeWithTools('requests', () => {
@@ -176,23 +126,18 @@ describeWithTools('steps on the containers API', () => {
   );
 
   it.concurrent(
-    'no worker goes while Data Foundation is installed',
+    'a pool that lost a worker by hand is rebalanced, so that its workers get successors',
     onCluster(async (ibm) => {
-      ibm.cloud.cluster().addons['openshift-data-foundation'] = {
-        version: '4.20.0',
-        health: 'normal',
-        options: {},
-      };
-      ibm.cloud.pool('default').workers[0]!.version = '4.19.20';
-      addRetiredPool(ibm);
-      const seen = ibm.cloud.events.length;
-      expect(await failure(step(ibm, 'replace-workers', { pools: ['default'] }))).toContain(
-        'could lose its data',
-      );
-      expect(await failure(step(ibm, 'settle-pools', { pools: [{ name: 'default' }] }))).toContain(
-        'The pool old holds Data Foundation storage',
-      );
-      expect(ibm.cloud.events.slice(seen)).toEqual([]);
+      const { workers } = ibm.cloud.pool('default');
+      const [removed, outdated] = workers;
+      outdated!.version = '4.19.20';
+      await removeWorker(ibm.cloud, ibm.cloud.cluster(), removed!.id);
+      await succeeds(step(ibm, 'replace-workers', { pools: ['default'] }));
+      expect(ibm.cloud.events.slice(-2)).toEqual([
+        'pool.rebalance default',
+        `worker.replace default ${outdated!.id}`,
+      ]);
+      expect(ibm.cloud.pool('default').workers).toHaveLength(2);
     }),
   );
 
@@ -223,6 +168,13 @@ describeWithTools('steps on the containers API', () => {
       ];
       expect((await revoke()).output).toContain('uses a key');
       ibm.cloud.unseenClusters = [];
+
+      ibm.cloud.classicClusters = [{ id: 'old', name: 'classic', keyProtectEnabled: true }];
+      expect((await revoke()).output).toContain('the cluster classic may use it');
+      ibm.cloud.classicClusters = [];
+
+      ibm.cloud.fail('GET /api/v2/keys/registrations', { status: 401 });
+      expect((await revoke()).output).toContain('does not tell who uses its keys');
       await revoke();
       expect(policies()).toEqual([]);
     }),
@@ -257,143 +209,4 @@ describeWithTools('steps on the containers API', () => {
       expect(uneven.workers).toHaveLength(4);
     }),
   );
-});
-
-describeWithTools('inside an OVN cluster, on a real kube-apiserver', () => {
-  let ibm: Ibm;
-  const check = () => step(ibm, 'check-network', { pools: ['default'] });
-
-  beforeAll(async () => {
-    ibm = await startIbm({ kubeApiserver: true });
-    await runningCluster(ibm.cloud, { networkPlugin: 'OVNKubernetes' });
-  });
-  afterEach(() => {
-    ibm.cloud.clearFaults();
-    ibm.cloud.hasNetworkPods = true;
-  });
-  afterAll(() => ibm.stop());
-
-  it('the network check fails when it finds no pods', async () => {
-    ibm.cloud.hasNetworkPods = false;
-    expect(await failure(check())).toContain('no ovnkube-node-* pods in openshift-ovn-kubernetes');
-  });
-
-  it('the network check fails when it cannot log in', async () => {
-    ibm.cloud.fail('kube.login', { status: 401, times: Infinity });
-    expect(await failure(check())).toContain('Cannot log in');
-  });
-
-  it('the network check names a worker that the master cannot reach', async () => {
-    ibm.cloud.fail('kubelet.logs', { times: Infinity });
-    expect(await failure(check())).toMatch(/node-\w+ is out of reach/);
-  });
-
-  it('the network check passes once the tunnel is up', async () => {
-    ibm.cloud.fail('kubelet.logs', { times: 2 });
-    const timeouts = { workers: '1m', checks: '1m' };
-    const { output } = await succeeds(step(ibm, 'check-network', { pools: ['default'], timeouts }));
-    expect(output).toContain('The master reaches every worker');
-  });
-
-  it('a retired pool is drained within its disruption budgets before it goes', async () => {
-    const { cloud, masters } = ibm;
-    const labels = { 'openshift-cdktf/pool': 'old' };
-    const old = addPool(cloud, cloud.cluster(), { ...POOL, name: 'old', labels });
-    cloud.settlePool(old);
-    const nodeName = `node-${old.workers[0]!.id.slice(-8)}`;
-    const pods = '/api/v1/namespaces/default/pods';
-    const budgets = '/apis/policy/v1/namespaces/default/poddisruptionbudgets';
-    const metadata = { name: 'shop', labels: { app: 'shop' } };
-    const containers = [{ name: 'shop', image: 'shop' }];
-    await masters.send('POST', pods, {
-      metadata,
-      spec: { nodeName, containers, terminationGracePeriodSeconds: 0 },
-    });
-    await masters.send('PATCH', `${pods}/shop/status`, {
-      status: { phase: 'Running', conditions: [{ type: 'Ready', status: 'True' }] },
-    });
-    await masters.send('POST', budgets, {
-      metadata,
-      spec: { minAvailable: 1, selector: { matchLabels: metadata.labels } },
-    });
-    const allow = (disruptionsAllowed: number) =>
-      masters.send('PATCH', `${budgets}/shop/status`, {
-        status: { observedGeneration: 1, disruptionsAllowed },
-      });
-    const settle = (workers: string) =>
-      step(ibm, 'settle-pools', {
-        pools: [{ name: 'default' }],
-        timeouts: { workers, checks: '1s' },
-      });
-
-    await allow(0);
-    expect(await failure(settle('1s'))).toContain('budget of default/shop allows no eviction');
-    expect(cloud.cluster().pools).toContain(old);
-    expect((await masters.get(`/api/v1/nodes/${nodeName}`)).spec.unschedulable).toBeUndefined();
-
-    await allow(1);
-    const start = cloud.events.length;
-    await succeeds(settle('1m'));
-    expect(cloud.events.slice(start)).toEqual([
-      ...old.workers.map(({ id }) => `kube.patch /api/v1/nodes/node-${id.slice(-8)}`).sort(),
-      `kube.post ${pods}/shop/eviction`,
-      'pool.delete old',
-    ]);
-  });
-
-  it('a pool that shrinks and loses a zone drains the very workers that go, the sick first', async () => {
-    const { cloud, masters } = ibm;
-    const zones = Object.fromEntries(SUBNETS.map(({ zone, id }) => [zone, id]));
-    const web = addPool(cloud, cloud.cluster(), { ...POOL, name: 'web', zones, workersPerZone: 2 });
-    cloud.settlePool(web);
-    const [sick, kept, alsoKept, young, ...stranded] = web.workers;
-    sick!.pendingPolls = Infinity;
-    const nodeOf = ({ id }: { id: string }) => `/api/v1/nodes/node-${id.slice(-8)}`;
-    const pools = [{ name: 'web', size: 1, zones: Object.keys(zones).slice(0, 2) }];
-    const settle = () =>
-      step(ibm, 'settle-pools', { pools, timeouts: { workers: '1m', checks: '1s' } });
-
-    cloud.fail('pool.removeZone', { status: 400 });
-    await failure(settle());
-    expect((await masters.get(nodeOf(young!))).spec.unschedulable).toBeUndefined();
-
-    const start = cloud.events.length;
-    await succeeds(settle());
-    expect(cloud.events.slice(start)).toEqual([
-      ...[sick!, young!, ...stranded].map((worker) => `kube.patch ${nodeOf(worker)}`),
-      'pool.removeZone web us-south-3',
-      ...[sick!, young!].map(({ id }) => `worker.remove web ${id}`),
-      'pool.resize web 1',
-    ]);
-    expect(web.workers).toEqual([kept, alsoKept]);
-    cloud.cluster().pools = cloud.cluster().pools.filter((pool) => pool !== web);
-  });
-
-  it('a restart of the autoscaler deletes its pod, and no other', async () => {
-    const pods = '/api/v1/namespaces/kube-system/pods';
-    const names = ['ibm-iks-cluster-autoscaler-857c4-gwvc6', 'ibm-keepalived'];
-    const spec = { containers: [{ name: 'main', image: 'main' }] };
-    for (const name of names) await ibm.masters.send('POST', pods, { metadata: { name }, spec });
-    await succeeds(step(ibm, 'restart-autoscaler'));
-    expect((await ibm.masters.get(pods)).items).toMatchObject([{ metadata: { name: names[1] } }]);
-  });
-
-  it("the autoscaler loses a removed tuning key, and keeps a hand-made pool's entry", async () => {
-    ibm.cloud.cluster().addons['cluster-autoscaler'] = {
-      version: '1.2.4',
-      health: 'normal',
-      options: {},
-    };
-    const pools = [{ name: 'web', minSize: 0, maxSize: 3 }];
-    await succeeds(step(ibm, 'configure-autoscaler', { pools, settings: { logLevel: 'debug' } }));
-    expect((await ibm.masters.get(CONFIG_MAP)).data.logLevel).toBe('debug');
-
-    await succeeds(step(ibm, 'configure-autoscaler', { pools, settings: {} }));
-    const { data } = await ibm.masters.get(CONFIG_MAP);
-    expect(Object.keys(data)).toEqual(['expander', 'scanInterval', 'workerPoolsConfig.json']);
-    expect(JSON.parse(data['workerPoolsConfig.json'])).toMatchObject([
-      { name: 'web', enabled: true },
-      { name: 'default', enabled: false },
-    ]);
-  });
 });

@@ -16,6 +16,8 @@ export interface ClusterInfo {
   readonly networkPlugin?: string;
   readonly lifecycle: { readonly masterStatus: string };
   readonly features?: { readonly keyProtectEnabled?: boolean };
+  /** Of a classic cluster, which is described in the form of version 1. */
+  readonly keyProtectEnabled?: boolean;
 }
 
 export interface PoolInfo {
@@ -34,6 +36,7 @@ export interface PoolInfo {
   readonly operatingSystem?: string;
   readonly openshiftLicense?: string;
   readonly autoscaleEnabled?: boolean;
+  readonly isBalanced?: boolean;
   readonly labels?: Readonly<Record<string, string>>;
   /** `value:effect` by key. */
   readonly taints?: Readonly<Record<string, string>>;
@@ -67,7 +70,7 @@ export interface AddonInfo {
 
 /** Whether a cluster has failed for good, or is being deleted. */
 export const isLost = ({ state }: ClusterInfo): boolean =>
-  /^(aborted|deploy_failed|delet)/.test(state);
+  /^(aborted|create_failed|deploy_failed|delet)/.test(state);
 
 export const markOf = (pool: PoolInfo): string => pool.labels?.[MARK_LABEL] ?? '';
 

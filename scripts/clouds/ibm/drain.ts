@@ -1,10 +1,7 @@
 import type { ClusterTarget } from '../../../constructs/ibm/step-inputs';
 import { drain, setCordon } from '../../openshift/drain';
-import { NODES } from '../../openshift/objects';
 import type { ClusterApi, WorkerInfo } from './cluster-api';
-import { logIn } from './kubernetes';
-
-const WORKER_LABEL = 'ibm-cloud.kubernetes.io/worker-id';
+import { logIn, nodesOf } from './kubernetes';
 
 /** Evicts the pods of these workers, as fast as their disruption budgets allow, and then runs `remove`. */
 export async function afterDraining(
@@ -18,10 +15,7 @@ export async function afterDraining(
   const subject = `${workers.length} ${workers.length > 1 ? 'workers' : 'worker'} of ${pools}`;
   console.log(`Draining ${subject}.`);
   const kubernetes = await logIn(api, endpointType);
-  const ids = new Set(workers.map(({ id }) => id));
-  const names = (await kubernetes.list(NODES))
-    .filter(({ metadata }) => ids.has(metadata.labels?.[WORKER_LABEL] ?? ''))
-    .map(({ metadata }) => metadata.name);
+  const names = (await nodesOf(kubernetes, workers)).map(({ metadata }) => metadata.name);
   await drain(kubernetes, names, { subject, timeout: timeouts.workers });
   try {
     await remove();

@@ -2,14 +2,20 @@ import type { ClusterInfo } from './cluster-api';
 import { json } from '../../support/request';
 import type { IbmSession } from './session';
 
+async function listed(session: IbmSession, path: string, query = {}): Promise<ClusterInfo[]> {
+  return (await json<ClusterInfo[] | null>(session.call('containers', path, { query }))) ?? [];
+}
+
 /** The clusters in VPCs of all regions, as far as the API key may see them. */
-export async function vpcClusters(session: IbmSession): Promise<ClusterInfo[]> {
-  const query = { provider: 'vpc-gen2' };
+export function vpcClusters(session: IbmSession): Promise<ClusterInfo[]> {
+  return listed(session, '/v2/vpc/getClusters', { provider: 'vpc-gen2' });
+}
+
+/** With those on classic infrastructure. */
+export async function allClusters(session: IbmSession): Promise<ClusterInfo[]> {
   return (
-    (await json<ClusterInfo[] | null>(
-      session.call('containers', '/v2/vpc/getClusters', { query }),
-    )) ?? []
-  );
+    await Promise.all([vpcClusters(session), listed(session, '/v2/classic/getClusters')])
+  ).flat();
 }
 
 /** A name is unique only within a region, and does not tell whose the cluster is. */

@@ -1,10 +1,12 @@
 import { Kubernetes } from '../../openshift/kubernetes';
+import { NODES, type KubeObject } from '../../openshift/objects';
 import { RequestError } from '../../support/request';
 import { fetchAdminLogin } from './admin-login';
-import type { ClusterApi } from './cluster-api';
+import type { ClusterApi, WorkerInfo } from './cluster-api';
 
 export type { Kubernetes };
 
+const WORKER_LABEL = 'ibm-cloud.kubernetes.io/worker-id';
 const NO_ROUTE = 'A private endpoint needs a route to the VPC, and the right endpointType.';
 
 /** Logs in as the administrator. */
@@ -16,4 +18,13 @@ export async function logIn(api: ClusterApi, endpointType: string): Promise<Kube
     return new RequestError(`Cannot log in to cluster ${api.id}. ${message}`, status);
   };
   return new Kubernetes(await fetchAdminLogin(api, endpointType), { explain });
+}
+
+export async function nodesOf(
+  kubernetes: Kubernetes,
+  workers: readonly WorkerInfo[],
+): Promise<KubeObject[]> {
+  const ids = new Set(workers.map(({ id }) => id));
+  const nodes = await kubernetes.list(NODES);
+  return nodes.filter(({ metadata }) => ids.has(metadata.labels?.[WORKER_LABEL] ?? ''));
 }

@@ -1,8 +1,9 @@
 import type { KeyInUseInput } from '../../../constructs/ibm/step-inputs';
-import { json, RequestError } from '../../support/request';
+import { json, RequestError, unlessStatus } from '../../support/request';
 import { isPrivateVisibility, type IbmSession } from './session';
 
 interface KeyInstance {
+  readonly state?: string;
   readonly extensions?: { readonly endpoints?: Partial<Record<'public' | 'private', string>> };
 }
 
@@ -16,18 +17,19 @@ const PAGE_SIZE = '5000';
 
 /**
  * Which resources use which root key of an instance. The containers API names no key.
- * An instance that is closed to this caller shows nothing.
+ * Undefined if the instance is closed to this caller.
  */
 export async function registrations(
   session: IbmSession,
   instanceId: string,
   onlyOf?: string,
-): Promise<readonly Registration[]> {
+): Promise<readonly Registration[] | undefined> {
   try {
     const path = `/v2/resource_instances/${instanceId}`;
-    const { extensions } = await json<KeyInstance>(session.call('resources', path));
-    const origin = extensions?.endpoints?.[isPrivateVisibility() ? 'private' : 'public'];
-    if (!origin) return [];
+    const instance = await unlessStatus(404, json<KeyInstance>(session.call('resources', path)));
+    if (!instance || instance.state === 'removed') return [];
+    const origin = instance.extensions?.endpoints?.[isPrivateVisibility() ? 'private' : 'public'];
+    if (!origin) return undefined;
     const reply = session.callAt(`${origin}/api/v2/keys/registrations`, {
       query: { limit: PAGE_SIZE, ...(onlyOf && { urlEncodedResourceCRNQuery: onlyOf }) },
       headers: { 'bluemix-instance': instanceId },
@@ -37,7 +39,7 @@ export async function registrations(
   } catch (error) {
     // A private-only instance, or a firewall, must not stop every plan.
     const isClosed = error instanceof RequestError && (!error.status || !error.isTransient);
-    if (isClosed) return [];
+    if (isClosed) return undefined;
     throw error;
   }
 }
@@ -47,7 +49,7 @@ export async function usesAnotherKey(
   session: IbmSession,
   { clusterCrn, kms }: Pick<KeyInUseInput, 'clusterCrn' | 'kms'>,
 ): Promise<boolean> {
-  const keys = (await registrations(session, kms.instanceId, clusterCrn))
+  const keys = ((await registrations(session, kms.instanceId, clusterCrn)) ?? [])
     .filter(({ resourceCrn }) => resourceCrn === clusterCrn)
     .map(({ keyId }) => keyId);
   return keys.length > 0 && !keys.includes(kms.keyId);

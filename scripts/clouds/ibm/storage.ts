@@ -1,8 +1,6 @@
-import { STORAGE_PROCEDURE } from '../../../config/ibm-roks/fields';
-import { UserError } from '../../../config/problems';
 import { parametersOf } from './addons';
 import type { AddonInfo, ClusterApi, PoolInfo, WorkerInfo } from './cluster-api';
-import { search } from './tags';
+import { mayHavePortworx } from './portworx';
 import { isDeployed, membersOf } from './workers';
 
 interface Contents {
@@ -11,34 +9,31 @@ interface Contents {
   readonly addons: readonly AddonInfo[];
 }
 
-const DATA_FOUNDATION = 'Data Foundation';
+export const DATA_FOUNDATION = 'Data Foundation';
+
+export const foundationIn = (addons: readonly AddonInfo[]): AddonInfo | undefined =>
+  addons.find(({ name }) => name === 'openshift-data-foundation');
 
 /**
  * The storage system on each pool that holds one's data, by the pool's name. Unless Data Foundation
- * was given its pools, that is each pool with a worker that has a data volume or local disks.
+ * was given its pools, that is each pool with a data volume or local disks.
  */
 export async function storageByPool(
   api: ClusterApi,
-  contents?: Contents,
+  { pools, workers, addons }: Contents,
 ): Promise<Map<string, string>> {
-  const { pools, workers, addons } = contents ?? (await contentsOf(api));
-  const foundation = addons.find(({ name }) => name === 'openshift-data-foundation');
-  const { workerPools, workerPool } = foundation ? parametersOf(foundation) : {};
-  const named = (workerPools || workerPool || '')
-    .split(/[\s,]+/)
-    .filter((name) => name && name !== 'all');
+  const foundation = foundationIn(addons);
+  const names = foundation ? poolsGivenTo(foundation) : [];
+  const named = pools.filter(({ id, poolName }) => names.includes(id) || names.includes(poolName));
+  // A name of no pool is IBM's `-` or `all`, or shows that the data has moved since the install.
+  const isPlaced = named.length > 0 && named.length === names.length;
   const unplaced =
-    foundation && named.length === 0 ? DATA_FOUNDATION : (await hasPortworx(api)) && 'Portworx';
+    foundation && !isPlaced ? DATA_FOUNDATION : (await mayHavePortworx(api)) && 'Portworx';
 
-  const systemOn = async ({ id, poolName, flavor }: PoolInfo): Promise<string | undefined> => {
-    const members = membersOf(poolName, workers);
-    if (members.length === 0) return undefined;
-    if (named.includes(poolName) || named.includes(id)) return DATA_FOUNDATION;
-    if (!unplaced) return undefined;
-    for (const worker of members.filter(isDeployed)) {
-      if (flavor.includes('.metal.') || (await api.hasDataVolume(worker.id))) return unplaced;
-    }
-    return undefined;
+  const systemOn = async (pool: PoolInfo): Promise<string | undefined> => {
+    if (membersOf(pool.poolName, workers).length === 0) return undefined;
+    if (named.includes(pool)) return DATA_FOUNDATION;
+    return unplaced && (await hasDisks(api, pool, workers)) ? unplaced : undefined;
   };
   const systems = await Promise.all(pools.map(systemOn));
   return new Map(
@@ -46,28 +41,21 @@ export async function storageByPool(
   );
 }
 
-async function contentsOf(api: ClusterApi): Promise<Contents> {
-  const [pools, workers, addons] = await Promise.all([api.pools(), api.workers(), api.addons()]);
-  return { pools, workers, addons };
+/** Some releases of the add-on have the parameter in the singular. */
+function poolsGivenTo(foundation: AddonInfo): string[] {
+  const { workerPools, workerPool } = parametersOf(foundation);
+  return (workerPools || workerPool || '').split(/[\s,]+/).filter(Boolean);
 }
 
-/** Portworx is a service instance, which its users tag with the cluster's ID or name. */
-async function hasPortworx(api: ClusterApi): Promise<boolean> {
-  const items = await search<{ tags?: string[] }>(api.session, 'service_name:portworx', 'tags');
-  const values = items.flatMap(({ tags = [] }) => tags.map((tag) => tag.replace(/^.*:\s*/, '')));
-  if (values.length === 0) return false;
-  return values.includes(api.id) || values.includes((await api.cluster()).name.toLowerCase());
-}
-
-/** A worker's own health does not tell whether its share of the data has been copied elsewhere. */
-export async function refuseWithStorage(
+/** Whether a pool has anything but its boot volumes to keep data on. */
+export async function hasDisks(
   api: ClusterApi,
-  pools: readonly string[],
-  work: string,
-): Promise<void> {
-  const held = [...(await storageByPool(api))].find(([name]) => pools.includes(name));
-  if (!held) return;
-  throw new UserError(
-    `The pool ${held[0]} holds ${held[1]} storage, so ${work} could lose its data. Do that by IBM's procedure, and then deploy again: ${STORAGE_PROCEDURE}`,
-  );
+  { poolName, flavor }: PoolInfo,
+  workers: readonly WorkerInfo[],
+): Promise<boolean> {
+  if (flavor.includes('.metal.')) return true;
+  for (const { id } of membersOf(poolName, workers).filter(isDeployed)) {
+    if (await api.hasDataVolume(id)) return true;
+  }
+  return false;
 }

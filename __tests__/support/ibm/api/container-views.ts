@@ -58,6 +58,7 @@ export function poolView(cluster: Cluster, pool: Pool) {
     labels: allLabels(pool),
     taints: Object.keys(pool.taints).length > 0 ? pool.taints : undefined,
     autoscaleEnabled: pool.autoscaled,
+    isBalanced: !pool.isUnbalanced,
     operatingSystem: pool.operatingSystem,
     openshiftLicense: pool.entitlement,
     secondaryStorageOption: pool.secondaryStorage ? { name: pool.secondaryStorage } : undefined,

@@ -82,8 +82,17 @@ export function containersApi(cloud: Cloud, masters: Masters) {
           (c) => (headers['x-auth-resource-group'] ?? c.resourceGroupId) === c.resourceGroupId,
         )
         .map(clusterView),
-    'GET /v2/classic/getClusters': () => [],
+    'GET /v2/classic/getClusters': () =>
+      cloud.classicClusters.map(({ id, name }) => ({
+        id,
+        name,
+        region: 'us-south',
+        state: 'normal',
+      })),
     async 'GET /v2/getCluster'(call) {
+      // With `v1-compatible`, a classic cluster comes in the flat form of version 1.
+      const classic = cloud.classicClusters.find(({ id }) => id === call.query.cluster);
+      if (classic) return classic;
       const cluster = clusterOf(call.query.cluster);
       if (isFromProvider(call) && cluster.state === 'deploying') {
         await clusters.waitForCluster(cloud, cluster);

@@ -87,6 +87,7 @@ export function poolRoutes(cloud: Cloud): Routes {
     },
     'POST /v2/resizeWorkerPool': (call) =>
       pools.resizePool(cloud, ...target(call), call.json<{ size: number }>().size),
+    'POST /v2/rebalanceWorkerPool': (call) => pools.rebalancePool(cloud, ...target(call)),
     async 'PATCH /v1/clusters/*/workerpools/*'({ parts, json }) {
       const [cluster, pool] = find(...parts);
       const { state, sizePerZone, labels } = json<PoolPatch>();

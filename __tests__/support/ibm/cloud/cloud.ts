@@ -15,6 +15,8 @@ export class Cloud extends Faults {
   clusters: Cluster[] = [];
   /** Those that the API key may not see. Only a key service tells of them. */
   unseenClusters: Pick<Cluster, 'crn' | 'kms'>[] = [];
+  /** On classic infrastructure. */
+  classicClusters: { id: string; name: string; keyProtectEnabled: boolean }[] = [];
   stored: Stored[] = [];
   /** By CRN. */
   readonly tags: Record<string, { user: string[]; access: string[] }> = {};

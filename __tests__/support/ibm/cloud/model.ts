@@ -28,6 +28,10 @@ export interface Pool {
   bootKey?: { instanceId: string; keyId: string; accountId?: string };
   /** Whether data volumes are attached to its workers. Left out: if Data Foundation uses all pools. */
   hasVolumes?: boolean;
+  /** Whether Data Foundation was given it inside the cluster. Its nodes then have the label. */
+  isStoragePool?: boolean;
+  /** From the removal of a worker until a resize or rebalance, a replaced worker gets no successor. */
+  isUnbalanced?: boolean;
   workers: Worker[];
 }
 

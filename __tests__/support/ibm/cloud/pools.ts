@@ -25,6 +25,7 @@ function newWorker(cloud: Cloud, cluster: Cluster, pool: Pool, zone: string): Wo
 }
 
 function fitWorkers(cloud: Cloud, cluster: Cluster, pool: Pool) {
+  delete pool.isUnbalanced;
   pool.workers = Object.keys(pool.zones).flatMap((zone) => {
     const present = pool.workers.filter((worker) => worker.zone === zone);
     return Array.from(
@@ -84,6 +85,13 @@ export function resizePool(cloud: Cloud, cluster: Cluster, pool: Pool, workersPe
   });
 }
 
+export function rebalancePool(cloud: Cloud, cluster: Cluster, pool: Pool) {
+  return cloud.change(`pool.rebalance ${pool.name}`, () => {
+    fitWorkers(cloud, cluster, pool);
+    cloud.settlePool(pool);
+  });
+}
+
 export function addZone(cloud: Cloud, cluster: Cluster, pool: Pool, zone: string, subnet: string) {
   return cloud.change(`pool.addZone ${pool.name} ${zone}`, () => {
     if (pool.zones[zone]) throw new ApiError(409, 'E0a09', 'The worker pool already has the zone.');
@@ -119,7 +127,7 @@ export function replaceWorker(
 ) {
   return cloud.change(`worker.replace ${pool.name} ${worker.id}`, () => {
     const successor = { ...newWorker(cloud, cluster, pool, worker.zone), ...traits };
-    pool.workers[pool.workers.indexOf(worker)] = successor;
+    pool.workers.splice(pool.workers.indexOf(worker), 1, ...(pool.isUnbalanced ? [] : [successor]));
     return successor;
   });
 }
@@ -130,6 +138,7 @@ export function removeWorker(cloud: Cloud, cluster: Cluster, id: string) {
   if (!pool) throw new ApiError(404, 'E0011', 'The worker could not be found.');
   return cloud.change(`worker.remove ${pool.name} ${id}`, () => {
     pool.workers = pool.workers.filter((worker) => worker.id !== id);
+    pool.isUnbalanced = true;
   });
 }
 

@@ -77,6 +77,7 @@ export class Controllers {
           labels: {
             'ibm-cloud.kubernetes.io/worker-id': id.slice(0, 63),
             'ibm-cloud.kubernetes.io/worker-pool-id': pool.id,
+            ...(pool.isStoragePool && { 'cluster.ocs.openshift.io/openshift-storage': '' }),
           },
         },
         status: {

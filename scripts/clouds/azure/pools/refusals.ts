@@ -5,6 +5,7 @@ import {
   pathOfPool,
   type PoolField,
 } from '../../../../config/azure-upi/worker-pools';
+import { STORAGE_LABEL } from '../../../openshift/data-foundation';
 import { isOnInfra, ON_INFRA } from '../../../openshift/infra-workloads';
 import type { Kubernetes } from '../../../openshift/kubernetes';
 import { PODS } from '../../../openshift/objects';
@@ -20,8 +21,6 @@ export interface Refusal {
   readonly fields: readonly string[];
   readonly reason: string;
 }
-
-const STORAGE_LABEL = 'cluster.ocs.openshift.io/openshift-storage';
 
 const COUNTS = ['replicas', 'zones', 'autoscaling'] as const;
 

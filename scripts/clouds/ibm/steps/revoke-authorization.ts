@@ -1,8 +1,8 @@
 import type { RevokeInput } from '../../../../constructs/ibm/step-inputs';
 import { findAuthorization, OUR_DESCRIPTION } from '../authorizations';
 import { ClusterApi, type ClusterInfo } from '../cluster-api';
-import { vpcClusters } from '../find-cluster';
-import { json, unlessStatus } from '../../../support/request';
+import { allClusters } from '../find-cluster';
+import { unlessStatus } from '../../../support/request';
 import { registrations } from '../root-key';
 import { IbmSession } from '../session';
 
@@ -23,23 +23,25 @@ export async function run({
     : since !== undefined && Date.parse(policy.created_at) >= Date.parse(since);
   if (!isOurs) return;
 
-  const classic = await json<ClusterInfo[] | null>(
-    session.call('containers', '/v2/classic/getClusters'),
-  );
-  for (const cluster of [...(await vpcClusters(session)), ...(classic ?? [])]) {
-    if (!(await unlessStatus(404, mayUse(session, cluster, instanceId)))) continue;
-    console.log(`The authorization ${policy.id} stays: the cluster ${cluster.name} may use it.`);
-    return;
+  const reason = await reasonToKeep(session, instanceId);
+  if (reason) return console.log(`The authorization ${policy.id} stays: ${reason}`);
+  await unlessStatus(404, session.call('iam', `/v1/policies/${policy.id}`, { method: 'DELETE' }));
+}
+
+async function reasonToKeep(session: IbmSession, instanceId: string): Promise<string | undefined> {
+  for (const cluster of await allClusters(session)) {
+    const isUser = await unlessStatus(404, mayUse(session, cluster, instanceId));
+    if (isUser) return `the cluster ${cluster.name} may use it.`;
   }
-  // The key service also knows the clusters and volumes that this API key may not see.
-  const user = (await registrations(session, instanceId)).find(({ resourceCrn }) =>
+  // Only the key service knows of volumes, and of the clusters that this API key may not see.
+  const registered = await registrations(session, instanceId);
+  if (!registered) {
+    return 'the key instance does not tell who uses its keys. If nobody does, delete it with: ibmcloud iam authorization-policy-delete';
+  }
+  const user = registered.find(({ resourceCrn }) =>
     ['containers-kubernetes', 'is'].includes(resourceCrn.split(':')[4] ?? ''),
   );
-  if (user) {
-    console.log(`The authorization ${policy.id} stays: ${user.resourceCrn} uses a key.`);
-    return;
-  }
-  await unlessStatus(404, session.call('iam', `/v1/policies/${policy.id}`, { method: 'DELETE' }));
+  return user && `${user.resourceCrn} uses a key.`;
 }
 
 /** IBM Cloud names the instance of a boot key, but not that of the key for a cluster's secrets. */
@@ -50,7 +52,8 @@ async function mayUse(
 ): Promise<boolean> {
   if (state === 'deleted') return false;
   const api = new ClusterApi({ clusterId, region, resourceGroupId }, session);
-  if ((await api.cluster()).features?.keyProtectEnabled) return true;
+  const { features, keyProtectEnabled } = await api.cluster();
+  if (features?.keyProtectEnabled || keyProtectEnabled) return true;
   const pools = vpcs?.length ? await api.pools() : [];
   return pools.some((pool) => pool.workerVolumeEncryption?.kmsInstanceID === instanceId);
 }

@@ -4,7 +4,7 @@ import { waitFor } from '../../../support/wait';
 import { ClusterApi, isOurs, type PoolInfo, type WorkerInfo } from '../cluster-api';
 import { afterDraining } from '../drain';
 import { changeOf, type PoolChange } from '../pool-change';
-import { refuseWithStorage } from '../storage';
+import { refuseWithStorage } from '../keep-storage';
 import { isHealthy, isLeaving, membersOf, waitForWorkers } from '../workers';
 
 /**
@@ -37,8 +37,7 @@ export async function run({ pools, unusedPool, ...target }: SettlePoolsInput): P
     ...shrinking.flatMap(({ stranded, surplus }) => [...stranded, ...surplus]),
     ...retired.flatMap((pool) => (isGoing(pool) ? [] : membersOf(pool.poolName, workers))),
   ];
-  const losing = going.map(({ poolName }) => poolName);
-  await refuseWithStorage(api, losing, 'removing its workers');
+  await refuseWithStorage(api, going, { ...target, work: 'removing its workers' });
   const remaining = pools.map(
     (wanted) => changes.find(({ name }) => name === wanted.name)?.remaining ?? wanted,
   );
