@@ -5,6 +5,7 @@ import type { Review } from '../../scripts/review/compare';
 import { Project, succeeds } from '../support/project';
 import { writeFiles } from '../support/scratch';
 import { clusterFile } from '../support/synth';
+import { REPOSITORY } from '../support/tools';
 
 const roks = clusterFile('examples/ibm-existing-vpc.yaml');
 const NAMES = [...'abcdefghij'].map((letter) => `c-${letter}`);
@@ -29,6 +30,8 @@ test('the review of a fleet misses no change, against a git ref and against a fo
   git('add', '.');
   git('commit', '--quiet', '-m', 'Base');
   await succeeds(project.command('synth'));
+  // Like any command for one stack, this leaves a manifest that names no other.
+  await succeeds(project.run('env', ['STACKS=c-a', 'node', join(REPOSITORY, 'bin/app.js')]));
   const earlier = join(project.folder, 'earlier');
   cpSync(join(project.folder, 'cdktf.out'), earlier, { recursive: true });
 
@@ -53,11 +56,16 @@ test('the review of a fleet misses no change, against a git ref and against a fo
   expect(await review('earlier')).toEqual(expected);
 
   // Another app wrote this stack after its fingerprint was taken.
-  const file = 'stacks/c-d/cdk.tf.json';
+  const file = 'stacks/c-a/cdk.tf.json';
   const json = JSON.parse(readFileSync(join(earlier, file), 'utf8'));
   json.resource.null_resource = { ...json.resource.null_resource, theirs: {} };
   writeFiles(earlier, { [file]: JSON.stringify(json) });
-  expect((await review('earlier')).unchanged).not.toContain('c-d');
+  expect((await review('earlier')).unchanged).not.toContain('c-a');
+
+  rmSync(join(earlier, 'stacks/c-d'), { recursive: true });
+  expect((await project.command('review', '--base', 'earlier')).output).toContain(
+    'earlier no longer holds all its stacks, such as c-d.',
+  );
 
   project.write({ 'clusters/c-e.yaml': { extends: '_base.yaml', name: 'c-f' } });
   expect((await project.command('review', '--base', 'HEAD')).output).toMatch(

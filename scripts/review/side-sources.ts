@@ -17,28 +17,39 @@ export interface SideSource {
   stacks(unchanged: ReadonlySet<string>): Promise<Stacks>;
 }
 
+function isSelected(stack: string): boolean {
+  return selection().stacks?.includes(stack) ?? true;
+}
+
 /** The stacks of an output folder that `STACKS` selects. */
-export function readOutput(outdir: string, leftOut: ReadonlySet<string> = new Set()): Stacks {
-  const { stacks } = selection();
-  const names = stacksIn(outdir).filter(
-    (name) => !leftOut.has(name) && (stacks?.includes(name) ?? true),
-  );
+export function readOutput(
+  outdir: string,
+  leftOut: ReadonlySet<string> = new Set(),
+  held: readonly string[] = stacksIn(outdir),
+): Stacks {
+  const names = held.filter((name) => !leftOut.has(name) && isSelected(name));
   return new Map(names.map((name) => [name, readStack(outdir, name)]));
 }
 
+/**
+ * A run for one stack, as in `doctor`, leaves a manifest that names only that one. The fingerprints
+ * still know the others, which would otherwise pass for new and hide what a change destroys.
+ */
 export function outputSource(outdir: string): SideSource {
+  const recorded = readFingerprints(outdir);
+  const intact = [...recorded]
+    .filter(([stack, one]) => isSelected(stack) && isCurrent(outdir, stack, one.input, one))
+    .map(([stack, { input }]) => [stack, input] as const);
+  const held = new Set([...stacksIn(outdir), ...intact.map(([stack]) => stack)]);
+  const lost = [...recorded.keys()].filter((stack) => !held.has(stack) && isSelected(stack));
+  if (lost.length > 0) {
+    throw new UserError(
+      `${outdir} no longer holds all its stacks, such as ${lost[0]}. Synthesize the base into an empty folder, without STACKS.`,
+    );
+  }
   return {
-    async fingerprints() {
-      const recorded = readFingerprints(outdir);
-      const intact = stacksIn(outdir).flatMap((stack) => {
-        const { input = '' } = recorded.get(stack) ?? {};
-        return isCurrent(outdir, stack, input, recorded.get(stack))
-          ? [[stack, input] as const]
-          : [];
-      });
-      return new Map(intact);
-    },
-    stacks: async (unchanged) => readOutput(outdir, unchanged),
+    fingerprints: async () => new Map(intact),
+    stacks: async (unchanged) => readOutput(outdir, unchanged, [...held]),
   };
 }
 
