@@ -18,7 +18,8 @@ async function runRead(name: string, cloud?: CloudTools): Promise<void> {
   console.log = console.error;
   const query = (await json(process.stdin)) as { json: string };
   const seen = await readNamed(name, cloud).read(JSON.parse(query.json));
-  process.stdout.write(JSON.stringify({ json: JSON.stringify(seen) }));
+  const result = JSON.stringify({ json: JSON.stringify(seen) });
+  await new Promise((written) => process.stdout.write(result, written));
 }
 
 const [name = '', command] = process.argv.toReversed();
@@ -30,4 +31,6 @@ runMain(async () => {
   const { exports, keepCompiledCode } = loadBundle<{ cloud: CloudTools }>(bundle, name);
   await run(name, exports.cloud);
   keepCompiledCode();
+  // A plan would wait for a connection that its read has given up on.
+  if (command === READ_COMMAND) process.exit();
 });

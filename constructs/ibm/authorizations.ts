@@ -38,6 +38,8 @@ export interface KmsAuthorizationProps {
   readonly region?: string;
   /** When the state's first deploy began. Format version 1 left no other sign on its authorizations. */
   readonly since?: string;
+  /** Nothing is granted before these exist. */
+  readonly after?: readonly ITerraformDependable[];
 }
 
 /**
@@ -70,6 +72,7 @@ export class KmsAuthorization extends Construct {
         forEach,
         input: { ...input, since },
         triggers: key,
+        dependsOn: props.after,
         lifecycle: { preventDestroy: props.deletionProtection },
       });
       const steps = new Step(this, name, {

@@ -46,19 +46,19 @@ export function addPrerequisites(scope: Construct, config: IbmRoksConfig): Prere
       resourceGroup ? { name: resourceGroup } : { isDefault: true },
     ).id;
 
-  const account = new AccountRecord(scope, 'account', region).record;
   // It must be in the state before anything that `recover` may have to adopt is created.
-  const began = new RecordedValue(scope, FIRST_DEPLOY, {
-    value: hcl`plantimestamp()`,
-    after: [account],
-  });
+  const began = new RecordedValue(scope, FIRST_DEPLOY, { value: hcl`plantimestamp()` });
   const { name, vpcName = 'unused', tags, accessTags, deletionProtection } = config;
   const stateId = began.id;
   const isCreated = { vpc: config.createVpc, storage: registryStorage.cos === 'new' };
   const kinds = markedKind.options.filter((kind) => isCreated[kind]);
   const place = { region, resourceGroupId, deletionProtection };
   const unrecorded = new Unrecorded(scope, 'unrecorded', { ...place, stateId, name, kinds });
-  const after = [...onceSaved(scope, 'state_saved', [stateId], [began]), unrecorded.checked];
+  const account = new AccountRecord(scope, 'account', unrecorded.account).record;
+  const after = [
+    ...onceSaved(scope, 'state_saved', [stateId], [began, account]),
+    unrecorded.checked,
+  ];
   const shared = { ...place, tags, accessTags, after };
   const subnets: Record<string, NewSubnet> = {};
   for (const [group, members] of Object.entries(config.subnets)) {
@@ -94,6 +94,7 @@ export function addPrerequisites(scope: Construct, config: IbmRoksConfig): Prere
     deletionProtection,
     region,
     since: String(began.recorded),
+    after: [account],
   });
 
   const subnetId = ({ zone, id, group }: Subnet): string => id ?? vpc.subnetId(`${group}/${zone}`);

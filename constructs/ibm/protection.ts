@@ -2,10 +2,8 @@ import { TerraformResource, TerraformStack } from 'cdktf';
 import { Construct } from 'constructs';
 import { protectFromDestroy } from '../core/deletion-protection';
 import { hcl, type Expression } from '../core/expression';
-import { Observation } from '../core/observation';
 import { RecordedValue } from '../core/pin';
 import { Step } from '../core/step';
-import { ibmReads } from './reads';
 import type { RunningCluster } from './running-cluster';
 import { ibmSteps } from './steps';
 
@@ -13,10 +11,8 @@ import { ibmSteps } from './steps';
 export class AccountRecord extends Construct {
   readonly record: RecordedValue;
 
-  constructor(scope: Construct, id: string, region: string) {
+  constructor(scope: Construct, id: string, value: Expression) {
     super(scope, id);
-    const live = new Observation(this, 'live', { read: ibmReads.account, input: { region } });
-    const value = live.seen('account');
     this.record = new RecordedValue(this, 'id', { value });
     this.record.refuseChange({
       complaint: (recorded) =>

@@ -65,7 +65,6 @@ export type SeenCluster = z.output<typeof seenCluster>;
 const anyRegion = z.object({ region: text });
 
 export const ibmReads = defineReads('ibm', {
-  account: { input: anyRegion, output: z.object({ account: text }) },
   /** Each as `<source service> <target service> <target instance>`. */
   authorizations: { input: anyRegion, output: z.object({ granted: z.array(text) }) },
   cluster: {
@@ -75,10 +74,11 @@ export const ibmReads = defineReads('ibm', {
     output: seenCluster,
   },
   key: { input: keyInUseInput, output: z.object({ isAnother: z.boolean() }) },
-  /** What carries the mark of a state. */
+  /** Which account the API key reaches, and what carries the mark of a state there. */
   made: {
     input: anyRegion.extend({ stateId: text, name: text, kinds: z.array(markedKind) }),
     output: z.object({
+      account: text,
       /** `kubeVersion` is as a create request has it, without the patch level. */
       clusters: z.array(z.object({ name: text, region: text, kubeVersion: text })),
       parts: z.array(z.object({ kind: markedKind, region: text, resourceGroupId: text })),

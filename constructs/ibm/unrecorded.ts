@@ -23,6 +23,8 @@ const NOUNS: Record<MarkedKind, string> = { vpc: 'the VPC', storage: 'the COS in
 export class Unrecorded extends Construct {
   /** All that is created waits for this, so that the read never sees the work of the same deploy. */
   readonly checked: TerraformData;
+  /** The ID of the account in which it looked. */
+  readonly account: Expression;
   private readonly seen: (part: 'clusters' | 'parts') => Expression;
 
   constructor(
@@ -37,6 +39,7 @@ export class Unrecorded extends Construct {
       input: { stateId, name, region, kinds: [...kinds] },
     });
     this.seen = (part) => live.seen(part);
+    this.account = live.seen('account');
 
     const wanted = localValue(this, 'wanted', { name, region });
     const made = {

@@ -1,4 +1,3 @@
-import { WebSocket } from 'undici';
 import { UserError } from '../../config/problems';
 import type { Kubernetes } from './kubernetes';
 import { pathOf, type Ref } from './objects';
@@ -18,7 +17,13 @@ export async function exec(
   const query = new URLSearchParams({ container, stdout: 'true', stderr: 'true' });
   for (const word of command) query.append('command', word);
   const url = `${kubernetes.server.replace(/^http/, 'ws')}${pathOf(pod)}/exec?${query.toString()}`;
-  const { dispatcher, headers } = kubernetes;
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- a plan runs no program
+  const { EnvHttpProxyAgent, WebSocket } = require('undici') as typeof import('undici');
+  const {
+    headers,
+    connections: { tls },
+  } = kubernetes;
+  const dispatcher = new EnvHttpProxyAgent({ connect: tls, requestTls: tls });
   const socket = new WebSocket(url, { protocols: ['v4.channel.k8s.io'], dispatcher, headers });
   socket.binaryType = 'arraybuffer';
   const messages: Buffer[] = [];

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { rootCertificates } from 'node:tls';
-import { EnvHttpProxyAgent, type Dispatcher } from 'undici';
+import { Connections } from '../support/connections';
 import { json, request, RequestError, unlessStatus, type RequestOptions } from '../support/request';
 import { loginIn, type Login } from './kubeconfig';
 import { groupPath, pathOf, refOf, type Collection, type KubeObject, type Ref } from './objects';
@@ -56,7 +56,7 @@ function authoritiesWith(ca: string): string[] {
 /** A cluster's Kubernetes API. Its errors name the call, and never a credential. */
 export class Kubernetes {
   readonly server: string;
-  readonly dispatcher: Dispatcher;
+  readonly connections: Connections;
   readonly headers: Readonly<Record<string, string>>;
   private readonly resources = new Map<string, readonly Resource[]>();
 
@@ -68,7 +68,7 @@ export class Kubernetes {
     const tls = { cert, key, ca: ca ? authoritiesWith(ca) : undefined };
     this.server = server;
     this.headers = token ? { authorization: `Bearer ${token}` } : {};
-    this.dispatcher = new EnvHttpProxyAgent({ connect: tls, requestTls: tls });
+    this.connections = new Connections(tls);
   }
 
   static fromKubeconfig(text: string, options?: ClientOptions): Kubernetes {
@@ -77,16 +77,16 @@ export class Kubernetes {
 
   async call(path: string, options: RequestOptions = {}): Promise<Buffer> {
     const { explain, ...patience } = this.options;
-    const headers = { ...(options.headers as Record<string, string> | undefined), ...this.headers };
+    const headers = { ...options.headers, ...this.headers };
     const hidesReply = options.body !== undefined && CONFIDENTIAL.test(path);
-    const { dispatcher } = this;
+    const { connections } = this;
     try {
       return await request(this.server + path, {
         ...patience,
         ...options,
         headers,
         hidesReply,
-        dispatcher,
+        connections,
       });
     } catch (error) {
       throw explain && error instanceof RequestError ? explain(error) : error;

@@ -1,7 +1,6 @@
 import pRetry from 'p-retry';
-import type { RequestInit } from 'undici';
 import { messageOf, UserError } from '../../config/problems';
-import { proxiedFetch } from './http';
+import { exchange, type Message } from './exchange';
 import { withReminder } from './reminder';
 
 /** A call that failed. Without a status, there was no reply. */
@@ -18,7 +17,7 @@ export class RequestError extends UserError {
   }
 }
 
-export interface RequestOptions extends RequestInit {
+export interface RequestOptions extends Message {
   /** Further attempts after a dropped connection, a 429 or a 5xx. */
   readonly retries?: number;
   /** Marks a POST or PATCH that does no harm when it arrives twice. */
@@ -36,18 +35,13 @@ const IDEMPOTENT_METHODS = ['GET', 'PUT', 'DELETE'];
 /** Returns the body of a successful reply. An error names the call, and never its credentials. */
 export function request(url: string, options: RequestOptions = {}): Promise<Buffer> {
   const { method = 'GET', timeoutMs = REPLY_TIMEOUT_MS, hidesReply } = options;
-  const { retries = 5, isIdempotent = IDEMPOTENT_METHODS.includes(method), ...init } = options;
+  const { retries = 5, isIdempotent = IDEMPOTENT_METHODS.includes(method) } = options;
   const { origin, pathname } = new URL(url);
   const call = `${method} ${origin}${pathname}`;
   const attempt = async (): Promise<Buffer> => {
-    let status: number, body: Buffer;
-    try {
-      const signal = AbortSignal.timeout(timeoutMs);
-      const response = await proxiedFetch(url, { ...init, signal });
-      [status, body] = [response.status, Buffer.from(await response.arrayBuffer())];
-    } catch (error) {
-      throw new RequestError(`${call} got no reply: ${messageOf(rootCause(error))}`);
-    }
+    const { status, body } = await exchange(url, options, timeoutMs).catch((error: unknown) => {
+      throw new RequestError(`${call} got no reply: ${reasonOf(error)}`);
+    });
     if (status < 300) return body;
     const reason = hidesReply ? '.' : `: ${excerpt(body)}`;
     throw new RequestError(`${call} failed with ${status}${reason}`, status);
@@ -67,10 +61,9 @@ export function request(url: string, options: RequestOptions = {}): Promise<Buff
   return withReminder({ goal: `a reply to ${call}` }, retrying);
 }
 
-function rootCause(error: unknown): unknown {
-  const { cause } = error as Error;
-  return cause ? rootCause(cause) : error;
-}
+/** A host with several addresses fails once for each. */
+const reasonOf = (error: unknown): string =>
+  messageOf((error as Partial<AggregateError>).errors?.[0] ?? error);
 
 const excerpt = (body: Buffer): string => body.toString().replace(/\s+/g, ' ').slice(0, 600);
 

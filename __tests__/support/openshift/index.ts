@@ -115,7 +115,7 @@ export class OpenShift {
   async stop() {
     this.plain.close().closeAllConnections();
     await this.rounds.catch(() => undefined);
-    await Promise.all([this.admin, this.kubernetes].map(({ dispatcher }) => dispatcher.destroy()));
+    for (const { connections } of [this.admin, this.kubernetes]) connections.close();
     await this.apiserver.stop();
   }
 

@@ -10,6 +10,7 @@ import {
 } from '@azure/core-rest-pipeline';
 import type { TokenCredential } from '@azure/identity';
 import { messageOf, UserError } from '../../../config/problems';
+import { sharedConnections } from '../../support/connections';
 import { withReminder } from '../../support/reminder';
 
 const MOST_ATTEMPTS = 6;
@@ -82,6 +83,8 @@ export function transport(signIn?: { credential: TokenCredential; scopes: string
         headers: createHttpHeaders({ 'content-type': 'application/json' }),
         body: body === undefined ? undefined : JSON.stringify(body),
       });
+      // The library's own agent for a proxy opens a connection for each request.
+      request.agent = sharedConnections.agentFor(url);
       const isLast = attempt === MOST_ATTEMPTS;
       const response = await pipeline.sendRequest(client, request).catch((error: unknown) => {
         if (error instanceof UserError) throw error;

@@ -85,6 +85,7 @@ export class Arm {
   readonly credential: TokenCredential;
   private readonly origin: string;
   private readonly transport: Send;
+  private answers?: Map<string, Promise<PipelineResponse>>;
 
   static async connect(account: AzureAccount): Promise<Arm> {
     const subscriptionId = account.subscriptionId || process.env.ARM_SUBSCRIPTION_ID;
@@ -92,6 +93,13 @@ export class Arm {
       throw new UserError('Set ARM_SUBSCRIPTION_ID, or subscriptionId in the cluster file.');
     }
     return new Arm(subscriptionId, await hostsOf(account));
+  }
+
+  /** For a plan's read, which changes nothing: its parts share the answer to each question. */
+  static async forOneLook(account: AzureAccount): Promise<Arm> {
+    const arm = await Arm.connect(account);
+    arm.answers = new Map();
+    return arm;
   }
 
   private constructor(
@@ -115,7 +123,10 @@ export class Arm {
 
   /** Undefined if the resource or its group does not exist. */
   async get<T = ArmResource>(path: string, apiVersion: string): Promise<T | undefined> {
-    const response = await this.send('GET', this.url(path, apiVersion));
+    const url = this.url(path, apiVersion);
+    const answer = this.answers?.get(url) ?? this.send('GET', url);
+    this.answers?.set(url, answer);
+    const response = await answer;
     return isGone(response) ? undefined : bodyOf<T>(accepted(response));
   }
 

@@ -8,10 +8,12 @@ import {
   ManagedIdentityCredential,
   type TokenCredential,
 } from '@azure/identity';
-import { asn1, pkcs12, pki } from 'node-forge';
+import type { pki as Pki } from 'node-forge';
 import { messageOf, UserError } from '../../../config/problems';
-import { proxiedFetch } from '../../support/http';
+import { exchange } from '../../support/exchange';
 import { endpointCredential } from './identity-endpoint';
+
+const OIDC_TIMEOUT_MS = 60_000;
 
 export function variable(...names: string[]): string | undefined {
   return names.map((name) => process.env[name]?.trim()).find(Boolean);
@@ -52,9 +54,9 @@ async function gitHubIdToken(url: string, requestToken: string): Promise<string>
     address.searchParams.set('audience', 'api://AzureADTokenExchange');
   }
   const headers = { authorization: `Bearer ${requestToken}` };
-  const response = await proxiedFetch(address.href, { headers });
-  if (!response.ok) throw new Error(`The request for an OIDC token got HTTP ${response.status}.`);
-  return ((await response.json()) as { value: string }).value;
+  const { status, body } = await exchange(address.href, { headers }, OIDC_TIMEOUT_MS);
+  if (status >= 300) throw new Error(`The request for an OIDC token got HTTP ${status}.`);
+  return (JSON.parse(body.toString()) as { value: string }).value;
 }
 
 interface Principal {
@@ -65,11 +67,13 @@ interface Principal {
 
 /** The provider reads PKCS#12, and the Azure library only PEM, with the key's certificate first. */
 function pemOf(bundle: Buffer, password: string): string {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- few sign in with a certificate
+  const { asn1, pkcs12, pki } = require('node-forge') as typeof import('node-forge');
   const parsed = pkcs12.pkcs12FromAsn1(asn1.fromDer(bundle.toString('binary')), password);
   const bags = parsed.safeContents.flatMap(({ safeBags }) => safeBags);
   const key = bags.find((bag) => bag.key)?.key;
   const certificate = bags.find(
-    ({ cert }) => key && (cert?.publicKey as pki.rsa.PublicKey | undefined)?.n.equals(key.n),
+    ({ cert }) => key && (cert?.publicKey as Pki.rsa.PublicKey | undefined)?.n.equals(key.n),
   )?.cert;
   if (!key || !certificate) throw new Error('The bundle holds no RSA key with its certificate.');
   return pki.certificateToPem(certificate) + pki.privateKeyToPem(key);

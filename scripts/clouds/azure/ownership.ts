@@ -15,9 +15,10 @@ const ACCOUNTS = 'Microsoft.Storage/storageAccounts';
 export async function marksOn(
   arm: Arm,
   { group, infraID }: ClusterName,
-  masters: readonly Vm[] = [],
+  vms: readonly Vm[] | Promise<readonly Vm[]> = [],
 ): Promise<string[]> {
-  const [found, accounts] = await Promise.all([
+  const [masters, found, accounts] = await Promise.all([
+    vms,
     arm.get(arm.groupId(group), API.resources),
     arm.list(`${arm.groupId(group)}/providers/${ACCOUNTS}`, API.storage),
   ]);
@@ -39,7 +40,7 @@ export async function foreignMarkProblem(
   claim: StateMark,
 ): Promise<string | undefined> {
   if (!claim) return undefined;
-  const marks = await marksOn(arm, cluster, await findMasters(arm, cluster));
+  const marks = await marksOn(arm, cluster, findMasters(arm, cluster));
   const theirs = marks.find((found) => found !== claim.mark);
   return theirs && foreignMarkMessage(cluster.infraID, theirs, claim.address);
 }

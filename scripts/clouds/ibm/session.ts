@@ -139,8 +139,15 @@ export class IbmSession {
         method: 'POST',
         isIdempotent: true,
         // IAM gives a refresh token only to a named client. This is the CLI's public one.
-        headers: { authorization: `Basic ${btoa('bx:bx')}`, accept: 'application/json' },
-        body: new URLSearchParams({ grant_type: 'urn:ibm:params:oauth:grant-type:apikey', apikey }),
+        headers: {
+          authorization: `Basic ${btoa('bx:bx')}`,
+          accept: 'application/json',
+          'content-type': 'application/x-www-form-urlencoded',
+        },
+        body: new URLSearchParams({
+          grant_type: 'urn:ibm:params:oauth:grant-type:apikey',
+          apikey,
+        }).toString(),
       }),
     );
   }

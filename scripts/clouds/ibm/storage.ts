@@ -20,15 +20,18 @@ export const foundationIn = (addons: readonly AddonInfo[]): AddonInfo | undefine
  */
 export async function storageByPool(
   api: ClusterApi,
-  { pools, workers, addons }: Contents,
+  contents: Contents | Promise<Contents>,
 ): Promise<Map<string, string>> {
+  const [{ pools, workers, addons }, isPortworx] = await Promise.all([
+    contents,
+    mayHavePortworx(api),
+  ]);
   const foundation = foundationIn(addons);
   const names = foundation ? poolsGivenTo(foundation) : [];
   const named = pools.filter(({ id, poolName }) => names.includes(id) || names.includes(poolName));
   // A name of no pool is IBM's `-` or `all`, or shows that the data has moved since the install.
   const isPlaced = named.length > 0 && named.length === names.length;
-  const unplaced =
-    foundation && !isPlaced ? DATA_FOUNDATION : (await mayHavePortworx(api)) && 'Portworx';
+  const unplaced = foundation && !isPlaced ? DATA_FOUNDATION : isPortworx && 'Portworx';
 
   const systemOn = async (pool: PoolInfo): Promise<string | undefined> => {
     if (membersOf(pool.poolName, workers).length === 0) return undefined;

@@ -3,7 +3,7 @@ import { ISSUER_CONTAINER, OTHER_WAYS } from '../../../../config/azure-upi/crede
 import { UserError } from '../../../../config/problems';
 import type { PublicKey } from '../../../../constructs/azure/install-record';
 import type { StoreRef } from '../../../../constructs/azure/step-inputs';
-import { proxiedFetch } from '../../../support/http';
+import { exchange } from '../../../support/exchange';
 import { NotYet, poll } from '../../../support/poll';
 import { API } from '../api-versions';
 import type { Arm } from '../arm';
@@ -43,8 +43,7 @@ const accountOf = (store: StoreRef, issuer: string): StoreRef => ({
 
 /** What Entra would be told. Undefined if this machine cannot reach the account. */
 async function statusOf(url: string): Promise<number | undefined> {
-  const request = { method: 'HEAD', signal: AbortSignal.timeout(TIMEOUT_MS) };
-  return (await proxiedFetch(url, request).catch(() => undefined))?.status;
+  return (await exchange(url, { method: 'HEAD' }, TIMEOUT_MS).catch(() => undefined))?.status;
 }
 
 /** Uploads one of the issuer's documents, and makes sure that anyone can read it. */

@@ -8,7 +8,7 @@ type Read = typeof azureReads.access;
 
 /** What the cluster's identities and roles lack, by part. */
 export async function read(access: InputOf<Read>): Promise<OutputOf<Read>> {
-  const arm = await Arm.connect(access.store);
+  const arm = await Arm.forOneLook(access.store);
   const record = await readRecord(arm, access.store);
   const seen: Record<string, readonly string[]> = {};
   const parts = Object.entries(INSPECTIONS).map(async ([part, inspect]) => {

@@ -1,10 +1,10 @@
-import { ipConfigName, nicName } from '../../../../config/azure-upi/names';
+import { ipConfigName, MASTERS, nicName } from '../../../../config/azure-upi/names';
 import type { azureReads } from '../../../../constructs/azure/steps';
 import type { InputOf, OutputOf } from '../../../../constructs/core/step-descriptor';
 import { API } from '../api-versions';
 import { Arm, ArmError } from '../arm';
 import { lookAtSubnets } from '../borrowed-subnets';
-import { findMasters, findVm, isStopped, sizeOf, type Vm } from '../machines';
+import { findMasters, findVm, isStopped, sizeOf } from '../machines';
 import { marksOn } from '../ownership';
 import { ruleOpening, rulesOf } from '../security-rules';
 
@@ -26,7 +26,7 @@ interface Secured {
 const SSH_PORT = 22;
 
 /** Looks at the security groups of a master's interface and of its subnet. */
-async function sshOpenings(arm: Arm, group: string, { name }: Vm): Promise<string[]> {
+async function sshOpenings(arm: Arm, group: string, name: string): Promise<string[]> {
   const nicId = arm.resourceId(group, 'Microsoft.Network/networkInterfaces', nicName(name));
   const nic = await arm.get<Secured>(nicId, API.network);
   const own = nic?.properties.ipConfigurations?.find((one) => one.name === ipConfigName('v4'));
@@ -46,13 +46,14 @@ async function sshOpenings(arm: Arm, group: string, { name }: Vm): Promise<strin
 
 /** What the provider does not report of a cluster. */
 export async function read(cluster: InputOf<Read>): Promise<OutputOf<Read>> {
-  const arm = await Arm.connect(cluster);
-  const masters = await findMasters(arm, cluster);
-  const [marks, bootstrap, subnets, ...openings] = await Promise.all([
-    marksOn(arm, cluster, masters),
+  const arm = await Arm.forOneLook(cluster);
+  const finding = findMasters(arm, cluster);
+  const [masters, marks, bootstrap, subnets, ...openings] = await Promise.all([
+    finding,
+    marksOn(arm, cluster, finding),
     findVm(arm, cluster, 'bootstrap'),
-    lookAtSubnets(arm, cluster, masters.length > 0),
-    ...masters.map((master) => sshOpenings(arm, cluster.group, master)),
+    finding.then((found) => lookAtSubnets(arm, cluster, found.length > 0)),
+    ...MASTERS.map((master) => sshOpenings(arm, cluster.group, `${cluster.infraID}-${master}`)),
   ]);
   return {
     marks,
@@ -60,6 +61,6 @@ export async function read(cluster: InputOf<Read>): Promise<OutputOf<Read>> {
     subnets,
     stoppedMasters: masters.filter(isStopped).map(({ name }) => name),
     masterSizes: masters.map(sizeOf),
-    sshOpenings: [...new Set(openings.flat())],
+    sshOpenings: masters.length > 0 ? [...new Set(openings.flat())] : [],
   };
 }

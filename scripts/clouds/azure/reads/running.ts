@@ -36,7 +36,7 @@ export async function read({
   sources,
   wanted,
 }: InputOf<Read>): Promise<OutputOf<Read>> {
-  const arm = await Arm.connect(ref);
+  const arm = await Arm.forOneLook(ref);
   const record = await readRecord(arm, ref);
   if (!record?.installed) return NOTHING;
   const isPending = record.applied !== digestOf(wanted);

@@ -7,7 +7,7 @@ import { accountOf, readTarget, RULES } from '../tag-checks';
 type Read = typeof azureReads.tags;
 
 export async function read({ access, targets }: InputOf<Read>): Promise<OutputOf<Read>> {
-  const arm = await Arm.connect(access);
+  const arm = await Arm.forOneLook(access);
   const untagged = await untaggedAmong(targets, async (target) =>
     hasAll((await readTarget(arm, target))?.tags ?? {}, target.tags, RULES),
   );

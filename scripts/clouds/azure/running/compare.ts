@@ -72,15 +72,18 @@ export async function compare(
   wanted: Wanted,
   options?: ClientOptions,
 ): Promise<Comparison> {
+  const connecting = connect(cluster.store, options);
   const [ledger, found] = await Promise.all([
     readLedger(cluster.store),
     fromEachPart((name, part) => part.inAzure?.(cluster, wanted[name])),
+    // Its failure is told below.
+    connecting.catch(() => undefined),
   ]);
   const edited = ledger ? editedFields(ledger, wanted) : [];
   let kubernetes: Kubernetes | undefined;
   let unreachable = '';
   try {
-    const running = { ...cluster, kubernetes: await connect(cluster.store, options) };
+    const running = { ...cluster, kubernetes: await connecting };
     found.push(
       ...(await fromEachPart((name, part) => part.inCluster?.(running, wanted[name], edited))),
     );

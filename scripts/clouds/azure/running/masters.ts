@@ -94,24 +94,25 @@ export const masters: Part<WantedMasters> = {
   },
 
   async inCluster(cluster, wanted) {
-    const differences: Difference[] = [];
-    for (const name of MASTERS) {
-      if (!(await isBeingResized(cluster.kubernetes, `${cluster.ref.infraID}-${name}`))) continue;
-      differences.push({
-        field: MASTER_SIZE,
-        file: 'at work',
-        cluster: `${name} is being resized`,
-        isEdit: true,
-      });
-    }
-    const vms = await findMasters(cluster.arm, cluster.ref);
-    const joining = await toRejoin(cluster, wanted, vms);
-    for (const vm of vms) {
-      const name = vm.name.slice(cluster.ref.infraID.length + 1);
+    const { arm, ref, kubernetes } = cluster;
+    const vms = await findMasters(arm, ref);
+    const [isResized, joining, isAbsent] = await Promise.all([
+      Promise.all(MASTERS.map((name) => isBeingResized(kubernetes, `${ref.infraID}-${name}`))),
+      toRejoin(cluster, wanted, vms),
+      Promise.all(vms.map((vm) => isStranger(kubernetes, vm))),
+    ]);
+    const differences: Difference[] = MASTERS.filter((_, at) => isResized[at]).map((name) => ({
+      field: MASTER_SIZE,
+      file: 'at work',
+      cluster: `${name} is being resized`,
+      isEdit: true,
+    }));
+    for (const [at, vm] of vms.entries()) {
+      const name = vm.name.slice(ref.infraID.length + 1);
       const absence = { field: REBUILD, file: 'a member', cluster: `${name} has not joined` };
       const line = `${REBUILD}: [${name}]`;
       if (joining.includes(vm)) differences.push({ ...absence, isEdit: true });
-      else if (await isStranger(cluster.kubernetes, vm)) {
+      else if (isAbsent[at]) {
         differences.push({
           ...absence,
           line,

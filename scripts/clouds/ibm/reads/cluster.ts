@@ -30,20 +30,28 @@ import { membersOf } from '../workers';
 export async function read(input: InputOf<typeof ibmReads.cluster>): Promise<SeenCluster> {
   const api = new ClusterApi(input);
   const { session } = api;
-  const cluster = await api.cluster();
+  const finding = api.cluster();
   // What is left of a lost cluster must not stop its destroy.
   const parts = <Item>(pending: Promise<Item[]>): Promise<Item[]> =>
-    isLost(cluster) ? pending.catch(() => []) : pending;
-  const [account, pools, workers, addons, leak, groups, subnets] = await Promise.all([
-    session.accountId(),
+    pending.catch(async (error: unknown) => {
+      if (isLost(await finding)) return [];
+      throw error;
+    });
+  const contents = Promise.all([
     parts(api.pools()),
     parts(api.workers()),
     parts(api.addons()),
-    outboundLeak(api, input.vpcId),
-    attachedGroups(session, input),
-    session.list<VpcResource>('vpc', '/subnets', 'subnets', { 'vpc.id': input.vpcId }),
-  ]);
-  const storage = await storageByPool(api, { pools, workers, addons });
+  ]).then(([pools, workers, addons]) => ({ pools, workers, addons }));
+  const [cluster, account, { pools, workers, addons }, storage, leak, groups, subnets] =
+    await Promise.all([
+      finding,
+      session.accountId(),
+      contents,
+      storageByPool(api, contents),
+      outboundLeak(api, input.vpcId),
+      attachedGroups(session, input),
+      session.list<VpcResource>('vpc', '/subnets', 'subnets', { 'vpc.id': input.vpcId }),
+    ]);
   return {
     account,
     version: cluster.masterKubeVersion.replace(/_.*/s, ''),

@@ -3,7 +3,6 @@ import { ibmReads } from '../../../../constructs/ibm/reads';
 import { readTable } from '../../../support/read-table';
 
 export const reads = readTable(ibmReads, {
-  account: () => require('./account') as typeof import('./account'),
   authorizations: () => require('./authorizations') as typeof import('./authorizations'),
   cluster: () => require('./cluster') as typeof import('./cluster'),
   key: () => require('./key') as typeof import('./key'),

@@ -43,5 +43,5 @@ export async function read(input: InputOf<typeof ibmReads.made>): Promise<Made> 
   }
 
   const [found, ...others] = await Promise.all([clusters(), ...kinds.map(parts)]);
-  return { clusters: found, parts: others.flat() };
+  return { account: await session.accountId(), clusters: found, parts: others.flat() };
 }
