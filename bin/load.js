@@ -7,6 +7,12 @@ process.removeAllListeners('warning');
 // A checkout runs its TypeScript. The installed package has only dist/.
 const root = join(__dirname, '..');
 const isCheckout = existsSync(join(root, 'main.ts'));
+if (!isCheckout && !existsSync(join(root, 'dist'))) {
+  console.error(
+    'npm has not built openshift-cdktf. Install it again with install scripts on, or from a tarball.',
+  );
+  process.exit(1);
+}
 require('./stack-traces')(isCheckout ? require('./typescript') : undefined);
 
 module.exports = (name) => require(join(root, isCheckout ? '.' : 'dist', name));

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Project, succeeds } from '../support/project';
 import { REPOSITORY } from '../support/tools';
@@ -16,6 +16,13 @@ test.each([['synth'], ['review', '--base', 'main']])(
     expect([code, output]).toEqual([1, expect.stringContaining('npx openshift-cdktf init')]);
   },
 );
+
+test('a package that npm did not build says so', async () => {
+  const project = new Project({});
+  cpSync(join(REPOSITORY, 'bin'), join(project.folder, 'bin'), { recursive: true });
+  const { code, output } = await project.run('node', ['bin/openshift-cdktf.js', 'init']);
+  expect([code, output]).toEqual([1, expect.stringMatching(/^npm has not built .* tarball. $/)]);
+});
 
 describe('after init', () => {
   const project = installed();
