@@ -20,8 +20,6 @@ export interface ClusterOf<Name extends KindName> {
   readonly kind: Name;
   readonly stack: string;
   readonly file: string;
-  /** Every file and folder that was read for it, its own file first. */
-  readonly inputs: readonly string[];
   readonly backend: Backend;
   /** The line of `backend` in its own file, or else the first line. */
   readonly backendLine: number;
@@ -63,8 +61,7 @@ export function loadClusterFile(file: string, projectDir = '.'): Cluster {
 
 /** Holds a checked cluster to the team's rules. `policies` gathers what is broken. */
 export function judged({ cluster, root }: CheckedCluster, policies: Policies): Cluster {
-  const { files, verdict } = policies.judge({ ...cluster, source: root });
-  return { ...cluster, inputs: [...cluster.inputs, ...files], verdict };
+  return { ...cluster, verdict: policies.judge({ ...cluster, source: root }) };
 }
 
 /** Merges and checks a cluster file. A mistake in another file that it uses names the stack. */
@@ -92,7 +89,6 @@ function mergeAndCheck(own: SourceNode, options: CheckOptions): CheckedCluster {
   const problems = [...merged.problems, ...naming, ...state.problems];
   if (!head.value) throw new InputError([...head.problems, ...(root.entries ? problems : [])]);
 
-  const inputs = [file, ...merged.files];
   const inProject = (local: string): string => relative(projectDir, local).replaceAll(sep, '/');
   const asWritten = (path: Path, written: string): string =>
     besideFile(closestNode(root, path).file, written);
@@ -100,11 +96,7 @@ function mergeAndCheck(own: SourceNode, options: CheckOptions): CheckedCluster {
     report: (path, message, remedy) => problems.push(problemAt(root, path, message, remedy)),
     projectPath: (path, written) =>
       isAbsolute(written) ? written : inProject(asOnDisk(asWritten(path, written))),
-    localPath: (path, written) => {
-      const local = asOnDisk(asWritten(path, written));
-      inputs.push(local);
-      return local;
-    },
+    localPath: (path, written) => asOnDisk(asWritten(path, written)),
     // Without the subfolder, so that a move changes no output.
     installConfigFile: inProject(
       merged.installConfigFile ?? (folder ? join(folder, basename(file)) : file),
@@ -145,6 +137,6 @@ function mergeAndCheck(own: SourceNode, options: CheckOptions): CheckedCluster {
     const { file, line } = closestNode(root, claim.field.split('.'));
     return { ...claim, file, line };
   });
-  const facts = { kind: head.value.kind, stack, file, inputs, backend, backendLine };
+  const facts = { kind: head.value.kind, stack, file, backend, backendLine };
   return { cluster: { ...facts, config, claims } as Cluster, root };
 }

@@ -30,7 +30,11 @@ export interface FieldValue {
   readonly value: unknown;
 }
 
+export type Frozen = Extract<FieldRule, { change: 'frozen' }>;
+
 export const IN_PLACE: FieldRule = { change: 'in-place' };
+export const inPlace = (remedy: string): FieldRule => ({ change: 'in-place', remedy });
+export const frozen = (remedy: string): Frozen => ({ change: 'frozen', remedy });
 
 /** The rule that covers a path written as in the table. */
 export function ruleFor(table: FieldTable, pattern: string): FieldRule | undefined {

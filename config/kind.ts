@@ -2,13 +2,15 @@ import type { z } from 'zod';
 import type { FieldTable } from './fields';
 import type { Path } from './problems';
 
+/** Records a mistake at a field of the file. The checks go on, so that all come together. */
+export type Report = (path: Path, message: string, remedy: string) => void;
+
 /** What the checks across fields may use. */
 export interface CheckContext {
-  /** Records a mistake at a field of the file. The checks go on, so that all come together. */
-  report(path: Path, message: string, remedy: string): void;
+  readonly report: Report;
   /** Turns the path written at `field` into one relative to the project, with forward slashes. */
   projectPath(field: Path, written: string): string;
-  /** Turns the path written at `field` into one to read now, which counts as an input of the stack. */
+  /** Turns the path written at `field` into one to read now. */
   localPath(field: Path, written: string): string;
   /** What `restoreWithheld` takes to read `installConfig` again, relative to the project. */
   readonly installConfigFile: string;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Report } from './kind';
 
 export const WORD = '[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?';
 export const WORD_RULE =
@@ -6,8 +7,8 @@ export const WORD_RULE =
 
 export const labelValue = z.string().regex(new RegExp(`^(${WORD})?$`), `Use ${WORD_RULE}.`);
 
-export const LABEL_KEY = new RegExp(`^([a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?/)?${WORD}$`);
-export const LABEL_KEY_REMEDY = `Use ${WORD_RULE}, after an optional prefix such as example.com/.`;
+const LABEL_KEY = new RegExp(`^([a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?/)?${WORD}$`);
+const LABEL_KEY_REMEDY = `Use ${WORD_RULE}, after an optional prefix such as example.com/.`;
 
 export const taintList = z.array(
   z.strictObject({
@@ -18,3 +19,25 @@ export const taintList = z.array(
 );
 
 export type Taint = z.output<typeof taintList>[number];
+
+export function checkLabels(
+  labels: object,
+  isReserved: (key: string) => boolean,
+  report: Report,
+): void {
+  for (const key of Object.keys(labels)) {
+    if (!LABEL_KEY.test(key)) report(['labels', key], 'This is no label key.', LABEL_KEY_REMEDY);
+    else if (isReserved(key)) {
+      report(['labels', key], 'This label is reserved.', 'Use a prefix of your own, or none.');
+    }
+  }
+}
+
+export function checkAutoscaling(
+  limits: { min: number; max: number } | undefined,
+  report: Report,
+): void {
+  if (!limits || limits.min <= limits.max) return;
+  const message = `min ${limits.min} is above max ${limits.max}.`;
+  report(['autoscaling', 'min'], message, 'Lower min or raise max.');
+}

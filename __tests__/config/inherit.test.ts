@@ -88,7 +88,7 @@ describe('extends', () => {
     const paths = read.mock.calls.map(([path]) => String(path));
     read.mockRestore();
     expect(paths.filter((path) => path.startsWith(selection.folder))).toHaveLength(48);
-    expect(a!.inputs).toHaveLength(47);
+    expect(a!.config).toHaveProperty('workerPools.length', 1);
     expect(b!.config).toHaveProperty('workerPools.length', 2);
   });
 

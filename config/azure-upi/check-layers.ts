@@ -1,12 +1,10 @@
 import { isAtLeast } from '../install-config/release';
-import type { CheckContext } from '../kind';
+import type { Report } from '../kind';
 import type { Path } from '../problems';
 import { AZURE } from './check-network';
 import type { MachineSettings } from './pool-schema';
 import { poolOf } from './pools';
 import type { AzureUpiFile } from './schema';
-
-type Report = CheckContext['report'];
 
 /** Earlier installers read neither `identity` nor `bootDiagnostics`. */
 const FIRST_IDENTITY_RELEASE = '4.19';

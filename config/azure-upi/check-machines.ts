@@ -1,4 +1,4 @@
-import type { CheckContext } from '../kind';
+import type { Report } from '../kind';
 import type { Path } from '../problems';
 import { AZURE } from './check-network';
 import type { MachineSettings } from './pool-schema';
@@ -12,9 +12,6 @@ import {
 } from './pools';
 import type { AzureUpiFile } from './schema';
 import { readSizeName } from './sizes';
-
-type Report = CheckContext['report'];
-type ReportBelow = (path: Path, message: string, remedy: string) => void;
 
 type Complaint = [message: string, remedy: string];
 
@@ -58,7 +55,7 @@ export function checkMachines(file: AzureUpiFile, report: Report): void {
   checkImages(file, report);
 }
 
-function checkPool({ installConfig }: AzureUpiFile, role: Role, report: ReportBelow): void {
+function checkPool({ installConfig }: AzureUpiFile, role: Role, report: Report): void {
   const pool = poolOf(installConfig, role);
   if (pool.name && pool.name !== role)
     report(['name'], 'This pool has a fixed name.', `Write ${role}.`);
@@ -103,7 +100,7 @@ export function sizeProblem(
   return [`${size} takes no premium disk.`, 'Choose a size with an "s", as D8as_v5.'];
 }
 
-function checkSettings({ installConfig }: AzureUpiFile, role: Role, report: ReportBelow): void {
+function checkSettings({ installConfig }: AzureUpiFile, role: Role, report: Report): void {
   const machines = machinesOf(installConfig, role);
   const { type, osDisk, osImage, settings, bootDiagnostics } = machines;
   const problem = sizeProblem(type, role, architectureOf(installConfig), osDisk.diskType);

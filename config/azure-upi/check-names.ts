@@ -1,10 +1,8 @@
 import { DEFAULT_CLOUD_NAME } from '../install-config/azure-cloud';
-import type { CheckContext } from '../kind';
+import type { Report } from '../kind';
 import type { Path } from '../problems';
 import { AZURE } from './check-network';
 import type { AzureUpiFile } from './schema';
-
-type Report = CheckContext['report'];
 
 // Azure's reserved words, less those that no DNS label can spell.
 const RESERVED = new Set(

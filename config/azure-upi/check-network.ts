@@ -1,5 +1,5 @@
 import { contains, isIpv6, overlaps, prefixLength } from '../cidr';
-import type { CheckContext } from '../kind';
+import type { Report } from '../kind';
 import type { Path } from '../problems';
 import { checkAzureSharing } from '../shared-tags/azure';
 import {
@@ -13,8 +13,6 @@ import {
 } from './network';
 import type { AzureUpiFile } from './schema';
 import { countsOf, workerPoolsOf } from './worker-pools';
-
-type Report = CheckContext['report'];
 
 export const AZURE: Path = ['installConfig', 'platform', 'azure'];
 const NETWORKING: Path = ['installConfig', 'networking'];

@@ -1,5 +1,5 @@
-import type { CheckContext } from '../kind';
-import { LABEL_KEY, LABEL_KEY_REMEDY } from '../node-settings';
+import type { Report } from '../kind';
+import { checkAutoscaling, checkLabels } from '../node-settings';
 import { repeats } from '../repeats';
 import { diskProblem, sizeProblem } from './check-machines';
 import { INFRA_ID_ENDING, infraIdPrefix } from './names';
@@ -8,8 +8,6 @@ import { architectureOf } from './pools';
 import type { AzureUpiFile } from './schema';
 import type { WorkerPoolFile } from './worker-pool-schema';
 import { INFRA, isBuiltIn, pathOf } from './worker-pools';
-
-type Report = CheckContext['report'];
 
 const LONGEST_NODE_NAME = 63;
 
@@ -36,21 +34,13 @@ export function checkWorkerPools(file: AzureUpiFile, report: Report): void {
 function checkNodeSettings(pool: WorkerPoolFile, report: Report): void {
   const { name, labels, taints, autoscaling } = pool;
   const isOwnRole = (key: string): boolean => name === INFRA && INFRA_ROLE.test(key);
-  for (const key of Object.keys(labels)) {
-    if (!LABEL_KEY.test(key)) report(['labels', key], 'This is no label key.', LABEL_KEY_REMEDY);
-    else if (SYSTEM_LABEL.test(key) || isOwnRole(key)) {
-      report(['labels', key], 'This label is reserved.', 'Use a prefix of your own, or none.');
-    }
-  }
+  checkLabels(labels, (key) => SYSTEM_LABEL.test(key) || isOwnRole(key), report);
   for (const [index, { key }] of repeats(taints, (taint) => taint.key)) {
     report(['taints', index, 'key'], `Two taints have the key ${key}.`, 'Remove one.');
   }
   const role = taints.findIndex(({ key }) => isOwnRole(key));
   if (role >= 0) report(['taints', role, 'key'], 'Infra nodes have this taint.', 'Remove it.');
-  if (autoscaling && autoscaling.min > autoscaling.max) {
-    const message = `min ${autoscaling.min} is above max ${autoscaling.max}.`;
-    report(['autoscaling', 'min'], message, 'Lower min or raise max.');
-  }
+  checkAutoscaling(autoscaling, report);
 }
 
 function checkBuiltIn({ infra }: AzureUpiFile, pool: WorkerPoolFile, report: Report): void {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { CheckContext } from '../kind';
+import type { Report } from '../kind';
 import { existingNetwork, networkIdOf } from './network';
 import type { AzureUpiFile } from './schema';
 
@@ -26,7 +26,7 @@ export function respelled(id: string): string {
   return networkIdOf(subscriptionId.toLowerCase(), { group, name });
 }
 
-export function checkDnsLinks(file: AzureUpiFile, report: CheckContext['report']): void {
+export function checkDnsLinks(file: AzureUpiFile, report: Report): void {
   const { azure } = file.installConfig.platform;
   if (file.privateDnsLinks.length > 0 && azure.userProvisionedDNS === 'Enabled') {
     const message = 'With userProvisionedDNS there is no private zone to link.';

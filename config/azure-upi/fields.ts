@@ -1,10 +1,14 @@
-import { IN_PLACE, type FieldRule, type FieldTable, type FieldValue } from '../fields';
+import {
+  frozen,
+  IN_PLACE,
+  inPlace,
+  type FieldTable,
+  type FieldValue,
+  type Frozen,
+} from '../fields';
 import { gatewayZones } from './network';
 import type { AzureUpiFile } from './schema';
 
-type Frozen = Extract<FieldRule, { change: 'frozen' }>;
-
-const frozen = (remedy: string): Frozen => ({ change: 'frozen', remedy });
 const inCluster = (how: string): Frozen =>
   frozen(`It was used to install. Restore it, and change it in the cluster: ${how}`);
 
@@ -15,7 +19,6 @@ const NEW_CLUSTER = frozen(
   'Restore it. To change it, destroy the cluster and deploy again, or deploy another from a new file.',
 );
 const MACHINE_SETS = inCluster('oc -n openshift-machine-api edit machineset <name>');
-const inPlace = (remedy: string): FieldRule => ({ change: 'in-place', remedy });
 
 const ROLLED = inPlace("The pool's machines are replaced in turn.");
 const REBOOTS = inPlace('Nodes may reboot, one after the other.');

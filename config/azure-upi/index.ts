@@ -4,7 +4,7 @@ import { readableCertificates } from '../install-config/certificates';
 import { isAtLeast } from '../install-config/release';
 import { infraIdClaims } from '../install-config/infra-id-claims';
 import { hasWithheld, withhold } from '../install-config/withheld';
-import type { CheckContext, Kind } from '../kind';
+import type { CheckContext, Kind, Report } from '../kind';
 import { UserError } from '../problems';
 import { checkLayers } from './check-layers';
 import { checkMachines } from './check-machines';
@@ -22,7 +22,7 @@ export type { AzureUpiConfig } from './schema';
 
 const FIRST_SEPARATE_FIPS_RELEASE = '4.16';
 
-function checkInstallerInputs(file: AzureUpiFile, report: CheckContext['report']): void {
+function checkInstallerInputs(file: AzureUpiFile, report: Report): void {
   const { installConfig, installer } = file;
   if (file.pullSecretFile && installConfig.pullSecret) {
     report(['pullSecretFile'], 'installConfig has a pullSecret too.', 'Remove one of them.');
@@ -69,7 +69,7 @@ function digestsOfManifests(
 function resolve(file: AzureUpiFile, context: CheckContext): AzureUpiConfig {
   // A mistake in defaultMachinePlatform is found once for each pool.
   const reported = new Set<string>();
-  const report: CheckContext['report'] = (...problem) => {
+  const report: Report = (...problem) => {
     const key = JSON.stringify(problem);
     if (!reported.has(key)) context.report(...problem);
     reported.add(key);

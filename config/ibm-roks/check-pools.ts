@@ -1,5 +1,5 @@
 import { prefixLength } from '../cidr';
-import type { CheckContext } from '../kind';
+import type { CheckContext, Report } from '../kind';
 import type { Path } from '../problems';
 import {
   DEFAULT_POOL,
@@ -11,7 +11,7 @@ import {
 } from './pools';
 import { repeats } from '../repeats';
 import type { IbmRoksConfig, Pool } from './resolved';
-import { LABEL_KEY, LABEL_KEY_REMEDY } from '../node-settings';
+import { checkAutoscaling, checkLabels } from '../node-settings';
 import { isOlderThan, parseVersion } from './version';
 
 const MOST_WORKERS = 500;
@@ -53,7 +53,7 @@ export function checkPools(config: IbmRoksConfig, context: CheckContext): void {
   if (workerPools.every(({ subnets }) => subnets.length > 0)) checkTotals(config, context);
 }
 
-function checkPool(config: IbmRoksConfig, pool: Pool, report: CheckContext['report']): void {
+function checkPool(config: IbmRoksConfig, pool: Pool, report: Report): void {
   const { flavor, autoscaling, securityGroups } = pool;
   const size = flavorSize(flavor);
   if (!size) {
@@ -64,17 +64,11 @@ function checkPool(config: IbmRoksConfig, pool: Pool, report: CheckContext['repo
     report(['flavor'], `${flavor} is too small for OpenShift.`, 'Use 4x16 or larger.');
   }
 
-  if (autoscaling && autoscaling.min > autoscaling.max) {
-    const message = `min ${autoscaling.min} is above max ${autoscaling.max}.`;
-    report(['autoscaling', 'min'], message, 'Lower min or raise max.');
-  }
+  checkAutoscaling(autoscaling, report);
 
-  for (const key of Object.keys(pool.labels)) {
-    if (!LABEL_KEY.test(key)) report(['labels', key], 'This is no label key.', LABEL_KEY_REMEDY);
-    else if (SYSTEM_LABEL.test(key) || [OWNER_LABEL, MARK_LABEL].includes(key)) {
-      report(['labels', key], 'This label is reserved.', 'Use a prefix of your own, or none.');
-    }
-  }
+  const isReserved = (key: string): boolean =>
+    SYSTEM_LABEL.test(key) || [OWNER_LABEL, MARK_LABEL].includes(key);
+  checkLabels(pool.labels, isReserved, report);
 
   const { workers } = config.securityGroups;
   const groups = new Set([...workers, ...securityGroups]).size + 1;

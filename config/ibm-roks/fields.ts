@@ -1,14 +1,13 @@
-import { IN_PLACE, type FieldRule, type FieldTable } from '../fields';
+import { frozen, IN_PLACE, inPlace, type FieldRule, type FieldTable } from '../fields';
 
 const NEW_CLUSTER = 'Restore it, or deploy a new cluster from another file and move the workloads.';
 const NEW_POOL =
   'Give the pool a new name as well: the new workers are ready before the old ones go.';
 
-type Explained = FieldRule & { readonly remedy: string };
-
-const frozen = (remedy: string): Explained => ({ change: 'frozen', remedy });
-const inPlace = (remedy: string): FieldRule => ({ change: 'in-place', remedy });
-const REBUILDS: Explained = { change: 'replacing', remedy: NEW_CLUSTER };
+const REBUILDS: FieldRule & { readonly remedy: string } = {
+  change: 'replacing',
+  remedy: NEW_CLUSTER,
+};
 
 export const fields = {
   name: frozen(NEW_CLUSTER),

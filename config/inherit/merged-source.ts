@@ -10,8 +10,6 @@ import { SourceFiles } from './source-files';
 export interface MergedSource {
   /** Each value keeps the file and line that set it. */
   readonly root: SourceNode;
-  /** The shared files and install-configs that were read. */
-  readonly files: readonly string[];
   /** Set if one install-config.yaml holds all of `installConfig`. */
   readonly installConfigFile?: string;
   /** Why an install-config could not be put in place. */
@@ -26,7 +24,6 @@ export function mergedSource(own: SourceNode, sources = new SourceFiles()): Merg
   const named = installConfigs.filter(({ file }) => !written.some((layer) => layer.file === file));
   return {
     root: layers.length > 1 ? mergeAll(own, layers) : copyOf(layers[0] ?? own),
-    files: [...written.slice(0, -1), ...named].map(({ file }) => file),
     installConfigFile: installConfigs.length === 1 ? named[0]?.file : undefined,
     problems,
   };

@@ -51,7 +51,7 @@ export class Policies {
   }
 
   /** Judges a cluster by the policy files that hold for it. */
-  judge(subject: Subject): { files: string[]; verdict: Verdict } {
+  judge(subject: Subject): Verdict {
     const folders = [this.folder, ...(subject.source ? [dirname(subject.source.file)] : [])];
     const all = folders.flatMap((folder) => this.filesFor(folder));
     const files = [...new Map(all.map((file) => [resolve(file), file])).values()];
@@ -71,7 +71,7 @@ export class Policies {
     );
     const verdict = { digest: digestOf(subject), rulings: found };
     verdicts.set(subject.config, verdict);
-    return { files, verdict };
+    return verdict;
   }
 
   /** Prints the warnings, and throws an `InputError` with the broken rules and `others`. */
@@ -126,7 +126,7 @@ export function rulingsFor(subject: Subject): Ruling[] | undefined {
   let verdict = verdicts.get(subject.config);
   if (verdict?.digest !== digestOf(subject)) {
     const policies = new Policies();
-    verdict = policies.judge(subject).verdict;
+    verdict = policies.judge(subject);
     policies.conclude();
   }
   return verdict.rulings.length > 0 ? verdict.rulings : undefined;

@@ -1,5 +1,5 @@
 import { infraIdClaims } from '../install-config/infra-id-claims';
-import type { CheckContext, Kind } from '../kind';
+import type { CheckContext, Kind, Report } from '../kind';
 import { checkAwsSharing } from '../shared-tags/aws';
 import { checkAzureSharing } from '../shared-tags/azure';
 import { preInstallFields } from './fields';
@@ -15,8 +15,6 @@ import {
 } from './schema';
 
 export type { PreInstallConfig } from './schema';
-
-type Report = CheckContext['report'];
 
 function platformOf({ installConfig }: PreInstallFile, report: Report): Platform | undefined {
   const given = Object.keys(installConfig.platform);

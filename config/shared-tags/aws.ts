@@ -1,5 +1,5 @@
 import { inherit } from '../install-config/inherit';
-import type { CheckContext } from '../kind';
+import type { Report } from '../kind';
 import type { Path } from '../problems';
 import type { TagTarget } from './target';
 
@@ -60,7 +60,7 @@ function subnetIds(aws: AwsPlatform): string[] {
 }
 
 /** Reports settings that leave unclear what to tag. Paths start at the top of the install-config. */
-export function checkAwsSharing(config: AwsSharing, report: CheckContext['report']): void {
+export function checkAwsSharing(config: AwsSharing, report: Report): void {
   const { aws } = config.platform;
   const at = (...path: Path): Path => ['platform', 'aws', ...path];
   if (aws.subnets?.length && aws.vpc?.subnets?.length) {

@@ -1,5 +1,5 @@
 import { STACK_HUB, type AzureCloudName } from '../install-config/azure-cloud';
-import type { CheckContext } from '../kind';
+import type { Report } from '../kind';
 import type { TagTarget } from './target';
 
 /** The keys of `platform.azure` that decide the tags. */
@@ -28,7 +28,7 @@ export const METADATA_KEYS = {
 } as const;
 
 /** Reports settings that cannot be tagged safely. Paths start below `platform.azure`. */
-export function checkAzureSharing(azure: AzureSharing, report: CheckContext['report']): void {
+export function checkAzureSharing(azure: AzureSharing, report: Report): void {
   for (const field of ['networkResourceGroupName', 'baseDomainResourceGroupName'] as const) {
     if (azure[field] && azure[field].toLowerCase() === azure.resourceGroupName?.toLowerCase()) {
       report(

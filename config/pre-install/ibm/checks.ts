@@ -1,9 +1,7 @@
-import type { CheckContext } from '../../kind';
+import type { Report } from '../../kind';
 import type { Path } from '../../problems';
 import { ibmPools, subnetsIn, zoneOfSubnet, type IbmConfig, type IbmPool } from './pools';
 import type { IbmPoolPlatform } from './schema';
-
-type Report = CheckContext['report'];
 
 const PLATFORM = ['installConfig', 'platform', 'ibmcloud'];
 const DEFAULTS = [...PLATFORM, 'defaultMachinePlatform'];
