@@ -122,5 +122,3 @@ export async function startLoopback(handlers: Record<string, Handler>) {
     },
   };
 }
-
-export type Loopback = Awaited<ReturnType<typeof startLoopback>>;

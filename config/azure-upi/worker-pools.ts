@@ -9,7 +9,7 @@ export const WORKER = 'worker';
 export const INFRA = 'infra';
 
 /** What a pool is taken to have until Azure has been asked. */
-export const USUAL_ZONE_COUNT = 3;
+const USUAL_ZONE_COUNT = 3;
 
 export type PoolSources = Pick<AzureUpiFile, 'installConfig' | 'infra'> &
   Partial<Pick<AzureUpiFile, 'workerPools'>>;

@@ -1,4 +1,5 @@
 export const AUTOSCALER_ADDON = 'cluster-autoscaler';
+export const DATA_FOUNDATION_ADDON = 'openshift-data-foundation';
 
 /** IBM installs these with every cluster, and its block storage stops working without them. */
 export const BUILT_IN_ADDONS = ['vpc-block-csi-driver', 'ibm-storage-operator'];
@@ -16,7 +17,7 @@ export const KNOWN_ADDONS = [
   'debug-tool',
   'image-key-synchronizer',
   'openshift-ai',
-  'openshift-data-foundation',
+  DATA_FOUNDATION_ADDON,
   'static-route',
   'vpc-file-csi-driver',
 ];

@@ -24,6 +24,9 @@ export const userTag = z
   .string()
   .regex(/^[\w:. -]{1,128}$/, 'Use 1 to 128 letters, digits, spaces and the signs : _ . -');
 
+/** IBM Cloud stores a tag in lower case, and may drop its blanks. */
+export const plainTag = (tag: string): string => tag.toLowerCase().replaceAll(' ', '');
+
 export const accessTag = z
   .string()
   .max(128, 'Use at most 128 characters.')

@@ -95,7 +95,6 @@ export const storageChoiceInput = z.object({ deployed: z.boolean(), wanted: left
 export type StorageChoiceInput = z.output<typeof storageChoiceInput>;
 
 const keyAuthorization = z.object({ region: text, source: text, service: text, instanceId: text });
-export type KeyAuthorization = z.output<typeof keyAuthorization>;
 
 export const grantInput = keyAuthorization.extend({ roles: texts });
 export type GrantInput = z.output<typeof grantInput>;

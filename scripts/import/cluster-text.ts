@@ -13,7 +13,7 @@ function unwrap(schema: z.core.$ZodType): z.core.$ZodType {
 }
 
 /** Leaves out what the schema would fill in anyway, and mappings that end up empty. */
-export function withoutDefaults(value: unknown, schema: z.core.$ZodType = z.unknown()): unknown {
+function withoutDefaults(value: unknown, schema: z.core.$ZodType = z.unknown()): unknown {
   if (canonicalJson(value) === canonicalJson(z.safeParse(schema, undefined).data)) return undefined;
   const inner = unwrap(schema);
   if (Array.isArray(value)) {

@@ -63,7 +63,7 @@ function usedBy({ type, properties }: Resource) {
   return idsIn(Object.fromEntries(own)).filter((id) => !/\/(images|galleries)\//i.test(id));
 }
 
-export const usersOf = (store: Store, id: string) =>
+const usersOf = (store: Store, id: string) =>
   store.all().filter((other) => usedBy(other).some((used) => same(used, id)));
 
 export function dropBackReferences(resource: Resource) {

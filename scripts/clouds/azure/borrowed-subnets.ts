@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { nameIn, ownNetworkName, securityGroupName } from '../../../config/azure-upi/names';
+import { isSame, nameIn, ownNetworkName, securityGroupName } from '../../../config/azure-upi/names';
 import { subnetIdsOf } from '../../../config/azure-upi/network';
 import { overlaps } from '../../../config/cidr';
 import { UserError } from '../../../config/problems';
@@ -22,9 +22,9 @@ function ownGroupId(arm: Arm, { group, infraID }: ClusterRef): string {
 }
 
 function holderOf(arm: Arm, cluster: ClusterRef, subnet: Subnet): 'nobody' | 'us' | 'others' {
-  const id = subnet.properties.networkSecurityGroup?.id.toLowerCase();
+  const id = subnet.properties.networkSecurityGroup?.id;
   if (!id) return 'nobody';
-  return id === ownGroupId(arm, cluster).toLowerCase() ? 'us' : 'others';
+  return isSame(id, ownGroupId(arm, cluster)) ? 'us' : 'others';
 }
 
 async function setGroup(arm: Arm, id: string, subnet: Subnet, groupId?: string): Promise<void> {

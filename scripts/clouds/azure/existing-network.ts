@@ -2,6 +2,7 @@ import { nameIn } from '../../../config/azure-upi/names';
 import {
   hasIpv6,
   machineRanges,
+  networkIdOf,
   portsToOpen,
   type ExistingNetwork,
 } from '../../../config/azure-upi/network';
@@ -74,11 +75,7 @@ export async function networkProblems(
   { installConfig, subnetSecurityGroup, infraID, infra, workerPools }: NetworkSettings,
 ): Promise<{ problems: string[]; warnings: string[] }> {
   const warnings: string[] = [];
-  const networkId = arm.resourceId(
-    network.group,
-    'Microsoft.Network/virtualNetworks',
-    network.name,
-  );
+  const networkId = networkIdOf(arm.subscriptionId, network);
   const accessProblem = async (
     name: string,
     subnet: Subnet['properties'],

@@ -1,4 +1,10 @@
-import { MASTERS, nicName, osDiskName, publicBalancerName } from '../../../config/azure-upi/names';
+import {
+  MASTERS,
+  nicName,
+  osDiskName,
+  publicBalancerName,
+  securityGroupName,
+} from '../../../config/azure-upi/names';
 import type { MarketplaceImage } from '../../../config/azure-upi/pools';
 import {
   defaultSizes,
@@ -77,7 +83,7 @@ export function bootstrapParts(arm: Arm, { group, infraID }: ClusterRef): Bootst
     name,
     nicId: id('networkInterfaces', nicName(name)),
     natRuleId: `${id('loadBalancers', publicBalancerName(infraID))}/inboundNatRules/bootstrap_ssh`,
-    sshRuleId: `${id('networkSecurityGroups', `${infraID}-nsg`)}/securityRules/bootstrap_ssh_in`,
+    sshRuleId: `${id('networkSecurityGroups', securityGroupName(infraID))}/securityRules/bootstrap_ssh_in`,
   };
 }
 

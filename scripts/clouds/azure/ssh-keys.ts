@@ -3,7 +3,7 @@ import { pki, ssh } from 'node-forge';
 import type { InstallStore } from './install-store';
 
 /** RSA, because FIPS mode takes no Ed25519. OpenSSH reads this PEM form. */
-export function generatePrivateKey(modulusLength: number): string {
+function generatePrivateKey(modulusLength: number): string {
   const { privateKey } = generateKeyPairSync('rsa', { modulusLength });
   return privateKey.export({ type: 'pkcs1', format: 'pem' }).toString();
 }

@@ -54,7 +54,7 @@ export function otherClustersTags(existing: Tags, target: AzureTarget): Tags {
   );
 }
 
-export function isMetadataKey(key: string): boolean {
+function isMetadataKey(key: string): boolean {
   return Object.values(METADATA_KEYS).some((known) => isSame(known, key));
 }
 

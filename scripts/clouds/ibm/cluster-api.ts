@@ -9,7 +9,6 @@ export interface ClusterInfo {
   readonly crn: string;
   readonly state: string;
   readonly region: string;
-  readonly createdDate: string;
   readonly resourceGroup: string;
   readonly vpcs?: readonly string[];
   readonly masterKubeVersion: string;

@@ -1,6 +1,7 @@
 import type { IbmRoksConfig, Pool } from '../../../config/ibm-roks';
 import { BUILT_IN_ADDONS } from '../../../config/ibm-roks/addons';
 import { poolKey } from '../../../config/ibm-roks/pools';
+import { plainTag } from '../../../config/ibm-roks/values';
 import {
   compareVersions,
   oldestUpgradableTo,
@@ -141,9 +142,8 @@ function compareAttached(
   file: readonly string[],
   attached: readonly string[] | null | undefined,
 ): Difference[] {
-  const plain = (text: string): string => text.toLowerCase().replaceAll(' ', '');
   const cloud = attached ?? [];
-  const isComplete = file.every((item) => cloud.map(plain).includes(plain(item)));
+  const isComplete = file.every((item) => cloud.map(plainTag).includes(plainTag(item)));
   return isComplete ? [] : [{ field, file, cloud }];
 }
 

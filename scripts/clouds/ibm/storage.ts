@@ -1,3 +1,4 @@
+import { DATA_FOUNDATION_ADDON } from '../../../config/ibm-roks/addons';
 import { parametersOf } from './addons';
 import type { AddonInfo, ClusterApi, PoolInfo, WorkerInfo } from './cluster-api';
 import { mayHavePortworx } from './portworx';
@@ -12,7 +13,7 @@ interface Contents {
 export const DATA_FOUNDATION = 'Data Foundation';
 
 export const foundationIn = (addons: readonly AddonInfo[]): AddonInfo | undefined =>
-  addons.find(({ name }) => name === 'openshift-data-foundation');
+  addons.find(({ name }) => name === DATA_FOUNDATION_ADDON);
 
 /**
  * The storage system on each pool that holds one's data, by the pool's name. Unless Data Foundation

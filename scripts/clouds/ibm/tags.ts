@@ -1,3 +1,4 @@
+import { plainTag } from '../../../config/ibm-roks/values';
 import { UserError } from '../../../config/problems';
 import type { TagType } from '../../../constructs/ibm/step-inputs';
 import { json } from '../../support/request';
@@ -55,7 +56,6 @@ export async function visibleTags(
 ): Promise<string[]> {
   const field = type === 'user' ? 'tags' : 'access_tags';
   const items = await search<Partial<Record<string, string[]>>>(session, `crn:"${crn}"`, field);
-  const plain = (tag: string): string => tag.toLowerCase().replaceAll(' ', '');
-  const attached = (items[0]?.[field] ?? []).map(plain);
-  return tags.filter((tag) => attached.includes(plain(tag)));
+  const attached = (items[0]?.[field] ?? []).map(plainTag);
+  return tags.filter((tag) => attached.includes(plainTag(tag)));
 }

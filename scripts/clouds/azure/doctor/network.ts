@@ -1,6 +1,10 @@
 import type { AzureUpiConfig } from '../../../../config/azure-upi';
 import { isSame } from '../../../../config/azure-upi/names';
-import { existingNetwork, usableAddresses } from '../../../../config/azure-upi/network';
+import {
+  existingNetwork,
+  networkIdOf,
+  usableAddresses,
+} from '../../../../config/azure-upi/network';
 import { workerPoolsOf } from '../../../../config/azure-upi/worker-pools';
 import { isIpv6 } from '../../../../config/cidr';
 import { API } from '../api-versions';
@@ -37,7 +41,7 @@ export async function networkFindings(
   const { azure } = config.installConfig.platform;
   const network = existingNetwork(azure);
   if (!network) return [];
-  const id = arm.resourceId(network.group, 'Microsoft.Network/virtualNetworks', network.name);
+  const id = networkIdOf(arm.subscriptionId, network);
   const found = await arm.get<Network>(id, API.network);
   if (!found) {
     return [

@@ -1,5 +1,5 @@
 import type { InstallConfig } from '../../../../config/azure-upi/install-config-schema';
-import { existingNetwork } from '../../../../config/azure-upi/network';
+import { existingNetwork, networkIdOf } from '../../../../config/azure-upi/network';
 import { takesAnyPod, type WorkerPool } from '../../../../config/azure-upi/worker-pools';
 import { asFindings, forEach, problem, warning, type Finding } from '../../../doctor/check';
 import { API } from '../api-versions';
@@ -14,7 +14,7 @@ export async function subnetFindings(
 ): Promise<Finding[]> {
   const network = existingNetwork(installConfig.platform.azure);
   if (!network) return [];
-  const id = arm.resourceId(network.group, 'Microsoft.Network/virtualNetworks', network.name);
+  const id = networkIdOf(arm.subscriptionId, network);
   return forEach(pools, async (pool) => {
     const { subnet: name } = pool;
     if (!name || network.computeSubnets.includes(name)) return [];

@@ -15,7 +15,7 @@ export type MarkKind = keyof Marks;
 export type Keys = Readonly<Record<MarkKind, readonly string[]>>;
 
 /** Lists the keys that came from the file, so that one which has left it can be told from others'. */
-export const KEYS_ANNOTATION = 'openshift-cdktf/from-file';
+const KEYS_ANNOTATION = 'openshift-cdktf/from-file';
 
 export function marksOfPool({ labels, taints }: WorkerPool, { tags }: WantedPools): Marks {
   const written = taints.map(({ value, ...taint }) => (value ? { ...taint, value } : taint));

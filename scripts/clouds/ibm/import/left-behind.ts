@@ -11,9 +11,8 @@ const WITHOUT_FIELD: Partial<Record<keyof Variables, string>> = {
   import_default_worker_pool_on_create: 'the default pool is always managed like the others.',
   number_of_lbs: 'the security groups go to every load balancer that the deploy finds.',
   install_required_binaries: 'the deploy needs no further programs.',
-  skip_cluster_apikey_creation: 'the containers key is created only if none exists.',
-  use_private_endpoint:
-    'set IBMCLOUD_IAM_API_ENDPOINT and IBMCLOUD_CS_API_ENDPOINT to the private endpoints.',
+  skip_cluster_apikey_creation: 'a deploy never creates or resets that key.',
+  use_private_endpoint: 'set IC_VISIBILITY=private in the environment.',
 };
 
 type Omission = [what: string, why: string];

@@ -1,12 +1,11 @@
 import { AUTOSCALER_ADDON } from '../../../../config/ibm-roks/addons';
 import { DEFAULT_POOL } from '../../../../config/ibm-roks/pools';
-import { compareVersions, parseVersion } from '../../../../config/ibm-roks/version';
+import { isOlderThan, parseVersion } from '../../../../config/ibm-roks/version';
 import { addonsOf, type Variables } from './variables';
 
 /** False for `default` and `latest`. */
 export function isBefore(text: string | undefined, minor: number): boolean {
-  const version = parseVersion(text ?? '');
-  return version !== undefined && compareVersions(version, { major: 4, minor }) < 0;
+  return isOlderThan(text ?? '', { major: 4, minor });
 }
 
 /** The variables with what the module would have chosen, where `ibm-roks` chooses otherwise. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DATA_FOUNDATION_ADDON } from '../../../../../config/ibm-roks/addons';
 import { DEFAULT_POOL } from '../../../../../config/ibm-roks/pools';
 import { blank, type Blank } from '../../../../import/blanks';
 import { variablesOf } from '../../../../import/tfvars';
@@ -16,7 +17,6 @@ import { leftBehindBySolution } from './fully-configurable-notes';
 import { isSolutionCall, solutionInputs, solutionNotes, solutionVariables } from './solution';
 
 const SUBNET_GROUP = 'default';
-const DATA_FOUNDATION = 'openshift-data-foundation';
 
 const NEW_DEFAULT_POOL = {
   default_worker_pool_machine_type: 'bx2.4x16',
@@ -96,9 +96,9 @@ function poolsOf(given: Inputs, group: string | undefined): ModulePool[] {
 
 /** The solution pins Data Foundation to the release of OpenShift. */
 function pinnedAddons({ addons }: Inputs, version?: string): Variables['addons'] {
-  const storage = addonsOf({ addons }).get(DATA_FOUNDATION);
+  const storage = addonsOf({ addons }).get(DATA_FOUNDATION_ADDON);
   if (!storage || storage.version || !/^\d/.test(version ?? '')) return addons;
-  return { ...addons, [DATA_FOUNDATION]: { ...storage, version: `${version}.0` } };
+  return { ...addons, [DATA_FOUNDATION_ADDON]: { ...storage, version: `${version}.0` } };
 }
 
 /** Release 3.65 opened the cluster by default, and the inputs do not say which release they are for. */
