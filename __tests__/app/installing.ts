@@ -2,12 +2,12 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { gzipSync } from 'node:zlib';
-import { STEP_INPUT_PREFIX } from '../../constructs/core/step-contract';
 import { example } from '../ibm/deployment';
+import { commitAll } from '../support/git';
 import { startIbm } from '../support/ibm';
 import { Project, succeeds } from '../support/project';
 import { scratchFolder, writeFiles } from '../support/scratch';
+import { runStep } from '../support/steps';
 import { describeWithTools, REPOSITORY } from '../support/tools';
 
 // Only npm keeps this machine's environment, since it has to reach its registry.
@@ -31,20 +31,7 @@ function repository() {
     .filter((path) => path && existsSync(join(REPOSITORY, path)))) {
     cpSync(join(REPOSITORY, file), join(folder, file));
   }
-  host(folder, 'git', 'init', '--quiet');
-  host(folder, 'git', 'add', '--all');
-  host(
-    folder,
-    'git',
-    '-c',
-    'user.name=test',
-    '-c',
-    'user.email=test@example.com',
-    'commit',
-    '--quiet',
-    '-m',
-    'Release',
-  );
+  commitAll(folder);
   return folder;
 }
 
@@ -112,9 +99,7 @@ export const describeInstall = (from: string, source: () => string) =>
     });
 
     test.each(['azure/tag', 'aws/tag'])('starts %s from its bundle', async (step) => {
-      const project = new Project({});
-      project.env[`${STEP_INPUT_PREFIX}0`] = gzipSync('{}').toString('base64');
-      const run = project.run('node', ['-e', "require('openshift-cdktf/step')", step], folder);
+      const run = runStep(new Project({}), step, {}, folder);
       expect((await run).output).toContain(`Bad input for ${step}`);
     });
 

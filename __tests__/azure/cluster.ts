@@ -14,7 +14,7 @@ import {
 } from '../support/azure';
 import { Project, succeeds } from '../support/project';
 import type { Files } from '../support/scratch';
-import { clusterFile } from '../support/synth';
+import { clusterFile, type ClusterFile } from '../support/synth';
 import { REPOSITORY } from '../support/tools';
 import { hasMarketplaceImage, onRelease, releaseOf } from './releases';
 
@@ -22,7 +22,7 @@ export const STACK = 'azure-upi';
 export const FILE = `clusters/${STACK}.yaml`;
 export const VM = 'Microsoft.Compute/virtualMachines';
 
-export type ClusterFile = ReturnType<typeof clusterFile>;
+export type { ClusterFile };
 
 export const shippedExample = (name: string): ClusterFile =>
   onRelease(clusterFile(`examples/azure-${name}.yaml`));

@@ -4,8 +4,8 @@ import { wantedPools } from '../../config/azure-upi/wanted-pools';
 import { POOL_LABEL, type MachineSet } from '../../scripts/clouds/azure/pools/objects';
 import { planPools } from '../../scripts/clouds/azure/pools/plan';
 import { countsFor } from '../../scripts/clouds/azure/pools/spread';
-import { reviewOf, type Change } from '../review/reviewing';
-import { clusterFile, loadCluster, problemsOf } from '../support/synth';
+import { reviewOf } from '../review/reviewing';
+import { clusterFile, loadCluster, problemsOf, type Edit } from '../support/synth';
 import { describeWithShared } from '../support/tools';
 import { example } from './cluster';
 import { ID, recordedCase } from './running-pools';
@@ -104,11 +104,11 @@ describeWithShared("our MachineSets equal the real 4.18 installer's", () => {
 describe('review', () => {
   const file = clusterFile('examples/azure-worker-pools.yaml');
   const data =
-    (settings: object): Change =>
+    (settings: object): Edit =>
     (f) =>
       Object.assign(f.workerPools[2], settings);
 
-  test.each<[string, Change, string, string]>([
+  test.each<[string, Edit, string, string]>([
     ['reordering', (f) => f.workerPools.reverse(), 'none', ''],
     [
       'more machines, a label and a taint',

@@ -1,8 +1,8 @@
 import { startIbm, SUBNETS } from '../support/ibm';
 import { Project, succeeds } from '../support/project';
-import { clusterFile } from '../support/synth';
+import { clusterFile, edited, type ClusterFile, type Edit } from '../support/synth';
 
-export type ClusterFile = ReturnType<typeof clusterFile>;
+export type { ClusterFile };
 
 export const STACK = 'roks';
 export const KEY = { instanceId: 'kms-instance-1', keyId: 'root-key-1' };
@@ -42,10 +42,8 @@ export async function startDeployment(initial: ClusterFile, { kubeApiserver = fa
   const timeouts = { workers: '40s', checks: '40s' };
   const write = (next: ClusterFile) =>
     project.write({ [`clusters/${STACK}.yaml`]: { timeouts, ...next } });
-  const edited = (edit: (file: ClusterFile) => unknown) => {
-    // Through JSON, so that an edit of one value leaves its YAML aliases alone.
-    const next = JSON.parse(JSON.stringify(file));
-    edit(next);
+  const rewrite = (edit: Edit) => {
+    const next = edited(file, edit);
     write(next);
     return next;
   };
@@ -55,7 +53,7 @@ export async function startDeployment(initial: ClusterFile, { kubeApiserver = fa
     ibm,
     cloud,
     project,
-    edit: (edit: (file: ClusterFile) => unknown) => void (file = edited(edit)),
+    edit: (edit: Edit) => void (file = rewrite(edit)),
     apply: () => project.apply(STACK),
 
     async expectEmptyPlan() {
@@ -68,7 +66,7 @@ export async function startDeployment(initial: ClusterFile, { kubeApiserver = fa
     },
 
     /** Edits, plans and applies, then expects an empty plan. Tells what happened. */
-    async deploy(edit: (file: ClusterFile) => unknown = () => {}) {
+    async deploy(edit: Edit = () => {}) {
       deployment.edit(edit);
       const start = cloud.events.length;
       const plan = await project.plan(STACK);
@@ -91,8 +89,8 @@ export async function startDeployment(initial: ClusterFile, { kubeApiserver = fa
     },
 
     /** Expects the plan for an edit to fail, undoes the edit and returns the message. */
-    async refusal(edit: (file: ClusterFile) => unknown) {
-      edited(edit);
+    async refusal(edit: Edit) {
+      rewrite(edit);
       const { code, output } = await project.plan(STACK).finally(() => write(file));
       expect({ code, output }).toMatchObject({ code: 1 });
       return output;

@@ -145,27 +145,24 @@ describeWithTools('whole scenarios', () => {
     });
   });
 
-  it.concurrent(
-    'creates and destroys a cluster with an empty default pool (provider reports 5598, 6352)',
-    () => {
-      const workerPools = [pool('default', { workersPerZone: 0 }), pool('main')];
-      return withDeployment(
-        smallest({ workerPools, registryStorage: { cos: 'none' } }),
-        async (d) => {
-          await d.deploy();
-          expect(d.cloud.pool('default').workers).toEqual([]);
-          expect(d.cloud.cluster().cosCrn).toBeFalsy();
+  it.concurrent('creates and destroys a cluster with an empty default pool', () => {
+    const workerPools = [pool('default', { workersPerZone: 0 }), pool('main')];
+    return withDeployment(
+      smallest({ workerPools, registryStorage: { cos: 'none' } }),
+      async (d) => {
+        await d.deploy();
+        expect(d.cloud.pool('default').workers).toEqual([]);
+        expect(d.cloud.cluster().cosCrn).toBeFalsy();
 
-          await d.deploy((file) => {
-            poolOf(file, 'default').workersPerZone = 1;
-            poolOf(file, 'main').workersPerZone = 0;
-          });
-          expect(d.cloud.cluster().pools.map(({ workers }) => workers.length)).toEqual([2, 0]);
-          await d.destroy();
-        },
-      );
-    },
-  );
+        await d.deploy((file) => {
+          poolOf(file, 'default').workersPerZone = 1;
+          poolOf(file, 'main').workersPerZone = 0;
+        });
+        expect(d.cloud.cluster().pools.map(({ workers }) => workers.length)).toEqual([2, 0]);
+        await d.destroy();
+      },
+    );
+  });
 
   it.concurrent(
     'creates a cluster without a default pool, and rebuilds it once protection is off',

@@ -60,7 +60,7 @@ describeWithTools('requests', () => {
   );
 
   it.concurrent(
-    'names the call that keeps getting no reply (landing zone report 893)',
+    'names the call that keeps getting no reply',
     onCluster(async (ibm) => {
       ibm.cloud.drop('GET /v2/vpc/getWorkerPools', Infinity);
       expect(await failure(step(ibm, 'set-taints', { pools: [] }))).toContain(

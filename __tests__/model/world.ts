@@ -1,9 +1,9 @@
 // What the model test needs to know of a cloud. Nothing in this folder imports the product.
 import type { StandIn } from '../support/project';
-import type { clusterFile } from '../support/synth';
+import type { ClusterFile } from '../support/synth';
 import type { Dice } from './dice';
 
-export type ClusterFile = ReturnType<typeof clusterFile>;
+export type { ClusterFile };
 
 /** By name. Each returns what it chose, for the log. */
 export type Edits = Record<string, (file: ClusterFile, dice: Dice) => unknown>;

@@ -1,8 +1,9 @@
 import type { Verdict } from '../../scripts/review/compare';
 import { succeeds, type Project } from '../support/project';
-import { edited, reviewOf, type Change, type ClusterFile } from './reviewing';
+import { edited, type ClusterFile, type Edit } from '../support/synth';
+import { reviewOf } from './reviewing';
 
-export type Row = [name: string, expected: Verdict, change: Change];
+export type Row = [name: string, expected: Verdict, change: Edit];
 
 /** Deploys a file once, then holds the review of each edit against Terraform's plan for it. */
 export function agreesWithTerraform(

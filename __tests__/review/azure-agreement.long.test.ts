@@ -1,9 +1,8 @@
 import { PULL_SECRET, startAzure } from '../support/azure';
 import { Project } from '../support/project';
-import { clusterFile } from '../support/synth';
+import { clusterFile, edited } from '../support/synth';
 import { describeWithTools } from '../support/tools';
 import { agreesWithTerraform } from './agreement';
-import { edited } from './reviewing';
 
 describeWithTools('an installed cluster in an existing network', () => {
   let azure: Awaited<ReturnType<typeof startAzure>>;

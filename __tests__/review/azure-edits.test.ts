@@ -1,6 +1,6 @@
 import { compare, type StackReview } from '../../scripts/review/compare';
-import { clusterFile } from '../support/synth';
-import { edited, reviewOf, sideOf, type Change } from './reviewing';
+import { clusterFile, edited, type Edit } from '../support/synth';
+import { reviewOf, sideOf } from './reviewing';
 
 const file = clusterFile('clusters/azure-upi.yaml');
 
@@ -29,7 +29,7 @@ const mirror = (name: string) => ({
 });
 const mirrored = edited(file, (f) => (f.installConfig.imageDigestSources = [mirror('a')]));
 
-test.each<[string, Change, RegExp | undefined]>([
+test.each<[string, Edit, RegExp | undefined]>([
   [
     "the masters' size",
     (f) => (f.installConfig.controlPlane.platform.azure.type = 'Standard_D16as_v5'),

@@ -1,12 +1,12 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Review } from '../../scripts/review/compare';
 import { copyCheckout } from '../support/checkout';
+import { gitIn } from '../support/git';
 import { scratchFolder, writeFiles } from '../support/scratch';
-import { clusterFile } from '../support/synth';
+import { clusterFile, edited } from '../support/synth';
 import { describeWithTools, REPOSITORY, toolPath } from '../support/tools';
-import { edited } from './reviewing';
 
 const roks = clusterFile('examples/ibm-existing-vpc.yaml');
 const upi = clusterFile('clusters/azure-upi.yaml');
@@ -17,11 +17,7 @@ const top = scratchFolder({
   'my infra/clusters/upi.yaml': upi,
 });
 const project = join(top, 'my infra');
-const git = (...args: string[]) =>
-  execFileSync('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], {
-    cwd: project,
-    encoding: 'utf8',
-  });
+const git = gitIn(project);
 
 function command(args: string[], env = {}) {
   return spawnSync(process.execPath, ['bin/openshift-cdktf.js', ...args], {

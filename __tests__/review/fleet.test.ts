@@ -1,7 +1,7 @@
-import { execFileSync } from 'node:child_process';
 import { appendFileSync, cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Review } from '../../scripts/review/compare';
+import { commitAll } from '../support/git';
 import { Project, succeeds } from '../support/project';
 import { writeFiles } from '../support/scratch';
 import { clusterFile } from '../support/synth';
@@ -22,13 +22,7 @@ test('the review of a fleet misses no change, against a git ref and against a fo
       ]),
     ),
   });
-  const git = (...args: string[]) =>
-    execFileSync('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], {
-      cwd: project.folder,
-    });
-  git('init', '--quiet');
-  git('add', '.');
-  git('commit', '--quiet', '-m', 'Base');
+  commitAll(project.folder);
   await succeeds(project.command('synth'));
   // Like any command for one stack, this leaves a manifest that names no other.
   await succeeds(project.run('env', ['STACKS=c-a', 'node', join(REPOSITORY, 'bin/app.js')]));

@@ -1,14 +1,13 @@
 import { startIbm, SUBNETS, type Ibm } from '../support/ibm';
 import { Project } from '../support/project';
-import { clusterFile } from '../support/synth';
+import { clusterFile, edited, type Edit } from '../support/synth';
 import { describeWithTools } from '../support/tools';
 import { agreesWithTerraform } from './agreement';
-import { edited, type Change } from './reviewing';
 
 const started: Ibm[] = [];
 afterAll(() => Promise.all(started.map((ibm) => ibm.stop())));
 
-const deployed = (path: string, change: Change) => async () => {
+const deployed = (path: string, change: Edit) => async () => {
   const ibm = await startIbm();
   started.push(ibm);
   return { project: new Project({}, [ibm]), file: edited(clusterFile(path), change) };

@@ -1,6 +1,7 @@
 import { pool, smallest } from '../ibm/deployment';
 import { SUBNETS } from '../support/ibm';
-import { reviewOf, type Change } from './reviewing';
+import type { Edit } from '../support/synth';
+import { reviewOf } from './reviewing';
 
 const taint = (effect: string) => ({ key: 'batch', value: 'yes', effect });
 
@@ -12,7 +13,7 @@ const file = (more: object = {}) =>
     ...more,
   });
 
-const findings = (before: object, change: Change) =>
+const findings = (before: object, change: Edit) =>
   reviewOf(file(before), change)
     .stacks.flatMap((stack) => stack.findings)
     .filter(({ verdict }) => verdict !== 'unprotect')
@@ -20,7 +21,7 @@ const findings = (before: object, change: Change) =>
 
 const REPLACES = 'disrupt: replaces the outdated workers of default, one at a time';
 
-test.each<[string, object, Change, string]>([
+test.each<[string, object, Edit, string]>([
   ['a first patchVersion', {}, (f) => (f.patchVersion = 'a'), REPLACES],
   ['a new patchVersion', { patchVersion: 'a' }, (f) => (f.patchVersion = 'b'), REPLACES],
   ['updateWorkers switched on', {}, (f) => (f.updateWorkers = true), REPLACES],
@@ -64,7 +65,7 @@ test.each<[string, object, Change, string]>([
   expect(findings(before, change)).toEqual([finding]);
 });
 
-test.each<[string, object, Change]>([
+test.each<[string, object, Edit]>([
   [
     'a new pool, even one that evicts or is kept up to date',
     { updateWorkers: true, patchVersion: 'a', taints: [taint('NoExecute')] },

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { compare } from '../../scripts/review/compare';
 import { COMMENT_LIMIT, markdownOf } from '../../scripts/review/markdown';
 import { effectOf, PROVIDER_RULES } from '../../scripts/review/provider-rules';
-import { clusterFile } from '../support/synth';
+import { clusterFile, edited } from '../support/synth';
 import { describeWithShared, REPOSITORY, SHARED } from '../support/tools';
-import { edited, reviewOf, sideOf } from './reviewing';
+import { reviewOf, sideOf } from './reviewing';
 
 const roks = clusterFile('examples/ibm-existing-vpc.yaml');
 const upi = clusterFile('clusters/azure-upi.yaml');

@@ -2,16 +2,7 @@ import { join } from 'node:path';
 import { compare } from '../../scripts/review/compare';
 import { readOutput } from '../../scripts/review/side-sources';
 import { scratchFolder, type Files } from '../support/scratch';
-import { clusterFile, synthFolder } from '../support/synth';
-
-export type ClusterFile = ReturnType<typeof clusterFile>;
-export type Change = (file: ClusterFile) => unknown;
-
-export function edited(file: ClusterFile, change: Change) {
-  const copy = JSON.parse(JSON.stringify(file));
-  change(copy);
-  return copy;
-}
+import { edited, synthFolder, type ClusterFile, type Edit } from '../support/synth';
 
 /** The output for cluster files by stack name. */
 export function sideOf(clusters: Files) {
@@ -21,6 +12,6 @@ export function sideOf(clusters: Files) {
   return { stacks: readOutput(join(folder, 'cdktf.out')), notes: [] };
 }
 
-export function reviewOf(file: ClusterFile, change: Change) {
+export function reviewOf(file: ClusterFile, change: Edit) {
   return compare(sideOf({ demo: file }), sideOf({ demo: edited(file, change) }));
 }

@@ -1,9 +1,8 @@
 import { startAws, type Aws } from '../support/aws';
 import { Project } from '../support/project';
-import { clusterFile } from '../support/synth';
+import { clusterFile, edited, type ClusterFile } from '../support/synth';
 import { describeWithTools } from '../support/tools';
 import { agreesWithTerraform } from './agreement';
-import { edited, type ClusterFile } from './reviewing';
 
 describeWithTools('shared resources on AWS', () => {
   let aws: Aws;

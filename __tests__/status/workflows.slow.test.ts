@@ -1,7 +1,8 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
+import { gitIn } from '../support/git';
 import { useOwnApp } from '../support/own-app';
 import { Project, succeeds } from '../support/project';
 import { scratchFolder } from '../support/scratch';
@@ -16,13 +17,7 @@ describeWithTools('the workflows of init --ci', () => {
   const origin = scratchFolder();
   const runner = scratchFolder();
 
-  const git = (...args: string[]) =>
-    execFileSync('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], {
-      cwd: project.folder,
-      env: project.env,
-      encoding: 'utf8',
-      stdio: 'pipe',
-    });
+  const git = (...args: string[]) => gitIn(project.folder, project.env)(...args);
   const merge = () => {
     git('add', '--all');
     git('commit', '--allow-empty', '-m', 'Edit');

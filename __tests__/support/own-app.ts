@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Review } from '../../scripts/review/compare';
+import { commitAll } from './git';
 import type { Project } from './project';
 import { REPOSITORY } from './tools';
 
@@ -27,9 +28,7 @@ export function useOwnApp(project: Project, source: string, settings = {}) {
 /** Commits the project as it is, to be the base of a review. */
 export function commitProject(project: Project) {
   project.write({ '.gitignore': 'node_modules/\ncdktf.out/\nstate/\n' });
-  const author = ['-c', 'user.name=test', '-c', 'user.email=test@example.com'];
-  for (const args of [['init'], ['add', '.'], [...author, 'commit', '-m', 'Base']])
-    execFileSync('git', args, { cwd: project.folder, stdio: 'pipe' });
+  commitAll(project.folder);
 }
 
 /** The review against the last commit, with `--fail-on destroy`. */

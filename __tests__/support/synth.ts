@@ -24,6 +24,16 @@ export function clusterFile(path: string) {
   return parse(readFileSync(join(REPOSITORY, path), 'utf8'), { merge: true });
 }
 
+export type ClusterFile = ReturnType<typeof clusterFile>;
+export type Edit = (file: ClusterFile) => unknown;
+
+/** A copy through JSON, so that an edit of one value leaves its YAML aliases alone. */
+export function edited(file: ClusterFile, edit: Edit): ClusterFile {
+  const copy = JSON.parse(JSON.stringify(file));
+  edit(copy);
+  return copy;
+}
+
 /** The files `examples/<prefix>*.yaml`, as paths in the repository. */
 export function examples(prefix = '') {
   return readdirSync(join(REPOSITORY, 'examples'))
