@@ -57,7 +57,7 @@ async function synthesizeChanged(
 ): Promise<void> {
   // A stack is given nothing that its fingerprint leaves out.
   const sources = loadClusters(selection()).map(
-    ({ file, inputs, backendLine, claims, ...source }) => source,
+    ({ file, backendLine, claims, ...source }) => source,
   );
   const inputOf = (source: StackSource): string => {
     const way = wayToProject(stackFolderIn(outdir, source.stack), projectDir);
