@@ -24,6 +24,8 @@ describeWithTools('a cluster that the released code deployed', () => {
       const { id, outputs } = cluster;
       expect(names(identitiesIn(azure))).toEqual([`${id}-identity`]);
       expect(grantCounts(azure)).toEqual({ [`Contributor on ${id}-rg`]: 1 });
+      expect(azure.ids().filter((made) => made.includes('-credentials-rg'))).toEqual([]);
+      await succeeds(cluster.project.command('kubeconfig', AZURE, '--out', 'admin'));
       expect(outputs.oidc_issuer).toBeUndefined();
       expect(output).toMatch(
         /holds its deployer's client secret.*rotate azure-upi --client-secret/,

@@ -27,7 +27,7 @@ async function runOurs(azure: Azure) {
   const steps = new InstallSteps(azure, {}, ISSUER);
   const { store } = steps.ignitionInput(file);
   const location = installConfig.platform.azure.region;
-  const account = `/resourceGroups/${steps.group}/providers/Microsoft.Storage/storageAccounts/issuer`;
+  const account = `/resourceGroups/${steps.credentialsGroup}/providers/Microsoft.Storage/storageAccounts/issuer`;
   const properties = { allowBlobPublicAccess: true };
   azure.put(account, { location, sku: { name: 'Standard_LRS' }, properties });
   azure.put(`${account}/blobServices/default/containers/oidc`, {

@@ -1,5 +1,6 @@
 import { createHash, createPublicKey, sign, verify } from 'node:crypto';
 import { ACCOUNT, ROLES, unpacked, type Azure } from '../support/azure';
+import { isWithin } from '../support/azure/store';
 
 const SIGNING_KEY = '/opt/openshift/tls/bound-service-account-signing-key.key';
 
@@ -91,4 +92,21 @@ export function grantCounts(azure: Azure) {
   for (const { role, scope } of grants(azure))
     counts[`${role} on ${scope}`] = (counts[`${role} on ${scope}`] ?? 0) + 1;
   return counts;
+}
+
+/** No role but the deployer's has a scope that holds a storage account or a component's identity. */
+export function expectCredentialsOutOfReach(azure: Azure, count: number) {
+  const guarded = [
+    ...azure.list('Microsoft.Storage/storageAccounts'),
+    ...identitiesIn(azure).filter(({ name }) => name.includes('-openshift-')),
+  ];
+  expect(guarded).toHaveLength(count);
+  const scopes = azure
+    .list('Microsoft.Authorization/roleAssignments')
+    .filter(({ properties }) => properties.principalId !== ACCOUNT.objectId)
+    .map(({ properties }) => String(properties.scope));
+  const reached = guarded.filter(({ id }) =>
+    scopes.some((scope) => isWithin(id, scope) || isWithin(scope, id)),
+  );
+  expect(reached.map(({ id }) => id)).toEqual([]);
 }

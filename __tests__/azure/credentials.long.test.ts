@@ -44,6 +44,8 @@ async function start(credentialsMode?: string) {
     file.credentialManifests = 'ccoctl-output';
     file.installConfig.platform.azure.resourceGroupName = 'ccoctl-rg';
     azure.addGroup('ccoctl-rg');
+    file.credentialsResourceGroupName = 'ccoctl-oidc';
+    azure.addGroup('ccoctl-oidc');
   }
   const before = azure.ids();
   const rehearsal = new Rehearsal(azure, file);
@@ -120,6 +122,9 @@ describeWithTools('a deploy is killed, recovered, finished and destroyed', () =>
       await rehearsal.recover();
       await rehearsal.finish();
       expect(grants(azure)).toEqual([]);
+      expect(azure.list('Microsoft.Storage/storageAccounts')).toMatchObject([
+        { id: expect.stringContaining('/ccoctl-oidc/') },
+      ]);
       await destroy();
     });
 

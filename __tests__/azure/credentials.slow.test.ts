@@ -8,6 +8,7 @@ import { addSharedNetwork, names, shippedExample, subscription, type ClusterFile
 import {
   customRoles,
   everythingGivenTo,
+  expectCredentialsOutOfReach,
   expectTokenToVerify,
   grantCounts,
   grants,
@@ -44,7 +45,7 @@ async function start(issuer?: string) {
   azure.put(`${sets}/disks`, { location: 'centralus' });
   const steps = new InstallSteps(azure, {}, issuer);
   const { store } = steps.ignitionInput(fileOn('4.21.0'));
-  const account = `/resourceGroups/${steps.group}/providers/Microsoft.Storage/storageAccounts/issuer`;
+  const account = `/resourceGroups/${steps.credentialsGroup}/providers/Microsoft.Storage/storageAccounts/issuer`;
   const properties = { allowBlobPublicAccess: true };
   azure.put(account, { location: 'centralus', sku: { name: 'Standard_LRS' }, properties });
   azure.put(`${account}/blobServices/default/containers/oidc`, {
@@ -109,6 +110,7 @@ describeOn('4.18.0')('workload identity, from an install on 4.18', () => {
     expect(grants(azure).filter(({ scope }) => scope === 'example.com')).toMatchObject([
       { holder: expect.stringContaining('ingress-operator') },
     ]);
+    expectCredentialsOutOfReach(azure, 9);
     const writes = azure.writes().length;
     await grant(file);
     expect(azure.writes()).toHaveLength(writes);
@@ -157,14 +159,15 @@ describeOn('4.18.0')('workload identity, from an install on 4.18', () => {
 
   test("the cleanup spares a cluster with masters, and otherwise leaves only others' roles", async () => {
     const { azure, steps, store, run } = world;
+    const cleanup = { cluster: store, credentialsGroup: store.credentialsGroup };
     steps.bootMaster();
-    await run('remove-identities', { cluster: store });
+    await run('remove-identities', cleanup);
     expect(identitiesIn(azure)).toHaveLength(7);
 
     azure.remove(azure.list('Microsoft.Compute/virtualMachines')[0]!.id);
     const shared = azure.ids().filter((id) => /\/(shared-vnet|example\.com|disks)$/.test(id));
     for (const scope of shared) await run('revoke-roles', { cluster: store, scope });
-    await run('remove-identities', { cluster: store });
+    await run('remove-identities', cleanup);
     expect([identitiesIn(azure), customRoles(azure)]).toEqual([[], []]);
     expect(grants(azure)).toEqual([{ holder: 'a-team', role: 'Reader', scope: 'example.com' }]);
   });
@@ -223,6 +226,7 @@ describeOn('4.21.0')('a new cluster on 4.21', () => {
       'own on example.com': 1,
       'Reader on disks': 1,
     });
+    expectCredentialsOutOfReach(azure, 2);
 
     for (const name of Object.keys(OWN_ENV)) env[name] = undefined;
     expect((await steps.ignition(file)).output).toContain("would now get the deployer's secret");

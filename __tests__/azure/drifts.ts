@@ -142,6 +142,7 @@ export const WITHOUT_DRIFT: Record<string, string> = {
     'Azure cannot change it on a resource: the cluster would read as missing.',
     'infraID',
     'subscriptionId',
+    'credentialsResourceGroupName',
     'installConfig.platform.azure.region',
     'vhdUrl',
   ),

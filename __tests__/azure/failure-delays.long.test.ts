@@ -62,12 +62,16 @@ describeWithTools('a kill before the state was ever saved', () => {
 
     const infraID = /infraID: ([\w-]+)/.exec(refused.output)![1];
     project.write({ [FILE]: { ...cluster.file, infraID } });
-    const unproven = await project.command('recover', STACK);
-    const [, ...claim] = /terraform import (\S+) (\S+)/.exec(unproven.output)!;
+    expect((await project.command('recover', STACK)).output).toContain('Deploy once');
+    const writes = azure.writes().length;
+    const unproven = await project.apply(STACK);
+    expect(azure.writes()).toHaveLength(writes);
+    const [, ...claim] = /terraform import (\S+) ([\da-f-]{36})/.exec(unproven.output)!;
+    await succeeds(project.terraform(STACK, 'state', 'rm', claim[0]!));
     await succeeds(project.terraform(STACK, 'import', ...claim));
     expect(await rehearsal.recover()).toContain('azurerm_storage_account.storage_account');
     await rehearsal.finish();
-    expect(azure.ids().filter((id) => /market-\w+-rg$/.test(id))).toHaveLength(1);
+    expect(azure.ids().filter((id) => /market-[\w-]+-rg$/.test(id))).toHaveLength(2);
 
     // A copy of the file must never take over the cluster that now stands.
     const copy = project.freshClone();

@@ -26,9 +26,9 @@ describeWithTools.each<[NextMachine, string]>([
   test.each<[string, Match[], string[]]>([
     ['the download', [{ service: 'mirror', path: /\.tar\.gz$/ }], []],
     [
-      'the creation of the group',
-      [created(/resourceGroups\/[^/]+-rg$/i)],
-      ['azurerm_resource_group.group_main'],
+      'the creation of the groups',
+      [created(/resourceGroups\/[^/]+-\w{5}-rg$/i), created(/-credentials-rg$/)],
+      ['azurerm_resource_group.group_main', 'azurerm_resource_group.credentials_group_main[0]'],
     ],
     [
       'the creation of an identity, an address and the storage account',

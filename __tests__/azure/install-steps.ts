@@ -34,8 +34,9 @@ let count = 0;
 export class InstallSteps {
   readonly infraID = `steps-${++count}x7k2`;
   readonly group = `${this.infraID}-rg`;
+  readonly credentialsGroup = `${this.infraID}-credentials-rg`;
   private readonly storageAccount = this.infraID.replace('-', '');
-  private readonly account = `/resourceGroups/${this.group}/providers/Microsoft.Storage/storageAccounts/${this.storageAccount}`;
+  private readonly account = `/resourceGroups/${this.credentialsGroup}/providers/Microsoft.Storage/storageAccounts/${this.storageAccount}`;
   private readonly container = `${this.account}/blobServices/default/containers/install`;
   readonly project: Project;
 
@@ -57,6 +58,7 @@ export class InstallSteps {
       infraID: this.infraID,
       subscriptionId: ACCOUNT.subscriptionId,
       bootstrap: config.bootstrap,
+      credentialsResourceGroupName: config.credentialsResourceGroupName,
       existingNetwork: existingNetwork(config.installConfig.platform.azure),
       subnetSecurityGroup: config.subnetSecurityGroup,
       privateDnsLinks: config.privateDnsLinks,
@@ -70,9 +72,10 @@ export class InstallSteps {
 
   /** Also makes the storage that it names. */
   ignitionInput(file: ClusterFile): IgnitionInput {
-    const { azure, infraID, group, storageAccount } = this;
+    const { azure, infraID, group, credentialsGroup, storageAccount } = this;
     if (!azure.get(this.container)) {
       azure.addGroup(group);
+      azure.addGroup(credentialsGroup);
       azure.put(this.account, { location: 'centralus', sku: { name: 'Standard_LRS' } });
       azure.put(this.container, {});
     }
@@ -81,7 +84,7 @@ export class InstallSteps {
       ...manifestSources(this.configOf(file)),
       wanted: wantedOf(this.configOf(file), infraID),
       issuer: this.issuer,
-      store: { cloudName: 'AzurePublicCloud', subscriptionId, infraID, group, storageAccount },
+      store: { cloudName: 'AzurePublicCloud', subscriptionId, infraID, group, credentialsGroup, storageAccount },
     };
   }
 

@@ -11,6 +11,7 @@ import { Cluster, FILE, names, STACK, subscription, VM } from './cluster';
 import {
   customRoles,
   everythingGivenTo,
+  expectCredentialsOutOfReach,
   expectTokenToVerify,
   grantCounts,
   holds,
@@ -206,6 +207,11 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
     expect(JSON.stringify(permissions)).not.toMatch(/Microsoft\.Authorization|"\*/);
   });
 
+  test("no role in the cluster reaches the kubeconfig, the issuer or a component's identity", () => {
+    expectCredentialsOutOfReach(azure, 9);
+    expect(installAccount().id).toContain(`/resourceGroups/${id}-credentials-rg/`);
+  });
+
   test("the deployer's secret is in nothing that Azure or a machine was given", () => {
     const given = everythingGivenTo(azure);
     expect(holds(given, JSON.parse(PULL_SECRET).auths['registry.example.com'].auth)).toBe(true);
@@ -307,13 +313,15 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
     cluster.edit((file) => {
       file.openshiftVersion = file.openshiftVersion.replace(/\d+$/, '999');
       file.installConfig.sshKey = 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5 new';
+      file.credentialsResourceGroupName = 'elsewhere';
       file.installConfig.compute[0].hyperthreading = 'Disabled';
       file.installConfig.controlPlane.platform.azure.type = 'Standard_D16s_v3';
     });
     const { code, output, changes } = await cluster.project.plan(STACK);
     expect(code).toBe(1);
     expect(output).toContain('edit machineset');
-    expect(changes.filter(({ address }) => /master_\d_vm|image_/.test(address))).toEqual([]);
+    expect(output).toContain(`storage account from ${id}-credentials-rg to elsewhere`);
+    expect(changes.filter(({ address }) => /master_\d_vm|image_|storage_/.test(address))).toEqual([]);
     expect(changes).not.toContainEqual(
       expect.objectContaining({ address: 'terraform_data.ignition', action: 'replace' }),
     );
@@ -335,18 +343,22 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
     expect(azure.writes()).toHaveLength(writes);
   });
 
-  test('volumes stop a destroy before anything is removed or stopped', async () => {
+  test('volumes, and a stranger among the credentials, stop a destroy before anything is removed or stopped', async () => {
     cluster.edit((file) => (file.deletionProtection = false));
     const snapshot = () => [
       azure.writes().length,
       cluster.project.resources(STACK).map(({ address }) => address),
     ];
+    const vaults = `/resourceGroups/${id}-credentials-rg/providers/Microsoft.KeyVault/vaults`;
+    const stranger = azure.put(`${vaults}/theirs`, { location: 'centralus' });
     const intact = snapshot();
     const { code, output } = await cluster.project.destroy(STACK);
     expect(code).toBe(1);
     expect(output).toMatch(/claim shop\/data-0.*claim shop\/data-1.*deleteVolumes: true/);
     expect(output).toContain('0123456789abcdef (Microsoft.Storage/storageAccounts)');
     expect(snapshot()).toEqual(intact);
+    azure.remove(stranger.id);
+    expect(output).toMatch(/-credentials-rg goes with the cluster, but holds.*theirs/);
   });
 
   test("destroy stops the masters first and leaves only others' resources", async () => {

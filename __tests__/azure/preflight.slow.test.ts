@@ -1,3 +1,5 @@
+import { ownerTag } from '../../config/azure-upi/names';
+import { STATE_TAG } from '../../config/azure-upi/own-tags';
 import type { Azure } from '../support/azure';
 import { succeeds } from '../support/project';
 import { subscription, type ClusterFile } from './cluster';
@@ -93,4 +95,42 @@ describeOn(NEW)(`the preflight on ${NEW}`, () => {
       /Standard_NP10s.*generation/,
     ],
   ])('refuses %s', (_, file, message) => expectRefusal(file, message));
+});
+
+describeOn(NEW)("the preflight, of the group for the cluster's credentials", () => {
+  const naming = (credentialsResourceGroupName?: string) => ({
+    ...fileFor(NEW, { resourceGroupName: 'given-rg' }),
+    credentialsResourceGroupName,
+  });
+  beforeAll(() => {
+    for (const name of ['given-rg', 'second-rg']) azure.addGroup(name);
+    const tags = { 'kubernetes.io_cluster.other-x7k2p': 'owned' };
+    azure.put('/resourceGroups/other-rg', { location: 'centralus', tags });
+  });
+
+  test('a deployer with no role on the subscription must name one, unless 0.1.0 began the cluster', async () => {
+    const hook = azure.intercept(
+      { path: /subscriptions\/[^/]+\/providers\/.*permissions$|-credentials-rg/, times: Infinity },
+      { status: 403, code: 'AuthorizationFailed' },
+    );
+    await expectRefusal(naming(), /resourceGroups\/write.*name in credentialsResourceGroupName/);
+    await succeeds(new InstallSteps(azure).preflight(naming('second-rg')));
+    await succeeds(new InstallSteps(azure).preflight(naming(), true));
+    hook.remove();
+  });
+
+  test.each([
+    ['mistyped-rg', /mistyped-rg does not exist/],
+    ['other-rg', /belongs to the cluster other-x7k2p/],
+  ])('%s is refused', (name, message) => expectRefusal(naming(name), message));
+
+  test("it is not taken from another state's cluster of the same infra ID", async () => {
+    const steps = new InstallSteps(azure);
+    azure.put(`/resourceGroups/${steps.credentialsGroup}`, {
+      location: 'centralus',
+      tags: { [ownerTag(steps.infraID)]: 'owned', [STATE_TAG]: 'their-mark' },
+    });
+    const { code, output } = await steps.preflight(naming());
+    expect([code, output]).toEqual([1, expect.stringContaining('created by another state')]);
+  });
 });

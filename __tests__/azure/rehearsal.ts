@@ -83,12 +83,14 @@ export class Rehearsal {
     await succeeds(project.apply(STACK));
     const { infra_id: id, resource_group: group } = project.outputs(STACK);
     expect(this.machines()).toEqual(['master-0', 'master-1', 'master-2']);
+    const credentialsGroup = this.cluster.file.credentialsResourceGroupName ?? `${id}-credentials-rg`;
     const strays = azure
       .ids()
       .filter(
         (made) =>
           !this.before.includes(made) &&
           !made.includes(`/${group}`) &&
+          !made.includes(`/${credentialsGroup}`) &&
           !/\/(CNAME|roleAssignments|roleDefinitions)\//.test(made),
       );
     expect(strays).toEqual([]);

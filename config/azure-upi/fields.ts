@@ -46,6 +46,7 @@ export const fields: FieldTable = {
   vhdUrl: MACHINE_SETS,
   extraManifests: inPlace('An object that leaves the folder stays in the cluster.'),
   credentialManifests: removable(inCluster("oc apply -f <the component's secret>")),
+  credentialsResourceGroupName: NEW_CLUSTER,
   infra: IN_PLACE,
   workerPools: IN_PLACE,
   'workerPools[]': IN_PLACE,

@@ -33,6 +33,11 @@ export function clusterGroupName(infraID: string, existing?: string): string {
   return existing || `${infraID}-rg`;
 }
 
+/** Of the storage accounts and the components' identities. */
+export function credentialsGroupName(infraID: string, existing?: string): string {
+  return existing || `${infraID}-credentials-rg`;
+}
+
 /** The Machine API finds a VM's parts by these names. */
 export const nicName = (machine: string): string => `${machine}-nic`;
 export const osDiskName = (machine: string): string => `${machine}_OSDisk`;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ipv4Cidr } from '../cidr';
+import { groupName } from '../install-config/base-schema';
 import { privateDnsLinks } from './dns-links';
 import { installConfigSchema } from './install-config-schema';
 import { MASTERS } from './names';
@@ -63,6 +64,11 @@ export const azureUpiSchema = z.strictObject({
   credentialManifests: localPath
     .optional()
     .describe("For Manual mode: ccoctl's output folder, with manifests/ and tls/. Read at deploy."),
+  credentialsResourceGroupName: groupName
+    .optional()
+    .describe(
+      "An existing group for the storage accounts and the components' identities. Otherwise one is created.",
+    ),
   infra: z
     .strictObject({
       replicas: z

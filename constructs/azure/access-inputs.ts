@@ -82,4 +82,3 @@ export const seenAccess = z.object({
 });
 
 export const cleanupInput = z.object({ cluster: clusterRef, claim: stateMark });
-export type CleanupInput = z.output<typeof cleanupInput>;

@@ -7,6 +7,7 @@ import { PlanWarning } from '../core/warning';
 import { Step } from '../core/step';
 import { optionalComponentsOf, seenAccess, sharedScopes, type SharedScopes } from './access-inputs';
 import type { ClusterGroup } from './cluster-group';
+import type { CredentialsGroup } from './credentials-group';
 import type { Infrastructure } from './infrastructure';
 import { recordIn } from './install-storage';
 import type { Installation } from './installation';
@@ -16,6 +17,7 @@ import { azureReads, azureSteps } from './steps';
 export interface ClusterAccessProps {
   readonly config: AzureUpiConfig;
   readonly destination: ClusterGroup;
+  readonly credentialsGroup: CredentialsGroup;
   readonly credentials: CredentialsPlan;
   readonly infrastructure: Infrastructure;
   readonly installation: Installation;
@@ -60,27 +62,30 @@ export class ClusterAccess extends Construct {
     super(scope, id);
     const { config, destination, credentials, infrastructure, installation } = props;
     const { keepsFormerMode, issuer } = credentials;
-    const { cluster, claim, placement } = destination;
+    const { cluster, claim } = destination;
+    const { placement } = props.credentialsGroup;
     const { storage, ignition } = installation;
     const shared = sharedScopes(config.installConfig, cluster.subscriptionId);
 
+    // Another region replaces the groups, which must be empty by then.
+    const target = { ...cluster, location: placement.location };
     const cleanup = new Step(this, 'cleanup', {
       step: azureSteps['remove-identities'],
-      input: { cluster, claim },
-      triggers: cluster,
+      input: { cluster, claim, credentialsGroup: placement.resourceGroupName },
+      triggers: target,
     });
     this.cleanup = cleanup;
     const revocations = new Step(this, 'shared_cleanup', {
       step: azureSteps['revoke-roles'],
       forEach: byKey(shared),
       input: { cluster, claim, scope: hcl`each.value` },
-      triggers: hcl`[${localValue(this, 'cluster', cluster)}, lower(each.value)]`,
+      triggers: hcl`[${localValue(this, 'cluster', target)}, lower(each.value)]`,
       // Azure deletes no role that is still assigned.
       dependsOn: [cleanup],
     });
     // That step creates the identities and publishes the key, since the files name them.
     const documents =
-      issuer && new Issuer(scope, 'issuer', { destination, name: issuer.account, keepsFormerMode });
+      issuer && new Issuer(scope, 'issuer', { placement, name: issuer.account, keepsFormerMode });
     ignition.dependsOn?.push(...[cleanup, documents?.container ?? []].flat().map(dependable));
 
     const { identity } = infrastructure;

@@ -24,7 +24,7 @@ export class Bootstrap extends Construct {
   constructor(scope: Construct, id: string, props: BootstrapProps) {
     super(scope, id);
     const { attempt, infrastructure, ignition, claim, ...input } = props;
-    const { storageAccount, ...cluster } = input.store;
+    const { storageAccount, credentialsGroup, ...cluster } = input.store;
     // After a failed deploy it stands in the way of replacing or destroying what it is attached to.
     const cleanup = new Step(this, 'cleanup', {
       step: azureSteps['remove-bootstrap'],

@@ -29,9 +29,13 @@ export class ClusterGroup extends Construct implements Destination {
   readonly groupId: string;
   /** Unknown in a plan that creates the group. */
   readonly createdId: string;
+  /** The group, or what stands for an existing one. */
+  readonly exists: TerraformResource;
   readonly placement: Destination['placement'];
   /** The user's tags and the cluster's, for resources that Terraform does not manage. */
   readonly clusterTags: Record<string, string>;
+  /** For a group that is created. */
+  readonly groupTags: Record<string, string>;
 
   constructor(scope: Construct, id: string, props: ClusterGroupProps) {
     super(scope, id);
@@ -40,6 +44,7 @@ export class ClusterGroup extends Construct implements Destination {
     const marked = { ...this.clusterTags, [STATE_TAG]: props.claim.mark };
     const keys = listOfKeys(props.tagKeys);
     const tags = { ...marked, [TERRAFORM_TAG]: keys };
+    this.groupTags = { ...marked, [GROUP_TAG]: keys };
 
     let group: string;
     let exists: TerraformResource;
@@ -49,15 +54,11 @@ export class ClusterGroup extends Construct implements Destination {
       group = exists.getStringAttribute('triggers_replace');
     } else {
       const name = clusterGroupName(infraID);
-      const settings = {
-        name,
-        location,
-        tags: { ...marked, [GROUP_TAG]: keys },
-        dependsOn: [...after],
-      };
+      const settings = { name, location, tags: this.groupTags, dependsOn: [...after] };
       exists = new ResourceGroup(this, 'main', settings);
       group = exists.getStringAttribute('name');
     }
+    this.exists = exists;
     this.createdId = exists.getStringAttribute('id');
     this.cluster = { cloudName, subscriptionId, infraID, group };
     this.claim = props.claim;

@@ -26,6 +26,7 @@ import { TerraformData } from '../core/terraform-data';
 import { ClusterAccess } from './access';
 import { addMachines, addWaits } from './boot';
 import { ClusterGroup } from './cluster-group';
+import { CredentialsGroup } from './credentials-group';
 import { drawInfraId } from './infra-id';
 import { addInfrastructure, resourcesIn } from './infrastructure';
 import { addInstallation } from './installation';
@@ -73,6 +74,7 @@ const REFERABLE: ReferenceTable = [
     /^installConfig\.platform\.azure\.(\w*[rR]esourceGroupName|virtualNetwork|\w+Subnet|subnets\[\d+\]\.name)$/,
     (hex) => `ref-${hex}`,
   ],
+  [/^credentialsResourceGroupName$/, (hex) => `ref-${hex}`],
   [/^workerPools\[\d+\]\.subnet$/, (hex) => `ref-${hex}`],
   [/^privateDnsLinks\[\d+\]$/, (hex) => networkIdOf(asUuid(hex), { group: 'ref', name: 'ref' })],
 ];
@@ -112,16 +114,17 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     const { azure } = installConfig.platform;
     const domain = `${installConfig.metadata.name}.${installConfig.baseDomain}`;
 
-    const { destination, credentials, stopped, sizes, sshOpenings, subnets } = this.addGroup(
+    const { destination, credentialsGroup, credentials, stopped, sizes, sshOpenings, subnets } = this.addGroup(
       config,
       dependsOn,
     );
-    const teardown = new Teardown(this, config, destination.cluster, destination.claim);
+    const teardown = new Teardown(this, config, destination, credentialsGroup.created);
     const infrastructure = addInfrastructure(this, destination, config, subnets);
-    const installation = addInstallation(this, destination, config, credentials.issuer?.url);
+    const installation = addInstallation(this, { destination, credentialsGroup, config, issuer: credentials.issuer?.url });
     const access = new ClusterAccess(this, 'access', {
       config,
       destination,
+      credentialsGroup,
       credentials,
       infrastructure,
       installation,
@@ -217,12 +220,13 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     early.dependsOn?.push(...resourcesIn(this.node.findChild('owner')).map(dependable));
   }
 
-  /** Adds the group, the look at the cluster, and all that must pass before anything is created in it. */
+  /** Adds the groups, the look at the cluster, and all that must pass before anything is created. */
   private addGroup(
     config: AzureUpiConfig,
     dependsOn: readonly ITerraformDependable[],
   ): {
     destination: ClusterGroup;
+    credentialsGroup: CredentialsGroup;
     credentials: CredentialsPlan;
     stopped: Expression;
     sizes: Expression;
@@ -280,8 +284,15 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
       // An existing group is tagged only while it is empty.
       after: azure.resourceGroupName ? [...preflight, ...tagged] : preflight,
     });
+    const credentialsGroup = new CredentialsGroup(this, 'credentials_group', {
+      clusterGroup: destination,
+      existingName: config.credentialsResourceGroupName,
+      keepsFormerMode: credentials.keepsFormerMode,
+      after: preflight,
+    });
     return {
       destination,
+      credentialsGroup,
       credentials,
       stopped: live.seen('stoppedMasters'),
       sizes: live.seen('masterSizes'),

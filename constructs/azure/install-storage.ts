@@ -9,8 +9,9 @@ import type { HostedCloudName } from '../../config/install-config/azure-cloud';
 import { RECORD_KEY } from './install-record';
 import type { StoreRef } from './step-inputs';
 import { hcl, localValue, quoted, type Addressable, type Expression } from '../core/expression';
+import { pinAttribute } from '../core/pin';
 import { identityId } from './resource-ids';
-import type { Destination } from './destination';
+import type { CredentialsGroup } from './credentials-group';
 
 const VAULT_SUFFIXES: Record<HostedCloudName, string> = {
   AzurePublicCloud: 'vault.azure.net',
@@ -34,7 +35,7 @@ const SCAN_EXCEPTIONS = [
 ];
 
 export interface InstallStorageProps {
-  readonly destination: Destination;
+  readonly credentialsGroup: CredentialsGroup;
   /** The cluster's name with its base domain. */
   readonly domain: string;
   /** Otherwise Microsoft's key encrypts the account. */
@@ -55,10 +56,11 @@ export class InstallStorage extends Construct {
   constructor(
     scope: Construct,
     id: string,
-    { destination, domain, customerManagedKey: key }: InstallStorageProps,
+    { credentialsGroup, domain, customerManagedKey: key }: InstallStorageProps,
   ) {
     super(scope, id);
-    const { infraID, subscriptionId, cloudName } = destination.cluster;
+    const { cluster, placement } = credentialsGroup;
+    const { infraID, subscriptionId, cloudName } = cluster;
     // At most 24 letters and digits, unique in the world.
     const compact = hcl`replace(${localValue(this, 'infra_id', infraID)}, "-", "")`;
     const hash = hcl`sha256(lower(${localValue(this, 'seed', `${subscriptionId}/${infraID}`)}))`;
@@ -67,9 +69,9 @@ export class InstallStorage extends Construct {
       key && identityId(subscriptionId, key.keyVault.resourceGroup, key.userAssignedIdentityKey);
 
     this.account = new StorageAccount(this, 'account', {
-      ...destination.placement,
+      ...placement,
       name,
-      tags: { ...destination.placement.tags, [DOMAIN_TAG]: domain },
+      tags: { ...placement.tags, [DOMAIN_TAG]: domain },
       accountTier: 'Standard',
       accountReplicationType: 'LRS',
       minTlsVersion: 'TLS1_2',
@@ -89,13 +91,22 @@ export class InstallStorage extends Construct {
       }),
     });
     this.account.addOverride('//.checkov.skip', SCAN_EXCEPTIONS);
+    // The provider would move it by deleting it, and with it the cluster's only kubeconfig.
+    const wanted = localValue(this, 'group', placement.resourceGroupName);
+    pinAttribute(this.account, 'resource_group_name', {
+      wanted,
+      accepts: (deployed) => hcl`lower(${deployed}) == lower(${wanted})`,
+      complaint: (deployed) =>
+        `credentialsResourceGroupName cannot move the cluster's storage account from ${deployed} to ${wanted}.`,
+      remedy: 'Restore the file. To move it, destroy the cluster and deploy again.',
+    });
     this.container = new StorageContainer(this, 'install', {
       name: INSTALL_CONTAINER,
       storageAccountId: this.account.id,
       containerAccessType: 'private',
       lifecycle: { ignoreChanges: ['metadata'] },
     });
-    this.ref = { ...destination.cluster, storageAccount: this.account.name };
+    this.ref = { ...cluster, storageAccount: this.account.name, credentialsGroup: this.account.resourceGroupName };
 
     // Each plan refreshes the metadata, which the steps write.
     const record = recordIn(this.container);

@@ -12,6 +12,7 @@ import type { InstallerRef } from '../../config/install-config/installer-ref';
 import { wantedOf } from './running/parts';
 import { azureSteps } from './steps';
 import { leaveGallery } from './gallery-names';
+import type { CredentialsGroup } from './credentials-group';
 import { InstallStorage } from './install-storage';
 import type { Destination } from './destination';
 
@@ -43,17 +44,23 @@ export function manifestSources(config: AzureUpiConfig): ManifestSources {
   };
 }
 
+export interface InstallationProps {
+  readonly destination: Destination;
+  readonly credentialsGroup: CredentialsGroup;
+  readonly config: AzureUpiConfig;
+  /** Its address, with workload identity. */
+  readonly issuer?: Expression;
+}
+
 /** Adds the storage, the ignition files and the image. None needs the network. */
 export function addInstallation(
   scope: Construct,
-  destination: Destination,
-  config: AzureUpiConfig,
-  issuer?: Expression,
+  { destination, credentialsGroup, config, issuer }: InstallationProps,
 ): Installation {
   const { installConfig, vhdUrl } = config;
   const { customerManagedKey } = installConfig.platform.azure;
   const domain = `${installConfig.metadata.name}.${installConfig.baseDomain}`;
-  const storage = new InstallStorage(scope, 'storage', { destination, domain, customerManagedKey });
+  const storage = new InstallStorage(scope, 'storage', { credentialsGroup, domain, customerManagedKey });
 
   const sources = manifestSources(config);
   const { installer, images } = sources;

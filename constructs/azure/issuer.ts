@@ -52,7 +52,7 @@ export function planCredentials(
 }
 
 export interface IssuerProps {
-  readonly destination: Destination;
+  readonly placement: Destination['placement'];
   readonly name: string;
   readonly keepsFormerMode: Expression;
 }
@@ -61,11 +61,11 @@ export interface IssuerProps {
 export class Issuer extends Construct {
   readonly container: StorageContainer;
 
-  constructor(scope: Construct, id: string, { destination, name, keepsFormerMode }: IssuerProps) {
+  constructor(scope: Construct, id: string, { placement, name, keepsFormerMode }: IssuerProps) {
     super(scope, id);
     const count = Token.asNumber(hcl`${keepsFormerMode} ? 0 : 1`);
     const account = new StorageAccount(this, 'account', {
-      ...destination.placement,
+      ...placement,
       count,
       name,
       accountTier: 'Standard',

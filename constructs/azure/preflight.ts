@@ -45,6 +45,7 @@ export function addPreflight(scope: Construct, props: PreflightProps): Preflight
       issuer: credentials.issuer?.url,
       claim: { mark: mark.id, address: mark.address, predatesMarks },
       bootstrap: { type: config.bootstrap.type },
+      credentialsResourceGroupName: config.credentialsResourceGroupName,
       infraID,
       subscriptionId,
       existingNetwork: existingNetwork(config.installConfig.platform.azure),

@@ -23,7 +23,11 @@ export const clusterRef = z.object({
 export type ClusterRef = z.output<typeof clusterRef>;
 
 /** The storage account that keeps the installer's files. */
-export const store = clusterRef.extend({ storageAccount: text });
+export const store = clusterRef.extend({
+  storageAccount: text,
+  /** Holds it, the issuer and the components' identities. */
+  credentialsGroup: text,
+});
 export type StoreRef = z.output<typeof store>;
 
 export const installer = z.object({
@@ -114,6 +118,7 @@ const existingNetwork = z.object({
 export const preflightInput = manifestSources.extend({
   claim,
   bootstrap: z.object({ type: optionalText }),
+  credentialsResourceGroupName: optionalText,
   infraID: text,
   subscriptionId: text,
   existingNetwork: leftOut(existingNetwork),
@@ -222,6 +227,8 @@ export const destroyInput = z.object({
   borrowedSubnets: leftOut(texts),
   /** Whether the group goes with the cluster. */
   ownsGroup: z.boolean(),
+  /** A second group that goes with it. */
+  createdCredentialsGroup: optionalText,
   /** The public zone, and the cluster's name in it. */
   publicDns: leftOut(z.object({ group: text, zone: text, name: text })),
   deleteVolumes: z.boolean().optional(),

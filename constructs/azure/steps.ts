@@ -71,7 +71,7 @@ export const azureSteps = defineSteps('azure', {
   },
   'revoke-roles': { input: cleanupInput.extend({ scope: z.string() }), when: 'destroy' },
   'remove-identities': {
-    input: cleanupInput,
+    input: cleanupInput.extend({ credentialsGroup: z.string() }),
     hidesInput: true,
     when: 'destroy',
     destroys: () => "the identities and roles of the cluster's components",

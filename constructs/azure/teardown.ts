@@ -6,11 +6,12 @@ import { imageSourceOf } from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
 import type { UsersResource } from '../core/declarations';
 import { protectFromDestroy } from '../core/deletion-protection';
-import { addressOf, hcl, localValue } from '../core/expression';
+import { addressOf, hcl, localValue, type Expression } from '../core/expression';
 import { Step } from '../core/step';
 import type { TerraformData } from '../core/terraform-data';
+import type { ClusterGroup } from './cluster-group';
 import { isAzurerm } from './provider';
-import type { ClusterRef, DestroyInput, StateMark } from './step-inputs';
+import type { DestroyInput } from './step-inputs';
 import { azureSteps } from './steps';
 
 export const USERS_TAGS: Readonly<Record<string, string>> = { [TERRAFORM_TAG]: USERS_MARK };
@@ -37,8 +38,8 @@ export class Teardown {
   constructor(
     private readonly scope: Construct,
     private readonly config: AzureUpiConfig,
-    cluster: ClusterRef,
-    claim: StateMark,
+    { cluster, claim }: ClusterGroup,
+    createdCredentialsGroup?: Expression,
   ) {
     const { installConfig } = config;
     const { baseDomainResourceGroupName: group, resourceGroupName } = installConfig.platform.azure;
@@ -48,7 +49,7 @@ export class Teardown {
         : undefined;
     const network = existingNetwork(installConfig.platform.azure);
     const borrowedSubnets = network ? subnetIdsOf(cluster.subscriptionId, network) : [];
-    this.input = { cluster, claim, borrowedSubnets, ownsGroup: !resourceGroupName, publicDns };
+    this.input = { cluster, claim, borrowedSubnets, ownsGroup: !resourceGroupName, createdCredentialsGroup: createdCredentialsGroup?.toString(), publicDns };
   }
 
   addStep(

@@ -13,11 +13,11 @@ export async function openStore(
   const account = state.find(({ address }) => address === cluster.blocks['storage/account']);
   if (!account)
     throw new UserError(`${cluster.stack} is not deployed: its state has no storage account.`);
-  const [, , subscriptionId = '', , group = '', , , , storageAccount = ''] = String(
+  const [, , subscriptionId = '', , credentialsGroup = '', , , , storageAccount = ''] = String(
     account.values.id,
   ).split('/');
   const { cloudName } = cluster.config.installConfig.platform.azure;
-  const ref = { cloudName, subscriptionId, group, storageAccount };
+  const ref = { cloudName, subscriptionId, credentialsGroup, storageAccount };
   return new InstallStore(await Arm.connect(ref), ref, false);
 }
 

@@ -11,10 +11,11 @@ export const CERTIFICATE_HOURS = 24;
 export const START_OVER = 'Set deletionProtection: false, destroy the cluster and deploy again.';
 export const EXPIRED = `The masters' first certificates expired after ${CERTIFICATE_HOURS} hours and cannot be renewed. ${START_OVER}`;
 
-type Account = Omit<StoreRef, 'infraID'>;
+/** All that it takes to reach a storage account. */
+export type Account = Omit<StoreRef, 'infraID' | 'group'>;
 
-export function accountIdOf(arm: Arm, { group, storageAccount }: Account): string {
-  return arm.resourceId(group, 'Microsoft.Storage/storageAccounts', storageAccount);
+export function accountIdOf(arm: Arm, { credentialsGroup, storageAccount }: Account): string {
+  return arm.resourceId(credentialsGroup, 'Microsoft.Storage/storageAccounts', storageAccount);
 }
 
 function containerIdOf(arm: Arm, store: Account): string {

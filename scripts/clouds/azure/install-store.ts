@@ -8,13 +8,12 @@ import {
 import { INSTALL_CONTAINER } from '../../../config/azure-upi/names';
 import { AZURE_CLOUDS } from '../../../config/install-config/azure-cloud';
 import { messageOf, UserError } from '../../../config/problems';
-import type { StoreRef } from '../../../constructs/azure/step-inputs';
 import { NotYet, poll } from '../../support/poll';
 import { API } from './api-versions';
 import { ArmError, type Arm } from './arm';
 import { objectIdOf } from './credentials';
 import { guidOf } from './identity/guid';
-import { accountIdOf } from './install-record';
+import { accountIdOf, type Account } from './install-record';
 
 export type InstallFile =
   | 'applied.json'
@@ -43,7 +42,7 @@ export class InstallStore {
   /** @param mayGrant whether to take the role on the blobs, which even Owner does not include */
   constructor(
     readonly arm: Arm,
-    readonly ref: Omit<StoreRef, 'infraID'>,
+    readonly ref: Account,
     private readonly mayGrant = true,
   ) {
     const host = `${ref.storageAccount}.blob.${AZURE_CLOUDS[ref.cloudName].storageSuffix}`;

@@ -1,5 +1,5 @@
 import type { InstallConfig } from '../../../config/azure-upi/install-config-schema';
-import { clusterGroupName, infraIdPrefix, isSame } from '../../../config/azure-upi/names';
+import { clusterGroupName, credentialsGroupName, infraIdPrefix, isSame } from '../../../config/azure-upi/names';
 import type { ClusterRef } from '../../../constructs/azure/step-inputs';
 import { API } from './api-versions';
 import type { Arm } from './arm';
@@ -11,11 +11,20 @@ export async function findNamesakes(arm: Arm, config: InstallConfig): Promise<Cl
   const { subscriptionId } = arm;
   const drawn = new RegExp(`^${infraIdPrefix(config.metadata.name)}-[a-z0-9]{5}$`);
   const groups = await arm.list(`/subscriptions/${subscriptionId}/resourcegroups`, API.resources);
-  return groups
+  // A deploy creates its two groups side by side, so either may be all that it left.
+  const namesOf = (id: string): string[] => [
+    clusterGroupName(id, resourceGroupName),
+    credentialsGroupName(id),
+  ];
+  const ids = groups
     .filter(({ location }) => location === region)
     .flatMap(({ name, tags }) =>
-      ownersOf(tags)
-        .filter((id) => drawn.test(id) && isSame(name, clusterGroupName(id, resourceGroupName)))
-        .map((infraID) => ({ cloudName, subscriptionId, infraID, group: name })),
+      ownersOf(tags).filter((id) => drawn.test(id) && namesOf(id).some((own) => isSame(own, name))),
     );
+  return [...new Set(ids)].map((infraID) => ({
+    cloudName,
+    subscriptionId,
+    infraID,
+    group: clusterGroupName(infraID, resourceGroupName),
+  }));
 }

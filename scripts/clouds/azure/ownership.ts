@@ -1,5 +1,5 @@
 import type { InstallConfig } from '../../../config/azure-upi/install-config-schema';
-import { TERRAFORM_TAG } from '../../../config/azure-upi/names';
+import { securityGroupName, TERRAFORM_TAG } from '../../../config/azure-upi/names';
 import { DOMAIN_TAG, STATE_TAG } from '../../../config/azure-upi/own-tags';
 import { UserError } from '../../../config/problems';
 import { foreignMarkMessage } from '../../../constructs/azure/foreign';
@@ -11,19 +11,24 @@ import { findMasters, type ClusterName, type Vm } from './machines';
 
 const ACCOUNTS = 'Microsoft.Storage/storageAccounts';
 
-/** The marks of the states that created a cluster's group, storage account and masters. */
+/**
+ * The marks of the states that created what a cluster has in one of its groups. An existing group
+ * has no mark itself, but soon holds the security group or the storage account.
+ */
 export async function marksOn(
   arm: Arm,
   { group, infraID }: ClusterName,
   vms: readonly Vm[] | Promise<readonly Vm[]> = [],
 ): Promise<string[]> {
-  const [masters, found, accounts] = await Promise.all([
+  const securityGroups = 'Microsoft.Network/networkSecurityGroups';
+  const [masters, found, securityGroup, accounts] = await Promise.all([
     vms,
     arm.get(arm.groupId(group), API.resources),
+    arm.get(arm.resourceId(group, securityGroups, securityGroupName(infraID)), API.network),
     arm.list(`${arm.groupId(group)}/providers/${ACCOUNTS}`, API.storage),
   ]);
   // A policy may have copied an earlier mark to the accounts that the cluster made itself.
-  const parts = [found, ...accounts.filter(({ tags }) => tags?.[TERRAFORM_TAG]), ...masters];
+  const parts = [found, securityGroup, ...accounts.filter(({ tags }) => tags?.[TERRAFORM_TAG]), ...masters];
   const marks = parts.flatMap((part) =>
     ownersOf(part?.tags).includes(infraID) ? (part?.tags?.[STATE_TAG] ?? []) : [],
   );
@@ -101,7 +106,9 @@ export async function twinProblems(
 
   const problems: string[] = [];
   for (const [other, group] of groups) {
-    const location = (await arm.get(arm.groupId(group), API.resources))?.location;
+    // An existing group may lie in another region than the account in it.
+    const account = accounts.find((one) => signs.includes(one) && ownersOf(one.tags).includes(other));
+    const location = (account ?? (await arm.get(arm.groupId(group), API.resources)))?.location;
     if (location !== platform.azure.region) continue;
     // An edit of the infra ID before the masters exist leaves this state's own first attempt.
     if ((await marksOn(arm, { group, infraID: other })).includes(mark)) continue;

@@ -1,5 +1,5 @@
 import { API } from './api-versions';
-import type { Arm } from './arm';
+import { ArmError, type Arm } from './arm';
 
 export const GRANT_ROLES = 'Microsoft.Authorization/roleAssignments/write';
 
@@ -21,8 +21,14 @@ export async function lackingActions(
   actions: readonly string[],
 ): Promise<string[]> {
   const path = `${scope}/providers/Microsoft.Authorization/permissions`;
-  // A scope that does not exist is another check's finding.
-  if (!(await arm.get(path, API.authorization))) return [];
+  try {
+    // A scope that does not exist is another check's finding.
+    if (!(await arm.get(path, API.authorization))) return [];
+  } catch (error) {
+    // Whoever has no role there may not even ask.
+    if (error instanceof ArmError && error.status === 403) return [...actions];
+    throw error;
+  }
   const granted = await arm.list<Permission>(path, API.authorization);
   return actions.filter(
     (action) =>

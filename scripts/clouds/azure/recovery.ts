@@ -1,6 +1,7 @@
 import type { InstallConfig } from '../../../config/azure-upi/install-config-schema';
 import {
   clusterGroupName,
+  credentialsGroupName,
   INFRA_ID_ENDING,
   infraIdPrefix,
   nameIn,
@@ -15,7 +16,7 @@ import { placeOf, type Place } from './import-ids';
 import { ownersOf } from './inventory';
 import { findMasters, type ClusterName } from './machines';
 import { findNamesakes } from './namesakes';
-import { refuseOthersCluster } from './ownership';
+import { marksOn, refuseOthersCluster } from './ownership';
 
 interface Found extends ArmResource {
   readonly properties?: {
@@ -68,7 +69,7 @@ function infraIdOf(
   return `${infraIdPrefix(installConfig.metadata.name)}-${ending}`;
 }
 
-/** Throws unless this state began the cluster. The storage account comes long before the masters. */
+/** Throws unless this state began what the cluster has in one of its groups. */
 async function requireOwnBeginning(
   arm: Arm,
   cluster: StackCluster<'azure-upi'>,
@@ -80,9 +81,36 @@ async function requireOwnBeginning(
       `The cluster ${name.infraID} has masters, but this state did not create it, so nothing is adopted. If the file is a copy, give it another name and infraID. If the state is lost, restore it from a backup.`,
     );
   }
+  // `terraform import` cannot work out the counts that follow from this step while it is missing.
+  if (!recorded(cluster, state, 'installer') && (await marksOn(arm, name)).length > 0) {
+    throw new UserError(
+      `This state is empty and the group ${name.group} holds a part of the cluster ${name.infraID}, so nothing is adopted. Deploy once: that creates nothing, and says how to take over from a state that was lost. Then recover again.`,
+    );
+  }
   const mark = recorded(cluster, state, 'mark')?.id ?? '';
   const address = cluster.blocks.mark ?? '';
   await refuseOthersCluster(arm, name, [], { mark, address, predatesMarks: false });
+}
+
+/** Judges each group by one resource in it. The storage account comes long before the masters. */
+async function requireOwnGroup(
+  arm: Arm,
+  cluster: StackCluster<'azure-upi'>,
+  state: readonly TerraformInstance[],
+  { address, values }: TerraformInstance,
+): Promise<void> {
+  const { blocks, config } = cluster;
+  const isAccount = address === blocks['storage/account'];
+  if (!isAccount && address !== blocks['network/nsg']) return;
+  if (recorded(cluster, state, 'storage/account')) return;
+  const infraID = infraIdOf(cluster, state);
+  if (!infraID) return refuseLostInfraId(arm, config.installConfig);
+  const named = isAccount
+    ? credentialsGroupName(infraID, config.credentialsResourceGroupName)
+    : clusterGroupName(infraID, config.installConfig.platform.azure.resourceGroupName);
+  // Unlike the config, the plan knows a group that is given as a reference.
+  const group = (values.resource_group_name as string | undefined) ?? named;
+  await requireOwnBeginning(arm, cluster, state, { infraID, group });
 }
 
 /** Finds what an interrupted deploy created, and tells what is worth keeping. */
@@ -91,10 +119,6 @@ export function azureRecovery(cluster: StackCluster<'azure-upi'>): Recovery {
   const { cloudName } = installConfig.platform.azure;
   const connect = (): Promise<Arm> => (connection ??= Arm.connect({ cloudName, subscriptionId }));
   let connection: Promise<Arm> | undefined;
-  // Unlike the config, the plan knows a group that is given as a reference.
-  const groupOf = ({ values }: TerraformInstance, infraID: string): string =>
-    (values.resource_group_name as string | undefined) ??
-    clusterGroupName(infraID, installConfig.platform.azure.resourceGroupName);
   const broken = new Set<string>();
 
   return {
@@ -110,11 +134,7 @@ export function azureRecovery(cluster: StackCluster<'azure-upi'>): Recovery {
       const arm = await connect();
       const infraID = infraIdOf(cluster, state);
       // Nothing is adopted unless every look-up of a round succeeds, so one of them can stop all.
-      if (planned.address === cluster.blocks['storage/account']) {
-        await (infraID
-          ? requireOwnBeginning(arm, cluster, state, { infraID, group: groupOf(planned, infraID) })
-          : refuseLostInfraId(arm, installConfig));
-      }
+      await requireOwnGroup(arm, cluster, state, planned);
 
       const place = placeOf(arm, planned.type, planned.values);
       if (!place || (place.parent && !state.some(({ values }) => values.id === place.parent)))

@@ -21,6 +21,7 @@ export function withoutReferences(
   );
   return {
     ...config,
+    ...(isSample(config.credentialsResourceGroupName) && { credentialsResourceGroupName: undefined }),
     privateDnsLinks,
     workerPools,
     installConfig: { ...installConfig, platform: { azure } },

@@ -17,7 +17,6 @@ const CLUSTER_ACTIONS = [
   'Microsoft.Compute/virtualMachines/write',
   'Microsoft.Network/loadBalancers/write',
   'Microsoft.Network/networkInterfaces/write',
-  'Microsoft.Storage/storageAccounts/write',
   GRANT_ROLES,
 ];
 

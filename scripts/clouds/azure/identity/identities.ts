@@ -1,6 +1,6 @@
 import { hasAll } from '../../../../config/shared-tags/target';
 import type { AccessInput } from '../../../../constructs/azure/access-inputs';
-import type { ClusterRef } from '../../../../constructs/azure/step-inputs';
+import type { StoreRef } from '../../../../constructs/azure/step-inputs';
 import { API } from '../api-versions';
 import type { Arm, ArmResource } from '../arm';
 import { run as writeOwnTags } from '../steps/write-own-tags';
@@ -27,7 +27,7 @@ export type IdentitySettings = Pick<AccessInput, 'store' | 'location' | 'tags' |
 /** The components' identities that exist. */
 export async function findIdentities(
   arm: Arm,
-  { group, infraID }: ClusterRef,
+  { credentialsGroup: group, infraID }: Pick<StoreRef, 'credentialsGroup' | 'infraID'>,
 ): Promise<Map<Component, Identity>> {
   const all = await arm.list<Identity>(`${arm.groupId(group)}/providers/${TYPE}`, API.identities);
   return new Map(
@@ -44,7 +44,7 @@ export function createIdentity(
   { store, location, tags }: IdentitySettings,
   component: Component,
 ): Promise<Identity> {
-  const id = arm.resourceId(store.group, TYPE, nameOf(component, store.infraID));
+  const id = arm.resourceId(store.credentialsGroup, TYPE, nameOf(component, store.infraID));
   return arm.put<Identity>(id, API.identities, { location, tags });
 }
 

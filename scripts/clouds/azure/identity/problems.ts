@@ -4,6 +4,7 @@ import { isAtLeast } from '../../../../config/install-config/release';
 import { allScopes, sharedScopes } from '../../../../constructs/azure/access-inputs';
 import { API } from '../api-versions';
 import { ArmError, type Arm } from '../arm';
+import { credentialsGroupProblems, scopeOfGroup, type CredentialsHome } from '../credentials-group';
 import { GRANT_ROLES, lackingActions } from '../permissions';
 import { isKnownRelease, LAST_KNOWN_RELEASE } from './components';
 import { ownClientSecret } from './own-principal';
@@ -12,10 +13,10 @@ const FIRST_RELEASE = '4.14';
 const DEFINE_ROLES = 'Microsoft.Authorization/roleDefinitions/write';
 const POLICY_API = '2022-03-01';
 
-export interface NewCluster {
-  readonly installConfig: InstallConfig;
+export interface NewCluster extends CredentialsHome {
   readonly release: string;
-  readonly hasIssuer: boolean;
+  /** A state of format version 1 began it, with its storage account in its own group. */
+  readonly keepsFormerMode?: boolean;
 }
 
 interface Restrictions {
@@ -54,7 +55,7 @@ async function policyProblems(arm: Arm, scope: string, location: string): Promis
     .filter(({ evaluationDetails = {} }) => aboutAccess.test(JSON.stringify(evaluationDetails)))
     .map(
       ({ policyInfo }) =>
-        `The policy ${policyInfo?.policyAssignmentId} forbids a public blob, and Microsoft Entra must be able to read the cluster's OIDC issuer. Have the cluster's group exempted. ${OTHER_WAYS}`,
+        `The policy ${policyInfo?.policyAssignmentId} forbids a public blob, and Microsoft Entra must be able to read the cluster's OIDC issuer. Have a group exempted, and name it in credentialsResourceGroupName. ${OTHER_WAYS}`,
     );
 }
 
@@ -94,16 +95,12 @@ function releaseProblems({ installConfig, release }: NewCluster): string[] {
 export async function credentialProblems(arm: Arm, cluster: NewCluster): Promise<string[]> {
   const { installConfig, hasIssuer } = cluster;
   const { resourceGroupName, region } = installConfig.platform.azure;
-  const home = resourceGroupName
-    ? arm.groupId(resourceGroupName)
-    : `/subscriptions/${arm.subscriptionId}`;
-  if (!hasIssuer) {
-    const hasPrincipal = installConfig.credentialsMode !== 'Manual' && ownClientSecret();
-    return hasPrincipal ? permissionProblems(arm, home, installConfig) : [];
-  }
+  const hasRoles = hasIssuer || (installConfig.credentialsMode !== 'Manual' && ownClientSecret());
+  const issuerScope = scopeOfGroup(arm, cluster.credentialsResourceGroupName);
   const inAzure = await Promise.all([
-    policyProblems(arm, home, region),
-    permissionProblems(arm, home, installConfig),
+    cluster.keepsFormerMode ? [] : credentialsGroupProblems(arm, cluster),
+    hasIssuer ? policyProblems(arm, issuerScope, region) : [],
+    hasRoles ? permissionProblems(arm, scopeOfGroup(arm, resourceGroupName), installConfig) : [],
   ]);
-  return [...releaseProblems(cluster), ...inAzure.flat()];
+  return [...(hasIssuer ? releaseProblems(cluster) : []), ...inAzure.flat()];
 }

@@ -1,4 +1,4 @@
-import { clusterGroupName } from '../../../../config/azure-upi/names';
+import { clusterGroupName, credentialsGroupName } from '../../../../config/azure-upi/names';
 import { UserError } from '../../../../config/problems';
 import type { PreflightInput } from '../../../../constructs/azure/step-inputs';
 import { Arm } from '../arm';
@@ -22,14 +22,15 @@ function refuse(problems: readonly string[]): void {
 /** Finds what would stop the install, before anything is created. It runs again after each edit. */
 export async function run(input: PreflightInput): Promise<void> {
   const { subscriptionId, infraID, existingNetwork, installConfig } = input;
+  const { credentialsResourceGroupName, claim } = input;
   const { cloudName, region, resourceGroupName } = installConfig.platform.azure;
   const group = clusterGroupName(infraID, resourceGroupName);
   const cluster = { cloudName, subscriptionId, infraID, group };
   const arm = await Arm.connect(cluster);
   const masters = await findMasters(arm, cluster);
-  await refuseOthersCluster(arm, cluster, masters, input.claim);
+  await refuseOthersCluster(arm, cluster, masters, claim);
   const isStarted = masters.some(hasBooted);
-  const links = await privateDnsProblems(arm, input, { ...cluster, mark: input.claim.mark });
+  const links = await privateDnsProblems(arm, input, { ...cluster, mark: claim.mark });
   // Once the install is over, a new link is the one edit left to judge.
   if (isStarted && !(await findVm(arm, cluster, 'bootstrap'))) return refuse(links.problems);
   // Once a master has booted, no manifests are made any more.
@@ -37,12 +38,15 @@ export async function run(input: PreflightInput): Promise<void> {
 
   const plan = {
     installConfig,
+    credentialsResourceGroupName,
+    infraID,
+    keepsFormerMode: claim.predatesMarks,
     release: input.installer.version,
     hasIssuer: Boolean(input.issuer),
   };
   const [credentials, twins, rules, network, dns, machines, sizes] = await Promise.all([
     isStarted ? [] : credentialProblems(arm, plan),
-    isStarted ? [] : twinProblems(arm, installConfig, infraID, input.claim),
+    isStarted ? [] : twinProblems(arm, installConfig, infraID, claim),
     newClusterProblems(arm, input, infraID),
     existingNetwork && networkProblems(arm, existingNetwork, input),
     publicDnsProblems(arm, installConfig, infraID),
@@ -62,6 +66,11 @@ export async function run(input: PreflightInput): Promise<void> {
     ...machines.problems,
   ]);
   if (!secrets) return;
+  if (!claim.predatesMarks) {
+    // Only now is the deployer known to have a role there.
+    const second = { infraID, group: credentialsGroupName(infraID, credentialsResourceGroupName) };
+    await refuseOthersCluster(arm, second, [], claim);
+  }
 
   if (secrets.ownPrincipal)
     await identify(secrets.ownPrincipal, cloudName, secrets.signIn.tenantId);

@@ -1,4 +1,5 @@
-import type { CleanupInput } from '../../../../constructs/azure/access-inputs';
+import type { azureSteps } from '../../../../constructs/azure/steps';
+import type { InputOf } from '../../../../constructs/core/step-descriptor';
 import { API } from '../api-versions';
 import { Arm } from '../arm';
 import { revoke } from '../identity/assignments';
@@ -10,7 +11,8 @@ import { findMasters } from '../machines';
 import { refuseForeignMark } from '../ownership';
 
 /** Removes the components' roles and identities. Their roles on shared resources are gone by now. */
-export async function run({ cluster, claim }: CleanupInput): Promise<void> {
+export async function run(input: InputOf<(typeof azureSteps)['remove-identities']>): Promise<void> {
+  const { cluster, claim, credentialsGroup } = input;
   const arm = await Arm.connect(cluster);
   await refuseForeignMark(arm, cluster, claim);
   // Terraform also runs this when it replaces the step, and a cluster must never lose its identities.
@@ -21,7 +23,7 @@ export async function run({ cluster, claim }: CleanupInput): Promise<void> {
     if (!(await arm.get(path, API.authorization))) return;
     await despiteLag(() => arm.delete(path, API.authorization));
   };
-  const identities = [...(await findIdentities(arm, cluster)).values()];
+  const identities = [...(await findIdentities(arm, { ...cluster, credentialsGroup })).values()];
   await allOf([
     ...COMPONENTS.map((component) => removeRole(rolePath(cluster, component))),
     ...identities.map(({ id }) => arm.delete(id, API.identities)),

@@ -1,0 +1,57 @@
+import { ResourceGroup } from '@cdktf/provider-azurerm/lib/resource-group';
+import { Token, type ITerraformDependable } from 'cdktf';
+import { Construct } from 'constructs';
+import { credentialsGroupName } from '../../config/azure-upi/names';
+import { hcl, localValue, type Expression } from '../core/expression';
+import { TerraformData } from '../core/terraform-data';
+import type { ClusterGroup } from './cluster-group';
+import type { Destination } from './destination';
+
+export interface CredentialsGroupProps {
+  readonly clusterGroup: ClusterGroup;
+  /** Otherwise `<infra ID>-credentials-rg` is created. */
+  readonly existingName?: string;
+  /** Such a cluster has its storage account in its own group, and gets no second one. */
+  readonly keepsFormerMode: Expression;
+  /** Nothing is created in Azure before these exist. */
+  readonly after: readonly ITerraformDependable[];
+}
+
+/**
+ * Where the storage accounts and the components' identities go. In the cluster's group, the roles
+ * of the registry and Azure Files would open every account, and the Machine API could put any
+ * identity on a machine.
+ */
+export class CredentialsGroup extends Construct implements Omit<Destination, 'groupId'> {
+  readonly cluster: Destination['cluster'];
+  readonly placement: Destination['placement'];
+  /** Its name if a destroy deletes it, and otherwise null. */
+  readonly created?: Expression;
+
+  constructor(scope: Construct, id: string, props: CredentialsGroupProps) {
+    super(scope, id);
+    const { clusterGroup, existingName, keepsFormerMode, after } = props;
+    const { cluster, placement } = clusterGroup;
+    let name: Expression;
+    if (existingName) {
+      // Going through a resource makes all that is placed in the group wait.
+      const existing = new TerraformData(this, 'existing', {
+        triggers: existingName,
+        dependsOn: [...after, clusterGroup.exists],
+      });
+      name = hcl`${existing}.triggers_replace`;
+    } else {
+      const group = new ResourceGroup(this, 'main', {
+        count: Token.asNumber(hcl`${keepsFormerMode} ? 0 : 1`),
+        name: credentialsGroupName(cluster.infraID),
+        location: placement.location,
+        tags: clusterGroup.groupTags,
+        dependsOn: [...after],
+      });
+      this.created = localValue(this, 'created', hcl`one(${group}[*].name)`);
+      name = hcl`coalesce(${this.created}, ${localValue(this, 'former', cluster.group)})`;
+    }
+    this.cluster = cluster;
+    this.placement = { ...placement, resourceGroupName: String(localValue(this, 'name', name)) };
+  }
+}
