@@ -3,6 +3,7 @@
 # It has no public address. Deploy it from a machine that can reach the network.
 kind: azure-upi
 openshiftVersion: 4.20.2
+# credentialsResourceGroupName: cluster-secrets-rg # if the deployer may not create a second group
 installConfig:
   baseDomain: example.com
   metadata: { name: inner }

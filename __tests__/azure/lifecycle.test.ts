@@ -313,18 +313,23 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
     cluster.edit((file) => {
       file.openshiftVersion = file.openshiftVersion.replace(/\d+$/, '999');
       file.installConfig.sshKey = 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5 new';
-      file.credentialsResourceGroupName = 'elsewhere';
       file.installConfig.compute[0].hyperthreading = 'Disabled';
       file.installConfig.controlPlane.platform.azure.type = 'Standard_D16s_v3';
     });
     const { code, output, changes } = await cluster.project.plan(STACK);
     expect(code).toBe(1);
     expect(output).toContain('edit machineset');
-    expect(output).toContain(`storage account from ${id}-credentials-rg to elsewhere`);
-    expect(changes.filter(({ address }) => /master_\d_vm|image_|storage_/.test(address))).toEqual([]);
+    expect(changes.filter(({ address }) => /master_\d_vm|image_/.test(address))).toEqual([]);
     expect(changes).not.toContainEqual(
       expect.objectContaining({ address: 'terraform_data.ignition', action: 'replace' }),
     );
+  });
+
+  test('the storage account is never moved, which would delete it', async () => {
+    cluster.edit((file) => (file.credentialsResourceGroupName = 'elsewhere'));
+    const { code, output, changes } = await cluster.project.plan(STACK);
+    expect([code, output]).toEqual([1, expect.stringContaining('-credentials-rg to elsewhere')]);
+    expect(changes.filter(({ address }) => address.endsWith('.storage_account'))).toEqual([]);
   });
 
   test('destroy is refused by default', async () => {
