@@ -94,10 +94,20 @@ describeOn('4.18.0')('workload identity, from an install on 4.18', () => {
 
   test('each component gets its role where it works, although Azure learns of the role late', async () => {
     const { azure, steps, grant } = world;
-    azure.intercept(
-      { method: 'PUT', path: /roleAssignments/ },
-      { status: 400, code: 'RoleDefinitionDoesNotExist' },
-    );
+    for (const [path, status, code] of [
+      [
+        /-rg\/providers\/Microsoft.Authorization\/roleAssignments/,
+        400,
+        'RoleDefinitionDoesNotExist',
+      ],
+      [/shared-vnet.*roleAssignments/, 400, 'RoleAssignmentScopeNotAssignableToRoleDefinition'],
+      [
+        /federatedIdentity/,
+        409,
+        'ConcurrentFederatedIdentityCredentialsWritesForSingleManagedIdentity',
+      ],
+    ] as const)
+      azure.intercept({ method: 'PUT', path }, { status, code });
     await grant(file);
     expect(grantCounts(azure)).toEqual({
       [`own on ${steps.group}`]: 7,
@@ -150,7 +160,14 @@ describeOn('4.18.0')('workload identity, from an install on 4.18', () => {
     const closed = { ...account().properties, networkAcls: { defaultAction: 'Deny' } };
     azure.put(account().id, { ...account(), properties: closed });
     azure.blobs.remove(azure.blobs.at(new URL(`${ISSUER}/openid/v1/jwks`))!);
+    const trusts = () =>
+      azure.list('Microsoft.ManagedIdentity/userAssignedIdentities/federatedIdentityCredentials');
+    const renamed = trusts()[0]!;
+    azure.remove(renamed.id);
+    azure.put(`${renamed.id}-by-hand`, { properties: renamed.properties });
+    const trusted = names(trusts());
     await grant(fileOn('4.20.0'));
+    expect(names(trusts())).toEqual(trusted);
     expect(account().properties.networkAcls).toEqual({ defaultAction: 'Allow' });
     expect(actionsOf(azure, 'ingress')).toHaveLength(6);
     expectTokenToVerify(azure, ISSUER, signingKeyIn(steps.files));
@@ -174,8 +191,12 @@ describeOn('4.18.0')('workload identity, from an install on 4.18', () => {
 });
 
 describeOn('4.21.0')('a new cluster on 4.21', () => {
-  test('gets identities only for the components that its capabilities bring', async () => {
+  test('gets identities only for the components that its capabilities bring, although Azure throttles', async () => {
     const { azure, steps } = await start(ISSUER);
+    azure.intercept(
+      { method: 'PUT', path: /userAssignedIdentities.*ingress/, times: 7 },
+      { status: 429, retryAfter: 0 },
+    );
     const needed = ['MachineAPI', 'CloudCredential', 'CloudControllerManager', 'Ingress'];
     const capabilities = { baselineCapabilitySet: 'None', additionalEnabledCapabilities: needed };
     await succeeds(steps.ignition(fileOn('4.21.0', { capabilities })));

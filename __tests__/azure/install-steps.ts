@@ -84,7 +84,14 @@ export class InstallSteps {
       ...manifestSources(this.configOf(file)),
       wanted: wantedOf(this.configOf(file), infraID),
       issuer: this.issuer,
-      store: { cloudName: 'AzurePublicCloud', subscriptionId, infraID, group, credentialsGroup, storageAccount },
+      store: {
+        cloudName: 'AzurePublicCloud',
+        subscriptionId,
+        infraID,
+        group,
+        credentialsGroup,
+        storageAccount,
+      },
     };
   }
 

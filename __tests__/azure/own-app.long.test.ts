@@ -34,7 +34,10 @@ describeWithTools('examples/own-app.ts', () => {
   async function refusedDestroy() {
     const [{ id: group }] = project
       .resources(STACK)
-      .filter(({ type, address }) => type === 'azurerm_resource_group' && !address.includes('credentials'))
+      .filter(
+        ({ type, address }) =>
+          type === 'azurerm_resource_group' && !address.includes('credentials'),
+      )
       .map(({ values }) => values) as [{ id: string }];
     const stranger = `${group}/providers/Microsoft.Network/networkSecurityGroups/payroll`;
     azure.put(stranger, { location: 'centralus' });

@@ -83,7 +83,8 @@ export class Rehearsal {
     await succeeds(project.apply(STACK));
     const { infra_id: id, resource_group: group } = project.outputs(STACK);
     expect(this.machines()).toEqual(['master-0', 'master-1', 'master-2']);
-    const credentialsGroup = this.cluster.file.credentialsResourceGroupName ?? `${id}-credentials-rg`;
+    const credentialsGroup =
+      this.cluster.file.credentialsResourceGroupName ?? `${id}-credentials-rg`;
     const strays = azure
       .ids()
       .filter(

@@ -114,13 +114,16 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     const { azure } = installConfig.platform;
     const domain = `${installConfig.metadata.name}.${installConfig.baseDomain}`;
 
-    const { destination, credentialsGroup, credentials, stopped, sizes, sshOpenings, subnets } = this.addGroup(
-      config,
-      dependsOn,
-    );
+    const { destination, credentialsGroup, credentials, stopped, sizes, sshOpenings, subnets } =
+      this.addGroup(config, dependsOn);
     const teardown = new Teardown(this, config, destination, credentialsGroup.created);
     const infrastructure = addInfrastructure(this, destination, config, subnets);
-    const installation = addInstallation(this, { destination, credentialsGroup, config, issuer: credentials.issuer?.url });
+    const installation = addInstallation(this, {
+      destination,
+      credentialsGroup,
+      config,
+      issuer: credentials.issuer?.url,
+    });
     const access = new ClusterAccess(this, 'access', {
       config,
       destination,

@@ -106,7 +106,11 @@ export class InstallStorage extends Construct {
       containerAccessType: 'private',
       lifecycle: { ignoreChanges: ['metadata'] },
     });
-    this.ref = { ...cluster, storageAccount: this.account.name, credentialsGroup: this.account.resourceGroupName };
+    this.ref = {
+      ...cluster,
+      storageAccount: this.account.name,
+      credentialsGroup: this.account.resourceGroupName,
+    };
 
     // Each plan refreshes the metadata, which the steps write.
     const record = recordIn(this.container);

@@ -60,7 +60,11 @@ export function addInstallation(
   const { installConfig, vhdUrl } = config;
   const { customerManagedKey } = installConfig.platform.azure;
   const domain = `${installConfig.metadata.name}.${installConfig.baseDomain}`;
-  const storage = new InstallStorage(scope, 'storage', { credentialsGroup, domain, customerManagedKey });
+  const storage = new InstallStorage(scope, 'storage', {
+    credentialsGroup,
+    domain,
+    customerManagedKey,
+  });
 
   const sources = manifestSources(config);
   const { installer, images } = sources;

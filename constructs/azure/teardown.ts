@@ -49,7 +49,14 @@ export class Teardown {
         : undefined;
     const network = existingNetwork(installConfig.platform.azure);
     const borrowedSubnets = network ? subnetIdsOf(cluster.subscriptionId, network) : [];
-    this.input = { cluster, claim, borrowedSubnets, ownsGroup: !resourceGroupName, createdCredentialsGroup: createdCredentialsGroup?.toString(), publicDns };
+    this.input = {
+      cluster,
+      claim,
+      borrowedSubnets,
+      ownsGroup: !resourceGroupName,
+      createdCredentialsGroup: createdCredentialsGroup?.toString(),
+      publicDns,
+    };
   }
 
   addStep(

@@ -23,8 +23,9 @@ const covers = ({ assignableScopes }: Resource['properties'], scope: unknown) =>
 
 export function checkAssignable(store: Store, { roleDefinitionId, scope }: Resource['properties']) {
   const role = rolesIn(store).find(({ name }) => same(name, nameOf(String(roleDefinitionId))));
-  if (!role || !covers(role.properties, scope))
-    throw new Refusal(400, 'RoleDefinitionDoesNotExist', `No such role can be used on ${scope}.`);
+  if (!role) throw new Refusal(400, 'RoleDefinitionDoesNotExist');
+  if (!covers(role.properties, scope))
+    throw new Refusal(400, 'RoleAssignmentScopeNotAssignableToRoleDefinition');
 }
 
 /** Built-in and custom roles. */

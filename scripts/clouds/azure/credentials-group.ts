@@ -62,6 +62,9 @@ export async function credentialsGroupProblems(arm: Arm, home: CredentialsHome):
 export async function strangersAmongCredentials(arm: Arm, input: DestroyInput): Promise<Listed[]> {
   const { cluster, createdCredentialsGroup: group } = input;
   if (!group) return [];
-  const { made, strangers } = await takeInventory(arm, { ...input, cluster: { ...cluster, group } });
+  const { made, strangers } = await takeInventory(arm, {
+    ...input,
+    cluster: { ...cluster, group },
+  });
   return [...made, ...strangers];
 }

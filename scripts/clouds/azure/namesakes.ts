@@ -1,5 +1,10 @@
 import type { InstallConfig } from '../../../config/azure-upi/install-config-schema';
-import { clusterGroupName, credentialsGroupName, infraIdPrefix, isSame } from '../../../config/azure-upi/names';
+import {
+  clusterGroupName,
+  credentialsGroupName,
+  infraIdPrefix,
+  isSame,
+} from '../../../config/azure-upi/names';
 import type { ClusterRef } from '../../../constructs/azure/step-inputs';
 import { API } from './api-versions';
 import type { Arm } from './arm';

@@ -28,7 +28,12 @@ export async function marksOn(
     arm.list(`${arm.groupId(group)}/providers/${ACCOUNTS}`, API.storage),
   ]);
   // A policy may have copied an earlier mark to the accounts that the cluster made itself.
-  const parts = [found, securityGroup, ...accounts.filter(({ tags }) => tags?.[TERRAFORM_TAG]), ...masters];
+  const parts = [
+    found,
+    securityGroup,
+    ...accounts.filter(({ tags }) => tags?.[TERRAFORM_TAG]),
+    ...masters,
+  ];
   const marks = parts.flatMap((part) =>
     ownersOf(part?.tags).includes(infraID) ? (part?.tags?.[STATE_TAG] ?? []) : [],
   );
@@ -107,7 +112,9 @@ export async function twinProblems(
   const problems: string[] = [];
   for (const [other, group] of groups) {
     // An existing group may lie in another region than the account in it.
-    const account = accounts.find((one) => signs.includes(one) && ownersOf(one.tags).includes(other));
+    const account = accounts.find(
+      (one) => signs.includes(one) && ownersOf(one.tags).includes(other),
+    );
     const location = (account ?? (await arm.get(arm.groupId(group), API.resources)))?.location;
     if (location !== platform.azure.region) continue;
     // An edit of the infra ID before the masters exist leaves this state's own first attempt.

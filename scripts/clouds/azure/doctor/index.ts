@@ -48,7 +48,9 @@ function cloudChecks(
     if ((await findMasters(arm, { group, infraID: id })).some(hasBooted)) return [];
     const hasIssuer = leavesModeOpen(installConfig);
     const release = config.openshiftVersion;
-    return asFindings(await credentialProblems(arm, { ...config, infraID: id, release, hasIssuer }));
+    return asFindings(
+      await credentialProblems(arm, { ...config, infraID: id, release, hasIssuer }),
+    );
   };
 
   return [

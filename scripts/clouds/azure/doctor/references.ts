@@ -21,7 +21,9 @@ export function withoutReferences(
   );
   return {
     ...config,
-    ...(isSample(config.credentialsResourceGroupName) && { credentialsResourceGroupName: undefined }),
+    ...(isSample(config.credentialsResourceGroupName) && {
+      credentialsResourceGroupName: undefined,
+    }),
     privateDnsLinks,
     workerPools,
     installConfig: { ...installConfig, platform: { azure } },

@@ -45,7 +45,7 @@ export function createIdentity(
   component: Component,
 ): Promise<Identity> {
   const id = arm.resourceId(store.credentialsGroup, TYPE, nameOf(component, store.infraID));
-  return arm.put<Identity>(id, API.identities, { location, tags });
+  return despiteLag(() => arm.put<Identity>(id, API.identities, { location, tags }));
 }
 
 export const inspectIdentities: Inspection = async (arm, access) => {
@@ -71,9 +71,14 @@ export const inspectTrust: Inspection = async (arm, { store, issuer, release }) 
     const live = await arm.list<FederatedCredential>(collection, API.identities);
     const lacking = namesIn(component.serviceAccounts, release)
       .map((name) => ({ name, subject: `system:serviceaccount:${component.namespace}:${name}` }))
-      .filter(({ name, subject }) => {
-        const has = live.find((credential) => credential.name === name)?.properties;
-        return has?.issuer !== issuer || has.subject !== subject || has.audiences[0] !== AUDIENCE;
+      .flatMap(({ name, subject }) => {
+        // Azure takes an issuer and a subject only once, under whichever name.
+        const same = live.find(
+          ({ properties: has }) => has.issuer === issuer && has.subject === subject,
+        );
+        return same?.properties.audiences[0] === AUDIENCE
+          ? []
+          : { name: same?.name ?? name, subject };
       });
     const run = async (): Promise<void> => {
       // Azure refuses writes to one identity's credentials that overlap.

@@ -18,11 +18,17 @@ export type Inspection = (
 
 /** Azure answers so for some minutes after an identity, a role or an assignment has changed. */
 const LAGGING = [
+  'ConcurrentFederatedIdentityCredentialsWritesForSingleManagedIdentity',
   'ParentResourceNotFound',
   'PrincipalNotFound',
+  'RoleAssignmentScopeNotAssignableToRoleDefinition',
   'RoleDefinitionDoesNotExist',
   'RoleDefinitionHasAssignments',
+  'RoleScopeBeingRemovedContainsAssignments',
 ];
+
+/** A subscription takes two writes of identities a second, which a fleet's deploys must share. */
+const THROTTLED = 429;
 
 export function despiteLag<Result>(request: () => Promise<Result>): Promise<Result> {
   const patience = {
@@ -30,7 +36,11 @@ export function despiteLag<Result>(request: () => Promise<Result>): Promise<Resu
     timeout: '10m',
     remedy: 'Try again. A role cannot be deleted while someone else has assigned it.',
   };
-  return repeatWhile(({ code }) => LAGGING.includes(code), patience, request);
+  return repeatWhile(
+    ({ code, status }) => LAGGING.includes(code) || status === THROTTLED,
+    patience,
+    request,
+  );
 }
 
 /** Lets every request end before a failure is reported, so that none outlives its step. */

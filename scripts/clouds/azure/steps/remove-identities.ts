@@ -26,6 +26,6 @@ export async function run(input: InputOf<(typeof azureSteps)['remove-identities'
   const identities = [...(await findIdentities(arm, { ...cluster, credentialsGroup })).values()];
   await allOf([
     ...COMPONENTS.map((component) => removeRole(rolePath(cluster, component))),
-    ...identities.map(({ id }) => arm.delete(id, API.identities)),
+    ...identities.map(({ id }) => despiteLag(() => arm.delete(id, API.identities))),
   ]);
 }
