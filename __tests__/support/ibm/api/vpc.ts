@@ -138,8 +138,6 @@ export function vpcApi(cloud: Cloud) {
     'DELETE /v1/subnets/*/public_gateway': (call) => setGateway(cloud, idOf(call)),
     'DELETE /v1/endpoint_gateways/*': ({ parts: [id] }) =>
       cloud.change(`gateway.delete ${id}`, () => cloud.remove(COLLECTIONS.endpoint_gateways, id!)),
-    'GET /v1/security_groups/*/targets/*': (call) =>
-      findTarget(cloud, idOf(call)) ?? notFound('Target'),
     async 'PUT /v1/security_groups/*/targets/*'(call) {
       await attachGroup(cloud, call.parts[0]!, call.parts[1]!);
       return findTarget(cloud, idOf(call));

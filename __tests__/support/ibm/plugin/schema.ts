@@ -51,21 +51,6 @@ SCHEMA.data_source_schemas.ibm_resource_tag = {
   },
 };
 
-/** For stacks that attach a security group themselves. */
-SCHEMA.resource_schemas.ibm_is_security_group_target ??= {
-  version: 0,
-  block: {
-    attributes: {
-      id: { type: 'string', optional: true, computed: true },
-      security_group: { type: 'string', required: true },
-      target: { type: 'string', required: true },
-      name: { type: 'string', computed: true },
-      crn: { type: 'string', computed: true },
-      resource_type: { type: 'string', computed: true },
-    },
-  },
-};
-
 const NESTING = { single: 1, list: 2, set: 3 };
 
 function wireBlock({ attributes = {}, block_types = {} }: Block): object {

@@ -1,5 +1,5 @@
-import { attachGroup, detachGroup, findTarget, setGateway } from '../cloud/network';
-import type { Context, Resource, ResourceData } from '../plugin/resource';
+import { setGateway } from '../cloud/network';
+import type { Resource } from '../plugin/resource';
 import { ACCESS_TAG, TAG, VPC_NAME } from './patterns';
 import { storedResource } from './stored';
 
@@ -67,31 +67,9 @@ const publicGateway = storedResource('ibm_is_public_gateway', {
   editsAccessTagsFrom: 'tags',
 });
 
-async function readTarget(data: ResourceData, { cloud }: Context) {
-  const found = findTarget(cloud, data.id);
-  const [security_group, target] = data.id.split('/');
-  data.set(found ? { ...found, id: data.id, security_group, target } : { id: null });
-}
-
-const groupTarget: Resource = {
-  rules: { replaces: ['security_group', 'target'], patterns: { target: [/^[-0-9a-z_]+$/, 64] } },
-  read: readTarget,
-  async create(data, context) {
-    const [group, target] = [data.text('security_group'), data.text('target')];
-    await attachGroup(context.cloud, group, target);
-    data.set({ id: `${group}/${target}` });
-    await readTarget(data, context);
-  },
-  async delete(data, { cloud }) {
-    if (!findTarget(cloud, data.id)) return;
-    await detachGroup(cloud, data.text('security_group'), data.text('target'));
-  },
-};
-
 export const NETWORK = {
   ibm_is_vpc: vpc,
   ibm_is_vpc_address_prefix: addressPrefix,
   ibm_is_subnet: subnet,
   ibm_is_public_gateway: publicGateway,
-  ibm_is_security_group_target: groupTarget,
 };
