@@ -22,7 +22,7 @@ export type StackOf<Name extends KindName> = InstanceType<ReturnType<(typeof loa
 /** The part of a checked file that shapes its stack. */
 export type StackSource<Name extends KindName = KindName> = Omit<
   ClusterOf<Name>,
-  'file' | 'inputs' | 'backendLine' | 'claims'
+  'file' | 'backendLine' | 'claims'
 >;
 
 /** Adds the stack for a cluster file to an app. */

@@ -1,7 +1,7 @@
 import { TerraformModule, Token, type ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import type { z } from 'zod';
-import type { CheckContext } from '../../config/kind';
+import type { Report } from '../../config/kind';
 import { fieldName, UserError } from '../../config/problems';
 import type { TagTarget } from '../../config/shared-tags/target';
 import { StackDeclarations } from '../core/declarations';
@@ -45,7 +45,7 @@ export function anyCase(name: string): string {
 }
 
 /** Runs the checks of a cluster file for a caller that has no file. */
-export function refuseMistakes(check: (report: CheckContext['report']) => void): void {
+export function refuseMistakes(check: (report: Report) => void): void {
   const mistakes: string[] = [];
   check((path, message, remedy) => mistakes.push(`${fieldName(path)}: ${message} ${remedy}`));
   if (mistakes.length > 0) throw new UserError(mistakes.join('\n'));

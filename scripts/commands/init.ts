@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { dirname, join } from 'node:path';
 import { UserError } from '../../config/problems';
+import { isInside } from '../../config/source/paths';
 
 const INSTALLED = 'node_modules/openshift-cdktf';
 
@@ -40,9 +41,7 @@ function sourceOutside(): string | undefined {
   >;
   const source = { ...devDependencies, ...dependencies }['openshift-cdktf'] ?? '';
   const path = /^(?:git\+)?file:(?:\/\/)?(.*)/.exec(source)?.[1];
-  if (!path) return undefined;
-  const way = relative('.', path);
-  return way.split(sep)[0] === '..' || isAbsolute(way) ? path : undefined;
+  return path && !isInside('.', path) ? path : undefined;
 }
 
 export function run({ ci }: { readonly ci?: boolean }): void {

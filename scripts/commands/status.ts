@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import pMap from 'p-map';
 import { messageOf } from '../../config/problems';
 import { ProjectApp } from '../project/app';
 import { refuseUnknownStacks } from '../project/named-stack';
@@ -71,25 +72,23 @@ async function survey(
 
   console.error(`Comparing with the cloud: ${stacks.map(({ name }) => name).join(', ')}`);
   const providers = new SharedProviders(scratch);
-  const done = new Map<StackOutput, Row[]>();
-  const waiting = stacks.values();
-  const work = async (): Promise<void> => {
-    for (const stack of waiting) {
-      const rows = await rowsOf(stack, stackFolderIn(outdir, stack.name), providers, scratch);
-      done.set(stack, rows);
-      const verdicts = new Set(rows.map(({ verdict }) => verdict));
-      console.error(`[${done.size}/${stacks.length}] ${stack.name}: ${[...verdicts].join(', ')}`);
-    }
+  const done = new Set<StackOutput>();
+  const work = async (stack: StackOutput): Promise<Row[]> => {
+    const rows = await rowsOf(stack, stackFolderIn(outdir, stack.name), providers, scratch);
+    done.add(stack);
+    const verdicts = new Set(rows.map(({ verdict }) => verdict));
+    console.error(`[${done.size}/${stacks.length}] ${stack.name}: ${[...verdicts].join(', ')}`);
+    return rows;
   };
   const reminder = setInterval(() => {
     const open = stacks.filter((stack) => !done.has(stack)).slice(0, SIDE_BY_SIDE);
     console.error(`Still waiting for ${open.map(({ name }) => name).join(', ')}`);
   }, 60_000).unref();
-  await Promise.all(Array.from({ length: SIDE_BY_SIDE }, work));
+  const rows = await pMap(stacks, work, { concurrency: SIDE_BY_SIDE });
   clearInterval(reminder);
 
   const strays = named ? [] : [...strayStates(outdir, stacks), ...(await strayRecords(stacks))];
-  return [...stacks.flatMap((stack) => done.get(stack) ?? []), ...strays];
+  return [...rows.flat(), ...strays];
 }
 
 export async function run(stacks: readonly string[], { format }: Options): Promise<void> {

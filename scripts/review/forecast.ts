@@ -3,6 +3,7 @@ import { isMapping } from '../../config/mapping';
 import { instancesIn, movedAddress, type Instance } from './instances';
 import { effectOf } from './provider-rules';
 import type { Block, TerraformJson } from '../project/stack-output';
+import { blockOf } from '../support/terraform';
 
 export type Action = 'create' | 'update' | 'replace' | 'destroy' | 'none';
 
@@ -55,7 +56,7 @@ export class Forecast {
     this.was = new Map(kept.map((old) => [movedAddress(old.address, after), old]));
     this.now = new Map(instancesIn(after).map((instance) => [instance.address, instance]));
     for (const address of [...this.was.keys(), ...this.now.keys()]) {
-      const block = address.replace(/\[.*/s, '');
+      const block = blockOf(address);
       this.addresses.set(block, (this.addresses.get(block) ?? new Set<string>()).add(address));
     }
   }
