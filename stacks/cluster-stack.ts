@@ -22,7 +22,7 @@ export class ClusterStack extends TerraformStack {
     super(scope, id);
     new StateBackend(this, backend);
     StackDeclarations.of(this).backend = backend;
-    // Format version 1 kept one receipt for all steps.
+    // Release 0.1.0 kept one receipt for all steps.
     forget(this, ['terraform_data.steps_done']);
     this.addOverride('terraform.required_version', `>= ${OLDEST_TERRAFORM}`);
   }

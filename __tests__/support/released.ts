@@ -7,7 +7,7 @@ import type { Project } from './project';
 import { scratchFolder } from './scratch';
 import { REPOSITORY } from './tools';
 
-/** The commit of format version 1, whose cluster files and states every later release must open. */
+/** The commit of release 0.1.0, whose cluster files and states every later release must open. */
 const RELEASED = 'b015b73';
 
 const git = (...args: string[]) => spawnSync('git', args, { cwd: REPOSITORY });

@@ -18,7 +18,7 @@ export interface BorrowedSubnetsProps {
   readonly seen: Expression;
 }
 
-/** Format version 1 attached the group with a resource for each subnet. */
+/** Release 0.1.0 attached the group with a resource for each subnet. */
 function forgetAssociations(scope: Construct, subnets: readonly SubnetRef[]): void {
   for (const { name } of subnets.filter((subnet) => !Token.isUnresolved(subnet.name))) {
     const id = `subnet_${name.replaceAll('.', '_')}_nsg`;

@@ -34,7 +34,7 @@ export class ClusterIdentity extends Construct {
     this.clientId = this.identity.clientId;
   }
 
-  /** Adds the assignments that a state of format version 1 holds. Other clusters have none of them. */
+  /** Adds the assignments that a state of release 0.1.0 holds. Other clusters have none of them. */
   keepFormerRoles(isKept: Expression): RoleAssignment[] {
     const { destination, networkGroup } = this.props;
     const grant = (name: string, role: string, target: string): RoleAssignment => {

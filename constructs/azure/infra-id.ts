@@ -22,7 +22,7 @@ export function drawInfraId(scope: Construct, clusterName: string): string {
     overrideSpecial: ALPHABET,
   });
   const record = new RecordedValue(scope, 'infra_id', { value: drawn.result });
-  // In a state of the first release the record holds no value, and its own ID is the ending.
+  // In a state of release 0.1.0 the record holds no value, and its own ID is the ending.
   const ending = hcl`coalesce(${record.recorded}, substr(${record}.id, 0, ${INFRA_ID_ENDING}))`;
   return new TerraformLocal(scope, 'drawn_infra_id', `${infraIdPrefix(clusterName)}-${ending}`)
     .asString;

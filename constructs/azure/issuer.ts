@@ -28,7 +28,7 @@ const SCAN_EXCEPTIONS = {
 
 /** How a cluster's components sign in. Only a plan can tell, since the state has a say. */
 export interface CredentialsPlan {
-  /** Known when planning: a state of format version 1 began the cluster, and it keeps its mode. */
+  /** Known when planning: a state of release 0.1.0 began the cluster, and it keeps its mode. */
   readonly keepsFormerMode: Expression;
   /** Absent if the file names a mode. Its address is null for a cluster that keeps its mode. */
   readonly issuer?: { readonly account: string; readonly url: Expression };

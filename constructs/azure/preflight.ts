@@ -35,7 +35,7 @@ export function addPreflight(scope: Construct, props: PreflightProps): Preflight
     step: azureSteps['fetch-installer'],
     input: sources.installer,
   });
-  // Format version 1 did not stamp its steps, and this one is never replaced.
+  // Release 0.1.0 did not stamp its steps, and this one is never replaced.
   const predatesMarks = hcl`!can(${download}.input[${quoted(PLANNED_AT)}])`;
   const credentials = planCredentials(scope, config.installConfig, props, predatesMarks);
   const check = new CheckStep(scope, 'preflight_check', {

@@ -103,7 +103,7 @@ const claim = z.object({
   mark: text,
   /** Of the resource whose ID the mark is. */
   address: text,
-  /** A state of format version 1 began the cluster, which may therefore have no mark. */
+  /** A state of release 0.1.0 began the cluster, which may therefore have no mark. */
   predatesMarks: z.boolean(),
 });
 export type Claim = z.output<typeof claim>;
@@ -215,7 +215,7 @@ export const seenCluster = z.object({
   subnets: seenSubnets,
 });
 
-/** Lets a destroy step check that the cluster is still this state's. Format version 1 has none. */
+/** Lets a destroy step check that the cluster is still this state's. Release 0.1.0 has none. */
 export const stateMark = leftOut(claim.pick({ mark: true, address: true }));
 export type StateMark = z.output<typeof stateMark>;
 

@@ -33,7 +33,7 @@ export function addReceipt(
     lifetime: { [RECEIPT_KEY]: hcl`${instance}.id` },
   });
   receipt.refuseChange({
-    // A step that a state of format version 1 holds has no stamp.
+    // A step that a state of release 0.1.0 holds has no stamp.
     accepts: (recorded) =>
       hcl`contains(keys(${values}), ${key}) ? ${values}[${key}] == ${recorded} : true`,
     complaint: () =>

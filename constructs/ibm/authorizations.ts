@@ -36,7 +36,7 @@ export interface KmsAuthorizationProps {
   readonly deletionProtection: boolean;
   /** Chooses the private endpoints. Left out: us-south. */
   readonly region?: string;
-  /** When the state's first deploy began. Format version 1 left no other sign on its authorizations. */
+  /** When the state's first deploy began. Release 0.1.0 left no other sign on its authorizations. */
   readonly since?: string;
   /** Nothing is granted before these exist. */
   readonly after?: readonly ITerraformDependable[];

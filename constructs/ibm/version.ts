@@ -76,7 +76,7 @@ export class OpenShiftVersion extends Construct {
   refuseBadChanges(running: Expression, clusterId: string, isProtected: boolean): void {
     const { version } = this.props;
     const first = new RecordedValue(this, 'check', { value: version, lifetime: clusterId });
-    // Even a state of format version 1 has this record, so it keeps that cluster from being made anew.
+    // Even a state of release 0.1.0 has this record, so it keeps that cluster from being made anew.
     first.lifecycle = { ...first.lifecycle, preventDestroy: isProtected };
     const complaint = (): string => `openshiftVersion cannot change from ${running} to ${version}.`;
     const demand = (remedy: string, accepts: (firstVersion: Expression) => Expression): void =>

@@ -26,7 +26,7 @@ export interface TerraformJson {
 export interface StackOutput extends Declarations {
   readonly name: string;
   readonly json: TerraformJson;
-  /** Written by format version 1, which tells only the kind and the fields. */
+  /** Written by release 0.1.0, which tells only the kind and the fields. */
   readonly isBeforeDeclarations?: boolean;
 }
 

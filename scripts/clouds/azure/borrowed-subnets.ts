@@ -66,7 +66,7 @@ export async function detachSecurityGroup(
 
 /**
  * Frees the cluster's security group where no step has attached it: by hand, or in a state of
- * format version 1, which does not name the subnets either.
+ * release 0.1.0, which does not name the subnets either.
  */
 export async function releaseSubnets(arm: Arm, input: DestroyInput): Promise<void> {
   const { cluster } = input;

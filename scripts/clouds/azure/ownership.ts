@@ -99,7 +99,7 @@ export async function twinProblems(
     all(ACCOUNTS),
     all('Microsoft.Network/privateDnsZones'),
   ]);
-  // A cluster with DNS of its own has no zone, and one of format version 1 has no such tag.
+  // A cluster with DNS of its own has no zone, and one of release 0.1.0 has no such tag.
   const signs = [
     ...accounts.filter(({ tags }) => tags?.[DOMAIN_TAG]?.toLowerCase() === domain),
     ...zones.filter(({ name }) => name.toLowerCase() === domain),

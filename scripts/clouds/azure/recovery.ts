@@ -64,7 +64,7 @@ function infraIdOf(
   const { infraID, installConfig } = cluster.config;
   const drawn = recorded(cluster, state, 'infra_id');
   if (infraID || !drawn) return infraID;
-  // In a state of format version 1 the record's own ID is the ending.
+  // In a state of release 0.1.0 the record's own ID is the ending.
   const ending = drawn.input?.value ?? drawn.id.slice(0, INFRA_ID_ENDING);
   return `${infraIdPrefix(installConfig.metadata.name)}-${ending}`;
 }

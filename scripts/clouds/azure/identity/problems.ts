@@ -15,7 +15,7 @@ const POLICY_API = '2022-03-01';
 
 export interface NewCluster extends CredentialsHome {
   readonly release: string;
-  /** A state of format version 1 began it, with its storage account in its own group. */
+  /** A state of release 0.1.0 began it, with its storage account in its own group. */
   readonly keepsFormerMode?: boolean;
 }
 
