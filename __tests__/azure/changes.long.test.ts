@@ -166,6 +166,18 @@ describeWithTools('an Azure cluster after its first deploy', () => {
     },
   );
 
+  test.concurrent('a deleted group is not rebuilt, and a destroy removes the rest', async () => {
+    const azure = await subscription();
+    const before = azure.ids();
+    const cluster = new Cluster(azure, { ...quick(), deletionProtection: false });
+    await cluster.deploy();
+    azure.remove(azure.get(`/resourceGroups/${cluster.id}-rg`)!.id);
+    const { code, output } = await cluster.project.plan(STACK);
+    expect([code, output]).toEqual([1, expect.stringContaining('whole group was deleted')]);
+    await succeeds(cluster.destroy());
+    expect(azure.ids()).toEqual(before);
+  });
+
   test.concurrent('records that have passed to a successor survive the destroy', async () => {
     const azure = await subscription();
     const cluster = new Cluster(azure, quick());

@@ -124,7 +124,7 @@ export class Master extends Construct {
       accepts: (planned) => hcl`${planned} != ${REFUSED}`,
       complaint: () =>
         `${props.name} has vanished or would be replaced, and a new machine cannot join etcd by itself.`,
-      remedy: `Set rebuildMasters: [${props.name}] and deploy, which replaces its etcd member. See "Rebuild a lost master" in docs/azure-upi-changes.md.`,
+      remedy: `Set rebuildMasters: [${props.name}] and deploy, which replaces its etcd member. See "Rebuild a lost master" in docs/azure-upi-changes.md. If the whole group was deleted, destroy the cluster and deploy again.`,
     });
   }
 }

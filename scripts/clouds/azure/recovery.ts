@@ -120,6 +120,7 @@ export function azureRecovery(cluster: StackCluster<'azure-upi'>): Recovery {
   const connect = (): Promise<Arm> => (connection ??= Arm.connect({ cloudName, subscriptionId }));
   let connection: Promise<Arm> | undefined;
   const broken = new Set<string>();
+  let ownership = Promise.resolve();
 
   return {
     async isHealthy({ type, values }) {
@@ -134,7 +135,8 @@ export function azureRecovery(cluster: StackCluster<'azure-upi'>): Recovery {
       const arm = await connect();
       const infraID = infraIdOf(cluster, state);
       // Nothing is adopted unless every look-up of a round succeeds, so one of them can stop all.
-      await requireOwnGroup(arm, cluster, state, planned);
+      // In the plan's order, so that of two refusals the same one is always shown.
+      await (ownership = ownership.then(() => requireOwnGroup(arm, cluster, state, planned)));
 
       const place = placeOf(arm, planned.type, planned.values);
       if (!place || (place.parent && !state.some(({ values }) => values.id === place.parent)))
