@@ -27,6 +27,8 @@ export class ClusterGroup extends Construct implements Destination {
   readonly cluster: ClusterRef;
   readonly claim: StateMark;
   readonly groupId: string;
+  /** Unlike the name in `cluster`, it does not wait for the group. */
+  readonly plannedName: string;
   /** Unknown in a plan that creates the group. */
   readonly createdId: string;
   /** The group, or what stands for an existing one. */
@@ -59,6 +61,7 @@ export class ClusterGroup extends Construct implements Destination {
       group = exists.getStringAttribute('name');
     }
     this.exists = exists;
+    this.plannedName = clusterGroupName(infraID, existingName);
     this.createdId = exists.getStringAttribute('id');
     this.cluster = { cloudName, subscriptionId, infraID, group };
     this.claim = props.claim;

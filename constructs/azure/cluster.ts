@@ -169,6 +169,7 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     const running = new RunningCluster(this, 'running', {
       config,
       store: storage.ref,
+      plannedStore: storage.plannedRef,
       isNew,
       after: [waits.installed, ownTags, ...vms],
     });

@@ -6,6 +6,7 @@ import { hcl, localValue, type Expression } from '../core/expression';
 import { TerraformData } from '../core/terraform-data';
 import type { ClusterGroup } from './cluster-group';
 import type { Destination } from './destination';
+import type { StoreRef } from './step-inputs';
 
 export interface CredentialsGroupProps {
   readonly clusterGroup: ClusterGroup;
@@ -27,6 +28,8 @@ export class CredentialsGroup extends Construct implements Omit<Destination, 'gr
   readonly placement: Destination['placement'];
   /** Its name if a destroy deletes it, and otherwise null. */
   readonly created?: Expression;
+  /** Of both groups, without waiting for either. */
+  readonly plannedNames: Pick<StoreRef, 'group' | 'credentialsGroup'>;
 
   constructor(scope: Construct, id: string, props: CredentialsGroupProps) {
     super(scope, id);
@@ -51,6 +54,14 @@ export class CredentialsGroup extends Construct implements Omit<Destination, 'gr
       this.created = localValue(this, 'created', hcl`one(${group}[*].name)`);
       name = hcl`coalesce(${this.created}, ${localValue(this, 'former', cluster.group)})`;
     }
+    const group = clusterGroup.plannedName;
+    const options = [group, credentialsGroupName(cluster.infraID)];
+    this.plannedNames = {
+      group,
+      credentialsGroup:
+        existingName ||
+        String(hcl`${localValue(this, 'options', options)}[${keepsFormerMode} ? 0 : 1]`),
+    };
     this.cluster = cluster;
     this.placement = { ...placement, resourceGroupName: String(localValue(this, 'name', name)) };
   }

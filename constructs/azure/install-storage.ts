@@ -47,6 +47,8 @@ export class InstallStorage extends Construct {
   readonly account: StorageAccount;
   readonly container: StorageContainer;
   readonly ref: StoreRef;
+  /** The same, but not through the resources, so that a read with it waits for none of them. */
+  readonly plannedRef: StoreRef;
   /** Known when planning. */
   readonly isBootstrapped: Expression;
   readonly isInstalled: Expression;
@@ -111,6 +113,7 @@ export class InstallStorage extends Construct {
       storageAccount: this.account.name,
       credentialsGroup: this.account.resourceGroupName,
     };
+    this.plannedRef = { ...cluster, ...credentialsGroup.plannedNames, storageAccount: name };
 
     // Each plan refreshes the metadata, which the steps write.
     const record = recordIn(this.container);

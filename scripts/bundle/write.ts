@@ -35,6 +35,8 @@ export async function writeBundle(root: string, entry: string, outfile: string):
     platform: 'node',
     target: 'node20',
     plugins: [asRequired, withoutUnused],
+    // Large and seldom called, yet each start would read it.
+    external: ['undici'],
     tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
     // A script has no loader for import().
     supported: { 'dynamic-import': false },

@@ -12,6 +12,8 @@ import { wantedOf } from './parts';
 export interface RunningClusterProps {
   readonly config: AzureUpiConfig;
   readonly store: StoreRef;
+  /** Lets the read start before the store's resources are refreshed. */
+  readonly plannedStore: StoreRef;
   /** Whether this deploy makes the cluster. */
   readonly isNew: Expression;
   readonly after: readonly ITerraformDependable[];
@@ -21,13 +23,20 @@ export interface RunningClusterProps {
 export class RunningCluster extends Construct {
   readonly step: ITerraformDependable;
 
-  constructor(scope: Construct, id: string, { config, store, isNew, after }: RunningClusterProps) {
+  constructor(
+    scope: Construct,
+    id: string,
+    { config, store, plannedStore, isNew, after }: RunningClusterProps,
+  ) {
     super(scope, id);
     const { installConfig, installConfigFile, pullSecretFile, credentialManifests } = config;
     const sources = { installConfig, installConfigFile, pullSecretFile, credentialManifests };
     const wanted = wantedOf(config, store.infraID);
     const input = { store, sources, wanted };
-    const live = new Observation(this, 'live', { read: azureReads.running, input });
+    const live = new Observation(this, 'live', {
+      read: azureReads.running,
+      input: { ...input, store: plannedStore },
+    });
 
     const [differences, refusals] = [live.seen('differences'), live.seen('refusals')];
     const isDue = hcl`${live.seen('isPending')} || length(${differences}) > 0`;
