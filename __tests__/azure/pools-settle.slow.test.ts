@@ -6,7 +6,7 @@ import {
   ON_INFRA,
   REGISTRY_CONFIG,
 } from '../../scripts/openshift/infra-workloads';
-import { refOf } from '../../scripts/openshift/objects';
+import { NODES, refOf } from '../../scripts/openshift/objects';
 import { DEFAULT_ROUTER } from '../../scripts/openshift/router';
 import type { Azure } from '../support/azure';
 import { startOpenShift, type OpenShift } from '../support/openshift';
@@ -191,6 +191,21 @@ describeWithTools('the pools of a running cluster', () => {
       refusedSizes.clear();
       await deploy(resized, 'workerPools[app].type', 'workerPools[app] machines');
       expect(await workers.sizes('app')).toEqual([OTHER, OTHER]);
+    });
+
+    test('a machine that is called failed stays for as long as it has a node', async () => {
+      const [machine] = await workers.machines('app');
+      const status = { phase: 'Failed', errorMessage: "can't find created instance" };
+      const settings = { diskSizeGB: 256, spot: true, type: OTHER };
+      await openshift.admin.patch(refOf(machine!), { status }, 'status');
+      expect(await withPools(app(settings)).differences()).toEqual([]);
+      await deploy(withPools(app({ ...settings, labels: { team: 'a' } })));
+      expect(events).toEqual([]);
+
+      // The cloud controller removes the node of a VM that is gone.
+      await openshift.admin.remove({ ...NODES, name: machine!.metadata.name });
+      await deploy(withPools(app({ ...settings, labels: { team: 'a' } })), 'workerPools[app] machines');
+      expect(await workers.nodes('app')).toHaveLength(2);
     });
 
     test('a budget holds up the roll, which says so and touches no other node', async () => {

@@ -4,7 +4,8 @@ import { compareReleases } from '../../config/upgrade-path';
 import { readManifestFolder } from '../../config/install-config/manifest-folder';
 import { digestsOf, objectsIn } from '../../config/install-config/manifest-objects';
 import { wantedOf } from '../../constructs/azure/running/parts';
-import { manifests } from '../../scripts/clouds/azure/running/manifests';
+import { manifests, noteFirstKeys } from '../../scripts/clouds/azure/running/manifests';
+import type { InstallStore } from '../../scripts/clouds/azure/install-store';
 import { nodes } from '../../scripts/clouds/azure/running/nodes';
 import type { Part, RunningCluster } from '../../scripts/clouds/azure/running/part';
 import { version } from '../../scripts/clouds/azure/running/version';
@@ -65,12 +66,18 @@ describeWithTools('the parts of a running cluster', () => {
     });
     afterAll(() => openshift.stop());
 
+    const blobs = new Map<string, string>();
+    const store = {
+      read: async (name: string) => blobs.get(name),
+      write: async (name: string, text: string) => void blobs.set(name, text),
+    } as InstallStore;
+
     function open<Wanted>(
       part: Part<Wanted>,
       wanted: Wanted,
       sources: object = { installConfig: {} },
     ) {
-      const cluster = { kubernetes: openshift.kubernetes, sources, record: {} } as RunningCluster;
+      const cluster = { kubernetes: openshift.kubernetes, sources, store, record: {} } as RunningCluster;
       const compare = () => part.inCluster!(cluster, wanted);
       return {
         compare,
@@ -195,7 +202,6 @@ describeWithTools('the parts of a running cluster', () => {
       test('refuse an edit of a setting whose object is among the extra manifests', async () => {
         const { nodes: plain } = wantedOf(loadCluster(quick()).config as AzureUpiConfig, 'demo');
         const wanted = { ...plain, overridden: ['Proxy.config.openshift.io cluster'] };
-        const store = { read: async () => undefined };
         const cluster = { kubernetes: openshift.kubernetes, sources: { installConfig: {} }, store };
         const refused = async (...edited: string[]) =>
           (await nodes.inCluster!(cluster as unknown as RunningCluster, wanted, edited))
@@ -223,17 +229,16 @@ describeWithTools('the parts of a running cluster', () => {
         metadata: { namespace: 'team', name: 'notes' },
       };
       const ref = { ...head, ...head.metadata };
-      function folderOf(files: Files) {
+      function wantedIn(files: Files) {
         const folder = scratchFolder(files);
-        return open(manifests, {
-          folder,
-          objects: digestsOf(objectsIn(readManifestFolder(folder))),
-        });
+        return { folder, objects: digestsOf(objectsIn(readManifestFolder(folder))) };
       }
+      const folderOf = (files: Files) => open(manifests, wantedIn(files));
 
       test("lose a key that they were installed with, and keep others' keys", async () => {
         const installed = { ...head, data: { kept: 'a', dropped: 'b' } };
         await openshift.seed([installed]);
+        await noteFirstKeys(store, wantedIn({ 'a.yaml': installed }));
         await openshift.admin.patch(ref, { data: { theirs: 'c' } });
         expect(await folderOf({ 'a.yaml': installed }).compare()).toEqual([]);
         await folderOf({ 'a.yaml': { ...head, data: { kept: 'a' } } }).deploy(
@@ -242,6 +247,53 @@ describeWithTools('the parts of a running cluster', () => {
         expect(await openshift.admin.get(ref)).toEqual(
           expect.objectContaining({ data: { kept: 'a', theirs: 'c' } }),
         );
+      });
+
+      test.each([
+        ['after the install', 'later', false],
+        ["beside the installer's own", 'beside', true],
+      ])("keep the installer's keys of an object that they amend %s", async (_, name, isFirst) => {
+        const metadata = { namespace: 'openshift-ingress-operator', name };
+        const type = { apiVersion: 'operator.openshift.io/v1', kind: 'IngressController' };
+        const router = (spec: object) => ({ ...type, metadata, spec });
+        const loadBalancer = { scope: 'Internal' };
+        const internal = { endpointPublishingStrategy: { type: 'LoadBalancerService', loadBalancer } };
+        await openshift.seed([router(internal)]);
+        const amended = { 'a.yaml': router({ replicas: 3 }) };
+        if (isFirst) await noteFirstKeys(store, wantedIn(amended));
+        const live = () => openshift.admin.get({ ...type, ...metadata });
+
+        await folderOf(amended).deploy();
+        expect(await live()).toMatchObject(router({ ...internal, replicas: 3 }));
+        await folderOf({ 'a.yaml': router({}) }).deploy();
+        expect(await live()).toMatchObject(router(internal));
+        expect(await live()).not.toHaveProperty('spec.replicas');
+      });
+
+      test('lose an item, a mapping and a key of a Secret that they were installed with', async () => {
+        const of = (kind: string, rest: object) => ({ ...head, kind, ...rest });
+        const ports = [80, 81].map((port) => ({ name: `p${port}`, port }));
+        const installed = {
+          'a.yaml': of('Secret', { stringData: { kept: 'a', dropped: 'hunter2' } }),
+          'b.yaml': of('Service', { spec: { ports, selector: { app: 'a' } } }),
+          'c.yaml': of('ResourceQuota', { spec: { hard: { pods: '1' } } }),
+        };
+        await openshift.seed(Object.values(installed));
+        await noteFirstKeys(store, wantedIn(installed));
+        expect([...blobs.values()].join()).not.toContain('hunter2');
+        const edited = {
+          'a.yaml': of('Secret', { stringData: { kept: 'a' } }),
+          'b.yaml': of('Service', { spec: { ports: ports.slice(1) } }),
+          'c.yaml': of('ResourceQuota', {}),
+        };
+        await folderOf(edited).deploy(...Object.keys(manifests.fields(wantedIn(edited))));
+        const [secret, service, quota] = await Promise.all(
+          Object.values(edited).map(({ kind }) => openshift.admin.get({ ...ref, kind })),
+        );
+        expect(secret).toHaveProperty('data', { kept: btoa('a') });
+        expect(service).toMatchObject({ spec: { ports: ports.slice(1) } });
+        expect(service).not.toHaveProperty('spec.selector');
+        expect(quota).toHaveProperty('spec', {});
       });
 
       test('bring their namespace first, and never show a value', async () => {

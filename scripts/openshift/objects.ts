@@ -30,6 +30,25 @@ export interface KubeObject {
   readonly metadata: Metadata;
 }
 
+/** An object with the record of who wrote which of its fields. */
+export interface Managed extends KubeObject {
+  readonly metadata: Metadata & {
+    readonly managedFields?: readonly {
+      readonly manager: string;
+      readonly subresource?: string;
+      readonly fieldsV1?: KeyTree;
+    }[];
+  };
+}
+
+/** Nested keys without their values. */
+export interface KeyTree {
+  readonly [key: string]: KeyTree;
+}
+
+/** Creates the manifests of an install. The API names a manager after its program. */
+export const BOOTSTRAP_MANAGER = 'cluster-bootstrap';
+
 export interface Condition {
   readonly type: string;
   readonly status: string;

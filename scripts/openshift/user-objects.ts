@@ -4,18 +4,10 @@ import { isMapping } from '../../config/mapping';
 import { RequestError } from '../support/request';
 import { waitFor } from '../support/wait';
 import type { Kubernetes } from './kubernetes';
-import type { KubeObject, Ref } from './objects';
+import type { KeyTree, KubeObject, Managed, Ref } from './objects';
+import { takeOver } from './take-over';
 
 const MANAGER = 'openshift-cdktf-manifests';
-
-/** Creates the manifests of an install. */
-const BOOTSTRAP_MANAGER = 'cluster-bootstrap';
-
-interface Managed extends KubeObject {
-  readonly metadata: KubeObject['metadata'] & {
-    readonly managedFields?: readonly { readonly manager: string; readonly subresource?: string }[];
-  };
-}
 
 /** Without what the cluster itself writes, which an exported object still has. */
 function declared(object: KubeObject, { namespace }: Ref): KubeObject {
@@ -57,26 +49,16 @@ export async function differenceOf(
   }
 }
 
-/** An apply drops only the keys that its own manager wrote, so ours takes over those of the install. */
-async function takeOver(kubernetes: Kubernetes, ref: Ref): Promise<void> {
-  const { managedFields: entries = [], resourceVersion } =
-    (await kubernetes.get<Managed>(ref))?.metadata ?? {};
-  const first = entries.find(
-    ({ manager, subresource }) => manager === BOOTSTRAP_MANAGER && !subresource,
-  );
-  if (!first || entries.some(({ manager }) => manager === MANAGER)) return;
-  const managedFields = entries.map((entry) =>
-    entry === first ? { ...entry, manager: MANAGER, operation: 'Apply' } : entry,
-  );
-  await kubernetes.patch(ref, { metadata: { managedFields, resourceVersion } });
-}
-
 const FIRST_KINDS = ['CustomResourceDefinition', 'Namespace', 'OperatorGroup', 'Subscription'];
 
-/** Applies users' objects server-side, beginning with those that others need. */
+/**
+ * Applies users' objects server-side, beginning with those that others need.
+ * @param firstKeys by identity, the keys that the user gave the install
+ */
 export async function applyObjects(
   kubernetes: Kubernetes,
   objects: readonly KubeObject[],
+  firstKeys: Readonly<Record<string, KeyTree>>,
 ): Promise<void> {
   const isFirst = ({ kind }: KubeObject): boolean => FIRST_KINDS.includes(kind);
   const first = FIRST_KINDS.flatMap((kind) => objects.filter((object) => object.kind === kind));
@@ -87,7 +69,8 @@ export async function applyObjects(
       return ref ? undefined : `the cluster has no ${object.kind} in ${object.apiVersion}`;
     });
     console.log(`Applying ${identityOf(object)}.`);
-    await takeOver(kubernetes, ref as Ref);
+    const keys = firstKeys[identityOf(object)];
+    if (keys) await takeOver(kubernetes, ref as Ref, keys, MANAGER);
     await kubernetes.apply(declared(object, ref as Ref), { manager: MANAGER, ref });
   }
 }

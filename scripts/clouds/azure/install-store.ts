@@ -20,6 +20,7 @@ export type InstallFile =
   | 'bootstrap.ign'
   | 'kubeconfig'
   | 'kubeadmin-password'
+  | 'manifest-keys.json'
   | 'metadata.json'
   | 'signing-key'
   | 'ssh-key';

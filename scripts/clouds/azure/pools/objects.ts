@@ -3,6 +3,7 @@ import type {
   Collection,
   Condition,
   KubeObject,
+  Managed,
   Metadata,
   WithConditions,
 } from '../../../openshift/objects';
@@ -72,10 +73,7 @@ export interface Template {
   spec: MachineSpec;
 }
 
-export interface MachineSet extends KubeObject {
-  readonly metadata: Metadata & {
-    readonly managedFields?: readonly { readonly manager: string; readonly fieldsV1?: object }[];
-  };
+export interface MachineSet extends Managed {
   readonly spec: {
     replicas: number;
     selector: { matchLabels: Record<string, string> };
@@ -118,7 +116,12 @@ export const isLeaving = ({ metadata }: Machine): boolean =>
 
 export const isDeleting = ({ metadata }: Machine): boolean => Boolean(metadata.deletionTimestamp);
 
-export const hasFailed = ({ status }: Machine): boolean => status?.phase === 'Failed';
+/**
+ * Whether nothing is left to lose. The Machine API also gives a machine up for good when one
+ * operation on its VM fails, such as attaching a disk, although its node works on.
+ */
+export const hasFailed = ({ status }: Machine, nodes: ReadonlyMap<string, WorkerNode>): boolean =>
+  status?.phase === 'Failed' && !nodes.has(status.nodeRef?.name ?? '');
 
 export function membersOf(set: string, machines: readonly Machine[]): Machine[] {
   return machines.filter(

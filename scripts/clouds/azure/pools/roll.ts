@@ -25,10 +25,10 @@ async function release(kubernetes: Kubernetes, machine: Machine, set: string): P
 }
 
 /** Clears away what an earlier attempt left that is of no use to this one. */
-export async function tidyUp(kubernetes: Kubernetes, set: SetPlan): Promise<void> {
+export async function tidyUp(kubernetes: Kubernetes, set: SetPlan, { nodes }: Survey): Promise<void> {
   const present = set.machines.filter((machine) => !isDeleting(machine));
   const isUseless = (machine: Machine): boolean =>
-    hasFailed(machine) || (isOutdated(machine, set) && !machine.status?.nodeRef);
+    hasFailed(machine, nodes) || (isOutdated(machine, set) && !machine.status?.nodeRef);
   for (const machine of present.filter((one) => isLeaving(one) && !isUseless(one))) {
     if (!set.wanted || !isOutdated(machine, set)) {
       // The edit was taken back. The set adopts the machine, and drops its unfinished successor.

@@ -67,11 +67,11 @@ export async function settle(
   const kept = sets.filter(({ wanted }) => wanted);
   for (const set of sets) {
     await grow(kubernetes, set);
-    await tidyUp(kubernetes, set);
+    await tidyUp(kubernetes, set, survey);
   }
   await setAutoscalers(kubernetes, sets, survey);
   for (const { name, machines } of kept) {
-    const joined = machines.filter((machine) => machine.status?.nodeRef && !hasFailed(machine));
+    const joined = machines.filter((machine) => machine.status?.nodeRef && !hasFailed(machine, survey.nodes));
     const known = new Set(joined.map(({ metadata }) => metadata.name));
     await waitForNodes(kubernetes, name, ({ metadata }) => !known.has(metadata.name));
   }

@@ -1,6 +1,6 @@
 import type { WantedPools } from '../../../../config/azure-upi/wanted-pools';
 import { INFRA, WORKER } from '../../../../config/azure-upi/worker-pools';
-import { NODES, refOf, type KubeObject } from '../../../openshift/objects';
+import { BOOTSTRAP_MANAGER, NODES, refOf, type KubeObject } from '../../../openshift/objects';
 import { DEFAULT_ROUTER, type Router } from '../../../openshift/router';
 import type { Ledger } from '../running/ledger';
 import type { RunningCluster } from '../running/part';
@@ -73,7 +73,7 @@ export function poolOfSet(
 
   // Version 0.1.0 labelled nothing, and Red Hat's procedure for infra nodes gives the same names.
   if (isNamedFor(WORKER)) return WORKER;
-  if (!isNamedFor(INFRA) || makerOf(set) !== 'cluster-bootstrap') return undefined;
+  if (!isNamedFor(INFRA) || makerOf(set) !== BOOTSTRAP_MANAGER) return undefined;
   const isInFile = wanted.pools.some((one) => one.name === INFRA);
   return isInFile || hadInfra ? INFRA : undefined;
 }

@@ -46,18 +46,16 @@ export function waitForNodes(
   return waitFor(`the new nodes of ${set}`, JOIN_TIMEOUT, async () => {
     const { replicas, counted } = await look(kubernetes, set);
     const awaited = counted.filter(matters);
-    const failed = awaited.find(hasFailed);
+    const listed = awaited.length > 0 ? await kubernetes.list<WorkerNode>(NODES) : [];
+    const nodes = new Map(listed.map((node) => [node.metadata.name, node]));
+    const failed = awaited.find((machine) => hasFailed(machine, nodes));
     if (failed) {
       throw new UserError(
         `The machine ${failed.metadata.name} has failed: ${failed.status?.errorMessage}\nNo node was drained for it. Correct the cause or the file, and deploy again.`,
       );
     }
     if (counted.length < replicas) return `it has ${counted.length} of ${replicas} machines`;
-    const nodes = awaited.length > 0 ? await kubernetes.list<WorkerNode>(NODES) : [];
-    const ready = new Set(
-      nodes.filter((node) => isTrue(node, 'Ready')).map(({ metadata }) => metadata.name),
-    );
-    const late = awaited.filter(({ status }) => !ready.has(status?.nodeRef?.name ?? ''));
+    const late = awaited.filter(({ status }) => !isTrue(nodes.get(status?.nodeRef?.name ?? ''), 'Ready'));
     return late[0] && `${late.length} to go; ${progressOf(late[0])}`;
   });
 }

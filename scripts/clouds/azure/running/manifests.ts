@@ -11,11 +11,15 @@ import {
   REACHES_NODES,
   type WantedManifests,
 } from '../../../../constructs/azure/running/manifests';
+import type { KeyTree } from '../../../openshift/objects';
 import { rollOut, waitForRollout } from '../../../openshift/rollout';
+import { storedKeysOf } from '../../../openshift/take-over';
 import { applyObjects, differenceOf } from '../../../openshift/user-objects';
+import type { InstallStore } from '../install-store';
 import type { Difference, Part } from './part';
 
 const AT_ONCE = 10;
+const FIRST_KEYS = 'manifest-keys.json';
 
 const fieldOf = (id: string): string => `extraManifests[${id}]`;
 
@@ -28,6 +32,12 @@ function readObjects({
     throw new UserError(`${folder} has changed since the plan was made. Deploy again.`);
   }
   return Object.entries(objects);
+}
+
+/** Notes the keys of the objects that the install is given, since only those are ours to remove. */
+export async function noteFirstKeys(store: InstallStore, wanted: WantedManifests): Promise<void> {
+  const keys = readObjects(wanted).map(([id, object]) => [id, storedKeysOf(object)]);
+  if (keys.length > 0) await store.write(FIRST_KEYS, JSON.stringify(Object.fromEntries(keys)));
 }
 
 export const manifests: Part<WantedManifests> = {
@@ -49,13 +59,15 @@ export const manifests: Part<WantedManifests> = {
     return compared.flat();
   },
 
-  async apply({ kubernetes }, wanted, { due }) {
+  async apply({ kubernetes, store }, wanted, { due }) {
+    const firstKeys = JSON.parse((await store.read(FIRST_KEYS)) ?? '{}') as Record<string, KeyTree>;
     const fields = new Set(due.map(({ field }) => field));
     const objects = readObjects(wanted).filter(([id]) => fields.has(fieldOf(id)));
     const write = (): Promise<void> =>
       applyObjects(
         kubernetes,
         objects.map(([, object]) => object),
+        firstKeys,
       );
     const forNodes = objects.filter(([id]) => REACHES_NODES.test(id));
     if (forNodes.length === 0) return write();

@@ -22,6 +22,7 @@ import {
   writeLedger,
   type Ledger,
 } from '../running/ledger';
+import { noteFirstKeys } from '../running/manifests';
 import type { ClusterInAzure, Difference } from '../running/part';
 import { parts } from '../running/parts';
 
@@ -82,6 +83,7 @@ export async function run({
   for (const field of found.ledger ? keptFields(found.ledger, wanted) : [])
     console.log(keptNotice(field));
 
+  if (!found.ledger) await noteFirstKeys(cluster.store, wanted.manifests);
   if (left.length > 0) await markApplied(cluster, undefined);
   await writeLedger(cluster.store, ledgerAfter(found, wanted, left));
   if (!found.ledger) {

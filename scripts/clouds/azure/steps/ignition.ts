@@ -23,6 +23,7 @@ import { builtInSecrets, refuseChangedSecrets } from '../installer/built-in-secr
 import { generateIgnition } from '../installer/generate';
 import { defaultSizesOf, deleteVm, findMasters, findVm, hasBooted, type Vm } from '../machines';
 import { digestOf, ledgerFor, writeLedger } from '../running/ledger';
+import { noteFirstKeys } from '../running/manifests';
 import { publicKeyOf, storedKey, unusableKey } from '../ssh-keys';
 
 // The certificates are first rotated from the 16th hour on, which an install must not meet.
@@ -127,6 +128,7 @@ async function renew(arm: Arm, input: IgnitionInput, record?: InstallRecord): Pr
   await Promise.all(
     Object.entries(files).map(([name, content]) => store.write(name as InstallFile, content)),
   );
+  await noteFirstKeys(store, input.wanted.manifests);
   await writeLedger(store, ledgerFor(input.wanted));
   await writeRecord(arm, input.store, {
     ...handover,
