@@ -56,6 +56,8 @@ describeWithTools('an Azure cluster after its first deploy', () => {
       const azure = await subscription();
       const file = quick();
       file.installConfig.pullSecret = PULL_SECRET;
+      // The tags of workers would take a route to the cluster's API.
+      file.installConfig.compute[0].replicas = 0;
       const cluster = new Cluster(azure, file, {
         'clusters/azure-manifests/more.yaml': { apiVersion: 'v1', kind: 'Namespace' },
       });
@@ -98,7 +100,7 @@ describeWithTools('an Azure cluster after its first deploy', () => {
       expect(vanished.code).toBe(1);
       expect(vanished.output).toMatch(/master-1 has vanished.*Set rebuildMasters/);
       cluster.edit((edited) => (edited.rebuildMasters = ['master-1']));
-      await cluster.deploy();
+      expect((await cluster.project.apply(STACK)).output).toContain('Not applied: rebuildMasters');
       const certificates = ['master-0', 'master-1'].map(
         (name) => azure.machines.booted.get(`${id}-${name}`)!.rootCa,
       );

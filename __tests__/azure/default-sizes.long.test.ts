@@ -10,7 +10,8 @@ async function rebuildMaster(cluster: Cluster) {
   for (const path of ['virtualMachines/%-master-1', 'disks/%-master-1_OSDisk'])
     cluster.azure.remove(cluster.get(`Compute/${path.replace('%', cluster.id)}`)!.id);
   cluster.edit((file) => (file.rebuildMasters = ['master-1']));
-  await cluster.deploy();
+  // It gets its machine, but without a route to the API it cannot join.
+  expect((await cluster.project.apply(STACK)).output).toContain('Not applied: rebuildMasters');
 }
 
 const withMasterSize = (type: string) => (file: Cluster['file']) =>

@@ -40,6 +40,8 @@ describeWithTools('an Azure cluster that others change', () => {
     before = azure.ids();
     const file = quick('existing-network');
     file.installConfig.platform.azure.userTags = { team: 'platform' };
+    // The tags of workers would take a route to the cluster's API.
+    file.installConfig.compute = [{ name: 'worker', replicas: 0 }];
     cluster = new Cluster(azure, {
       ...file,
       infraID: 'guest-x7k2p',

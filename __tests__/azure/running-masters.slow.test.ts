@@ -113,6 +113,18 @@ describeWithTools('the masters of a running cluster', () => {
       });
     });
 
+    test('a master whose drain was killed goes back to work when the edit is taken back', async () => {
+      const drain = openshift.intercept(({ path }) => path.includes('/pods?'), 'hang');
+      const deploy = steps.follow(fileWith(SMALL));
+      await Promise.race([drain.reached, deploy]);
+      deploy.kill();
+      await deploy;
+      drain.remove();
+      expect(await cordoned()).toEqual([master(0)]);
+      await succeeds(steps.follow(fileWith(LARGE)));
+      expect([await cordoned(), steps.masterSizes]).toEqual([[], [LARGE, LARGE, LARGE]]);
+    });
+
     test('a resize that Azure accepted and then failed is undone', async () => {
       const { admin } = openshift;
       const ref = { ...NODES, name: master(2) };

@@ -113,6 +113,8 @@ export async function startAzureWorld(): Promise<World> {
   Object.assign(azure.env, { OPENSHIFT_PULL_SECRET: PULL_SECRET });
   azure.addDnsZone('dns-rg', 'example.com');
   const file = { ...quick(), tags: { owner: 'v0' } };
+  // The tags of workers would take a route to the cluster's API.
+  file.installConfig.compute[0].replicas = 0;
   file.installConfig.controlPlane.platform = { azure: { type: FIRST_SIZE } };
   return {
     standIn: azure,

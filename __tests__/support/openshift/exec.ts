@@ -1,8 +1,12 @@
+import { ok } from 'node:assert';
 import { createHash } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 
 const WEBSOCKET_GUID = '258EAFA5-E914-47DA-95CA-C5AB0DC85B11';
+const PROTOCOL = 'v4.channel.k8s.io';
+/** The runtime opens a session with an empty message on stdout. */
+const GREETING = Buffer.from([0x82, 1, 1]);
 const CLOSE = Buffer.from([0x88, 0]);
 
 /** Binary frames that are short enough for a length of one byte. */
@@ -13,12 +17,16 @@ const frames = (channel: number, text: string) =>
 
 /** `pods/exec` over a WebSocket, which the API server would pass on to a kubelet. `run` throws to refuse. */
 export const serveExec =
-  (run: (command: string[]) => string) =>
+  (run: (container: string, command: string[]) => string) =>
   ({ url = '', headers }: IncomingMessage, socket: Duplex) => {
     socket.on('error', () => socket.destroy()).resume();
     let output: string;
     try {
-      output = run(new URL(url, 'https://api').searchParams.getAll('command'));
+      const { pathname, searchParams } = new URL(url, 'https://api');
+      ok(headers['sec-websocket-protocol']?.includes(PROTOCOL));
+      const pod = /^\/api\/v1\/namespaces\/([^/]+)\/pods\/([^/]+)\/exec$/.exec(pathname)!;
+      const container = `${pod[1]}/${pod[2]}/${searchParams.get('container')}`;
+      output = run(container, searchParams.getAll('command'));
     } catch {
       return void socket.end('HTTP/1.1 403 Forbidden\r\ncontent-length: 0\r\n\r\n');
     }
@@ -26,10 +34,11 @@ export const serveExec =
       .update(headers['sec-websocket-key'] + WEBSOCKET_GUID)
       .digest('base64');
     socket.write(
-      `HTTP/1.1 101 Switching Protocols\r\nupgrade: websocket\r\nconnection: Upgrade\r\nsec-websocket-accept: ${accept}\r\nsec-websocket-protocol: v4.channel.k8s.io\r\n\r\n`,
+      `HTTP/1.1 101 Switching Protocols\r\nupgrade: websocket\r\nconnection: Upgrade\r\nsec-websocket-accept: ${accept}\r\nsec-websocket-protocol: ${PROTOCOL}\r\n\r\n`,
     );
     socket.write(
       Buffer.concat([
+        GREETING,
         ...frames(1, output),
         ...frames(3, '{"metadata":{},"status":"Success"}'),
         CLOSE,

@@ -65,8 +65,11 @@ export class ControlPlane {
   private readonly masters = new Map<string, Master>();
   private readonly reported = new Map<string, string>();
 
-  etcdctl([, , verb, id]: string[]) {
-    if (!this.allowsExec) throw new Error('Forbidden');
+  etcdctl(container: string, [program, noun, verb, id]: string[]) {
+    const [, host = ''] = /^openshift-etcd\/etcd-(.+)\/etcdctl$/.exec(container) ?? [];
+    const isUp = this.masters.has(host) && !this.masters.get(host)!.joining;
+    if (!this.allowsExec || !isUp || `${program} ${noun}` !== 'etcdctl member')
+      throw new Error('Forbidden');
     const members = [...this.members];
     if (verb === 'list')
       return members

@@ -10,6 +10,7 @@ import {
   UNFINISHED,
   type Ledger,
 } from './ledger';
+import { withProxyLogin } from './nodes';
 import type { ClusterInAzure, Difference } from './part';
 import { parts } from './parts';
 
@@ -47,7 +48,7 @@ function unseenWork(ledger: Ledger, wanted: Wanted, isRead: boolean): Found[] {
     const isUnfinished = ledger.applied[field] === UNFINISHED && part !== undefined;
     const isUnseen = isRead
       ? part?.appliesEveryEdit
-      : !part?.seenInAzure?.includes(field) && !kept.includes(field);
+      : !(name && part?.seenInAzure?.(wanted[name]).includes(field)) && !kept.includes(field);
     if (!isUnfinished && !isUnseen) return [];
     return {
       part: name,
@@ -69,9 +70,10 @@ export function keptFields(ledger: Ledger, wanted: Wanted): string[] {
 /** Reads the cluster once, and sorts how it differs from the file into what is due and what is held. */
 export async function compare(
   cluster: ClusterInAzure,
-  wanted: Wanted,
+  planned: Wanted,
   options?: ClientOptions,
 ): Promise<Comparison> {
+  const wanted = withProxyLogin(planned, cluster.sources);
   const connecting = connect(cluster.store, options);
   const [ledger, found] = await Promise.all([
     readLedger(cluster.store),

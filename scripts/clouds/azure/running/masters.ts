@@ -70,8 +70,8 @@ export const masters: Part<WantedMasters> = {
     [MASTER_SIZE]: isDefault ? 'default' : size,
     [REBUILD]: rebuild,
   }),
-  // A master can be rebuilt without a route to the cluster, and then be let in by hand.
-  seenInAzure: [MASTER_SIZE, REBUILD],
+  // A master may have been let in by hand, so taking it off the list needs no route.
+  seenInAzure: ({ rebuild }) => (rebuild.length > 0 ? [MASTER_SIZE] : [MASTER_SIZE, REBUILD]),
 
   async inAzure(cluster, wanted) {
     const vms = await findMasters(cluster.arm, cluster.ref);

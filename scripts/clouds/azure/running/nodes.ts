@@ -1,4 +1,6 @@
 import { linesOf, type WantedNodes } from '../../../../constructs/azure/running/nodes';
+import type { Wanted } from '../../../../constructs/azure/running/parts';
+import type { SecretSources } from '../../../../constructs/azure/step-inputs';
 import {
   mirrorSetting,
   proxyFault,
@@ -69,6 +71,13 @@ function settingsOf(
     imageDigestSources: mirrorSetting('imageDigestSources', wanted.imageDigestSources),
     imageContentSources: mirrorSetting('imageContentSources', wanted.imageContentSources),
   };
+}
+
+/** For the ledger, which lies beside the kubeconfig. A plan knows the proxy only without its password. */
+export function withProxyLogin(wanted: Wanted, sources: SecretSources): Wanted {
+  const { proxy } = restoreWithheld(sources.installConfig, sources.installConfigFile);
+  const addresses = { httpProxy: proxy?.httpProxy ?? '', httpsProxy: proxy?.httpsProxy ?? '' };
+  return { ...wanted, nodes: { ...wanted.nodes, proxy: { ...wanted.nodes.proxy, ...addresses } } };
 }
 
 export const nodes: Part<WantedNodes> = {

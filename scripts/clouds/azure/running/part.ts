@@ -42,7 +42,7 @@ export interface Part<Wanted> {
   /** What the file says, in as many fields as can be changed by hand one without the other. */
   fields(wanted: Wanted): Readonly<Record<string, unknown>>;
   /** The fields of which `inAzure` tells all, so that their edits show without the cluster's API. */
-  readonly seenInAzure?: readonly string[];
+  seenInAzure?(wanted: Wanted): readonly string[];
   /** Fields that the cluster keeps when they leave the file. */
   readonly keeps?: RegExp;
   /** Fields whose objects another part manages. They are held, so that they stay when it lets go. */

@@ -1,5 +1,5 @@
 import type { WantedPools } from '../../../../config/azure-upi/wanted-pools';
-import { pathOf, pathOfPool, type PoolField } from '../../../../config/azure-upi/worker-pools';
+import { countsOf, pathOf, pathOfPool, type PoolField } from '../../../../config/azure-upi/worker-pools';
 import { UserError } from '../../../../config/problems';
 import { inSentences } from '../machine-problems';
 import { assess } from '../pools/assess';
@@ -8,24 +8,29 @@ import { settle } from '../pools/settle';
 import { refuseOverriddenEdits } from './overridden';
 import type { Part } from './part';
 
+const fieldsOf = (some: WantedPools['pools']): Record<string, unknown> =>
+  Object.fromEntries(
+    some.flatMap(({ name, adaptsDisk, ...settings }): [string, unknown][] => [
+      [pathOfPool(name), true],
+      ...Object.entries(settings).map(([key, value]): [string, unknown] => [
+        pathOf(name, key as PoolField),
+        value,
+      ]),
+    ]),
+  );
+
 /** The workers: their MachineSets, autoscalers and running machines. */
 export const pools: Part<WantedPools> = {
-  // Without `tags`, so that a deploy can tag Terraform's resources with no route to the cluster.
-  fields: (wanted) =>
-    Object.fromEntries(
-      wanted.pools.flatMap(({ name, adaptsDisk, ...settings }): [string, unknown][] => [
-        [pathOfPool(name), true],
-        ...Object.entries(settings).map(([key, value]): [string, unknown] => [
-          pathOf(name, key as PoolField),
-          value,
-        ]),
-      ]),
-    ),
+  fields: (wanted) => ({
+    ...fieldsOf(wanted.pools),
+    // Without workers, a deploy tags all there is with no route to the cluster.
+    ...(wanted.pools.some((pool) => countsOf(pool).most > 0) && { tags: wanted.tags }),
+  }),
 
   async inCluster(cluster, wanted, edited = []) {
     const { differences, overridden } = await assess(cluster, wanted);
     const leftAlone = wanted.pools.filter(({ name }) => overridden.includes(name));
-    const fields = Object.keys(pools.fields({ ...wanted, pools: leftAlone }));
+    const fields = Object.keys(fieldsOf(leftAlone));
     return [...differences, ...refuseOverriddenEdits(fields, edited)];
   },
 

@@ -23,6 +23,7 @@ import {
   type Ledger,
 } from '../running/ledger';
 import { noteFirstKeys } from '../running/manifests';
+import { withProxyLogin } from '../running/nodes';
 import type { ClusterInAzure, Difference } from '../running/part';
 import { parts } from '../running/parts';
 
@@ -83,9 +84,10 @@ export async function run({
   for (const field of found.ledger ? keptFields(found.ledger, wanted) : [])
     console.log(keptNotice(field));
 
+  const whole = withProxyLogin(wanted, sources);
   if (!found.ledger) await noteFirstKeys(cluster.store, wanted.manifests);
   if (left.length > 0) await markApplied(cluster, undefined);
-  await writeLedger(cluster.store, ledgerAfter(found, wanted, left));
+  await writeLedger(cluster.store, ledgerAfter(found, whole, left));
   if (!found.ledger) {
     console.log('From now on this cluster follows its file. This deploy changes nothing in it.');
     if (left.length > 0) return console.log(`Deploy again to apply ${fieldsOf(left).join(', ')}.`);
@@ -96,7 +98,7 @@ export async function run({
     const work = { due, held: held.filter((one) => one.part === name) };
     await part.apply({ ...cluster, kubernetes }, wanted[name], work);
     left = left.filter((one) => one.part !== name);
-    await writeLedger(cluster.store, ledgerAfter(found, wanted, left));
+    await writeLedger(cluster.store, ledgerAfter(found, whole, left));
   }
   await markApplied(cluster, digestOf(wanted));
 }

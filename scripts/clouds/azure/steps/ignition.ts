@@ -24,6 +24,7 @@ import { generateIgnition } from '../installer/generate';
 import { defaultSizesOf, deleteVm, findMasters, findVm, hasBooted, type Vm } from '../machines';
 import { digestOf, ledgerFor, writeLedger } from '../running/ledger';
 import { noteFirstKeys } from '../running/manifests';
+import { withProxyLogin } from '../running/nodes';
 import { publicKeyOf, storedKey, unusableKey } from '../ssh-keys';
 
 // The certificates are first rotated from the 16th hour on, which an install must not meet.
@@ -129,7 +130,7 @@ async function renew(arm: Arm, input: IgnitionInput, record?: InstallRecord): Pr
     Object.entries(files).map(([name, content]) => store.write(name as InstallFile, content)),
   );
   await noteFirstKeys(store, input.wanted.manifests);
-  await writeLedger(store, ledgerFor(input.wanted));
+  await writeLedger(store, ledgerFor(withProxyLogin(input.wanted, input)));
   await writeRecord(arm, input.store, {
     ...handover,
     // The install does not wait for further pools, so the step that follows it looks at them.

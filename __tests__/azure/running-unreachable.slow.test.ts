@@ -1,0 +1,32 @@
+import { succeeds } from '../support/project';
+import { describeWithTools } from '../support/tools';
+import { quick, subscription, type ClusterFile } from './cluster';
+import { RunningSteps } from './running-steps';
+
+function fileWith(password: string, added: object = {}): ClusterFile {
+  const file = { ...quick(), ...added };
+  Object.assign(file.installConfig, {
+    controlPlane: { platform: { azure: { type: 'Standard_D8as_v5' } } },
+    compute: [],
+    proxy: { httpProxy: `http://ann:${password}@proxy:3128` },
+  });
+  return file;
+}
+
+describeWithTools('without a route to the API', () => {
+  test('an edit that only the cluster can take is planned, fails, and can be taken back', async () => {
+    const steps = new RunningSteps(await subscription());
+    await steps.install(fileWith('hunter2'));
+    const edited = fileWith('hunter3', { tags: { team: 'a' }, rebuildMasters: ['master-1'] });
+
+    const seen = await steps.read(edited);
+    const fields = ['installConfig.proxy', 'rebuildMasters', 'tags'];
+    expect(seen.differences.map(({ field }) => field).sort()).toEqual(fields);
+    const { code, output } = await steps.follow(edited);
+    expect([code, /Not applied: (.*)\. The/.exec(output)?.[1]?.split(', ').sort()]).toEqual([1, fields]);
+    expect(JSON.stringify([seen, output])).not.toContain('hunter');
+
+    expect(await steps.read(fileWith('hunter2'))).toMatchObject({ differences: [], isPending: false });
+    await succeeds(steps.follow(fileWith('hunter2')));
+  });
+});
