@@ -13,6 +13,7 @@ import { idsBelow } from '../core/declarations';
 import { addressOf, hcl, stopUnless } from '../core/expression';
 import { pinAttribute } from '../core/pin';
 import { allowProvider } from '../core/providers';
+import { Step } from '../core/step';
 import { anyCase, refuseMistakes, SharedTags, type SharedTagsProps } from '../hooks/shared-tags';
 import { awsReads, awsSteps } from './steps';
 
@@ -45,6 +46,14 @@ export class AwsSharedTags extends SharedTags {
     // not: Terraform would sign in to AWS for an empty one.
     const provider = this.addProvider(access);
     const subnets = targets.filter(({ type }) => type === 'subnet');
+    const byId = Object.fromEntries(subnets.map((subnet) => [subnet.name, subnet]));
+    // The provider removes the key with whatever value it finds. This is destroyed just before that.
+    const guard = new Step(this, 'subnet_guard', {
+      step: awsSteps['check-untag'],
+      forEach: byId,
+      input: { access, target: hcl`each.value` },
+      triggers: hcl`each.value.tags`,
+    });
     if (subnets.length === 0) return;
     const value = hcl`one(values(each.value.tags))`;
     const subnetTag = new Ec2Tag(this, 'subnet', {
@@ -60,15 +69,16 @@ export class AwsSharedTags extends SharedTags {
       complaint: (now) => `The subnet ${hcl`each.key`} now has ${hcl`self.key`}=${now}.`,
       remedy: 'Remove that tag and deploy again.',
     });
-    // Its destroy would remove the key with any value.
+    // A destroy stops before it has removed anything.
     const changed = hcl`[for id, tag in ${subnetTag} : id if tag.value != "shared"]`;
     stopUnless(
       this,
       'subnet_check',
       hcl`length(${changed}) == 0`,
-      `Someone has changed the value of this cluster's tag on ${hcl`join(", ", ${changed})`}. Remove that tag, or leave it to them before a destroy: terraform state rm ${addressOf(subnetTag)}[<subnet, in quotes>]`,
+      `Someone has changed the value of this cluster's tag on ${hcl`join(", ", ${changed})`}. Remove that tag, or leave it to them with terraform state rm of ${addressOf(subnetTag)}[<subnet, in quotes>] and ${addressOf(guard)}[<subnet, in quotes>].`,
     );
-    subnetTag.addOverride('for_each', Object.fromEntries(subnets.map((s) => [s.name, s])));
+    subnetTag.addOverride('for_each', byId);
+    guard.dependsOn = [addressOf(subnetTag)];
     this.addWriter(subnetTag);
   }
 

@@ -13,6 +13,9 @@ const target = z.object({
   type: z.enum(['subnet', 'hosted zone', 'role', 'instance profile']),
 });
 
-export const awsSteps = defineSteps('aws', { ...tagSteps(access, target) });
+export const awsSteps = defineSteps('aws', {
+  ...tagSteps(access, target),
+  'check-untag': { input: z.object({ access, target }), when: 'destroy' },
+});
 
 export const awsReads = defineReads('aws', { tags: tagRead(access, target) });

@@ -1,4 +1,5 @@
 import { EC2 } from '@aws-sdk/client-ec2';
+import { UserError } from '../../../config/problems';
 import type { AwsAccess, AwsTarget } from '../../../config/shared-tags/aws';
 import { problemsOfAll, type Tags } from '../../../config/shared-tags/target';
 import { NotYet, poll } from '../../support/poll';
@@ -54,4 +55,16 @@ export function awsTagProblems(
     if (problems.length === 0 && target.type === 'subnet') await checkMayTagSubnet(ec2, target);
     return problems;
   });
+}
+
+/** Stops the provider before it removes a tag that has become someone else's. */
+export async function refuseChangedTag(access: AwsAccess, target: AwsTarget): Promise<void> {
+  const existing = await readTags(access, new EC2(clientSettings(access, 'ec2')), target);
+  for (const [key, value] of Object.entries(target.tags)) {
+    const now = existing?.[key] ?? value;
+    if (now === value) continue;
+    throw new UserError(
+      `The subnet ${target.name} now has ${key}=${now}, which this cluster did not write, so it stays. Remove that tag, or leave it to its owner: \`terraform state rm\` the two addresses in \`terraform state list\` that name ${target.name}. Then run this again.`,
+    );
+  }
 }
