@@ -110,10 +110,12 @@ describeWithTools('worker pools', () => {
         spec: { taints: [{ key: 'db' }] },
       });
       expect(kept!.metadata.labels).not.toHaveProperty('workload');
-      const vms = azure.list(VM).filter(({ name }) => !name.includes('-master-'));
-      expect(vms.map(({ tags }) => [tags?.kept, tags?.dropped])).toEqual(
-        Array(6).fill(['b', undefined]),
-      );
+      for (const type of [VM, 'Microsoft.Network/networkInterfaces']) {
+        const parts = azure.list(type).filter(({ name }) => !name.includes('-master-'));
+        expect(parts.map(({ tags }) => [tags?.kept, tags?.dropped])).toEqual(
+          Array(6).fill(['b', undefined]),
+        );
+      }
     });
   });
 });

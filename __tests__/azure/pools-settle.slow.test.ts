@@ -225,6 +225,29 @@ describeWithTools('the pools of a running cluster', () => {
       expect(await workers.sizes('app')).toEqual([SMALL, SMALL]);
     });
 
+    test('a pool moves to another subnet that exists, and back, one machine at a time', async () => {
+      const subnets = { cp: '10.0.0.0/24', [`${ID}-worker-subnet`]: '10.0.1.0/24', db: '10.0.2.0/24' };
+      azure.addVnet('network-rg', 'shared', { subnets });
+      const inSubnet = (subnet?: string) =>
+        part((file) => {
+          file.workerPools = [app({ subnet })];
+          Object.assign(file.installConfig.platform.azure, {
+            networkResourceGroupName: 'network-rg',
+            virtualNetwork: 'shared',
+            controlPlaneSubnet: 'cp',
+            computeSubnet: `${ID}-worker-subnet`,
+          });
+        });
+      await expect(inSubnet('typo').apply()).rejects.toThrow('has no subnet typo');
+      for (const subnet of ['db', undefined]) {
+        await deploy(inSubnet(subnet), 'workerPools[app].subnet');
+        expect(events.map((event) => event.split(' ')[0]).join()).toBe('ready,drain,ready,drain');
+        expect((await workers.machines('app')).map(({ spec }) => spec.providerSpec.value.subnet)).toEqual(
+          Array(2).fill(subnet ?? `${ID}-worker-subnet`),
+        );
+      }
+    });
+
     test('autoscaling leaves the live count alone, also at 0, and can be switched off', async () => {
       const scaled = (min: number, max: number) => withPools(app({ autoscaling: { min, max } }));
       const scale = (name: string, replicas: number) =>

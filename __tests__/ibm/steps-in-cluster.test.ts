@@ -86,6 +86,31 @@ describeWithTools('inside an OVN cluster, on a real kube-apiserver', () => {
     ]);
   });
 
+  it('workers whose drain was killed work again once the edit is taken back, unlike one cordoned by hand', async () => {
+    const { cloud, masters } = ibm;
+    const zones = Object.fromEntries(SUBNETS.map(({ zone, id }) => [zone, id]));
+    const kept = addPool(cloud, cloud.cluster(), { ...POOL, name: 'kept', zones, workersPerZone: 1 });
+    cloud.settlePool(kept);
+    const nodes = kept.workers.map(({ id }) => `/api/v1/nodes/node-${id.slice(-8)}`);
+    const cordons = () =>
+      Promise.all(nodes.map(async (node) => Boolean((await masters.get(node)).spec.unschedulable)));
+    const settle = (count: number) =>
+      step(ibm, 'settle-pools', {
+        pools: [{ name: 'kept', size: 1, zones: Object.keys(zones).slice(0, count) }],
+        timeouts: { workers: '1m', checks: '1s' },
+      });
+    await masters.send('PATCH', nodes[2]!, { spec: { unschedulable: true } });
+
+    const removal = cloud.hang('pool.removeZone');
+    const shrinking = settle(1);
+    await Promise.race([removal.reached, shrinking]);
+    shrinking.kill();
+    await shrinking;
+    expect(await cordons()).toEqual([false, true, true]);
+    await succeeds(settle(3));
+    expect(await cordons()).toEqual([false, false, true]);
+  });
+
   it('a pool that shrinks and loses a zone drains the very workers that go, the sick first', async () => {
     const { cloud, masters } = ibm;
     const zones = Object.fromEntries(SUBNETS.map(({ zone, id }) => [zone, id]));

@@ -7,6 +7,7 @@ import { Step } from '../core/step';
 import type { TerraformData } from '../core/terraform-data';
 import { poolLabels, taintsByKey, type PoolSpec } from './pool-spec';
 import { hasZoneBeyond, isNamed, type RunningCluster } from './running-cluster';
+import { onceSaved } from './saved-state';
 import { ibmSteps } from './steps';
 import { minorVersionOf } from './version';
 import { WorkerPool } from './worker-pool';
@@ -169,10 +170,8 @@ export function addPoolCleanup(
     step: ibmSteps['settle-pools'],
     isObserved: true,
     input: { ...cluster.target, pools: wanted },
-    triggers: [
-      repairedWhen(differs, cluster.target.clusterId),
-      wanted.map(({ name, size }) => ({ name, size })),
-    ],
-    dependsOn: [...pools.ready, ...after],
+    triggers: [repairedWhen(differs, cluster.target.clusterId), wanted],
+    // IBM Cloud does not report a drain, so only the state tells that one may have been cut short.
+    dependsOn: [...onceSaved(scope, `${id}_saved`, wanted), ...pools.ready, ...after],
   });
 }

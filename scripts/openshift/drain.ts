@@ -11,6 +11,9 @@ interface Pod extends KubeObject {
 /** A pod on a dead worker never confirms that it has stopped. */
 const OVERDUE_MS = 5 * 60_000;
 
+/** On a node that a deploy has cordoned, so that a later one can tell it from an administrator's. */
+const CORDONED = 'openshift-cdktf/cordoned';
+
 export interface DrainOptions {
   /** What the nodes are, as in "the pods of the pool batch". */
   readonly subject: string;
@@ -23,14 +26,11 @@ export async function drain(
   nodeNames: readonly string[],
   { subject, timeout }: DrainOptions,
 ): Promise<void> {
-  const open: string[] = [];
   try {
     // All at once, so that no pod moves to a node that goes next.
     for (const name of nodeNames) {
       const node = await kubernetes.get<Node>({ ...NODES, name });
-      if (!node || node.spec?.unschedulable) continue;
-      open.push(name);
-      await setCordon(kubernetes, name, true);
+      if (node && !node.spec?.unschedulable) await setCordon(kubernetes, name, true);
     }
     await waitFor(`the pods of ${subject} to leave`, timeout, async () => {
       const obstacles: string[] = [];
@@ -42,7 +42,7 @@ export async function drain(
     });
   } catch (error) {
     // The nodes stay, and the edit may be taken back.
-    await Promise.allSettled(open.map((name) => setCordon(kubernetes, name, false)));
+    await Promise.allSettled([giveBack(kubernetes, nodeNames)]);
     throw error;
   }
 }
@@ -52,7 +52,18 @@ export async function setCordon(
   name: string,
   unschedulable: boolean,
 ): Promise<void> {
-  await kubernetes.patch({ ...NODES, name }, { spec: { unschedulable } });
+  const annotations = { [CORDONED]: unschedulable ? 'true' : null };
+  await kubernetes.patch({ ...NODES, name }, { metadata: { annotations }, spec: { unschedulable } });
+}
+
+/** Lets these nodes work again, if it was a deploy that cordoned them. */
+export async function giveBack(
+  kubernetes: Kubernetes,
+  names: readonly string[],
+): Promise<void> {
+  for (const { metadata } of await kubernetes.list<Node>(NODES)) {
+    if (metadata.annotations?.[CORDONED] && names.includes(metadata.name)) await setCordon(kubernetes, metadata.name, false);
+  }
 }
 
 /** The pods of a DaemonSet, and the static ones of a node, would only come back. */

@@ -1,4 +1,4 @@
-import { Kubernetes } from '../../openshift/kubernetes';
+import { Kubernetes, type ClientOptions } from '../../openshift/kubernetes';
 import { NODES, type KubeObject } from '../../openshift/objects';
 import { RequestError } from '../../support/request';
 import { fetchAdminLogin } from './admin-login';
@@ -10,14 +10,14 @@ const WORKER_LABEL = 'ibm-cloud.kubernetes.io/worker-id';
 const NO_ROUTE = 'A private endpoint needs a route to the VPC, and the right endpointType.';
 
 /** Logs in as the administrator. */
-export async function logIn(api: ClusterApi, endpointType: string): Promise<Kubernetes> {
+export async function logIn(api: ClusterApi, endpointType: string, options?: ClientOptions): Promise<Kubernetes> {
   const explain = (error: RequestError): RequestError => {
     const { message, status } = error;
     if (status === undefined) return new RequestError(`${message}. ${NO_ROUTE}`);
     if (status !== 401 && status !== 403) return error;
     return new RequestError(`Cannot log in to cluster ${api.id}. ${message}`, status);
   };
-  return new Kubernetes(await fetchAdminLogin(api, endpointType), { explain });
+  return new Kubernetes(await fetchAdminLogin(api, endpointType), { ...options, explain });
 }
 
 export async function nodesOf(

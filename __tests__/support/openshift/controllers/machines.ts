@@ -172,6 +172,7 @@ class MachineApi {
     const providers = `/resourceGroups/${resourceGroup}/providers`;
     return {
       vm: `${providers}/Microsoft.Compute/virtualMachines/${name}`,
+      nic: `${providers}/Microsoft.Network/networkInterfaces/${name}-nic`,
       disk: `${providers}/Microsoft.Compute/disks/${name}_OSDisk`,
     };
   }
@@ -180,11 +181,13 @@ class MachineApi {
   private createVm(machine: Machine) {
     const { azure, infraID } = this.openshift;
     const { location, vmSize, osDisk, tags } = machine.spec.providerSpec.value;
-    const { vm } = this.idsOf(machine);
+    const { vm, nic } = this.idsOf(machine);
     if (!azure?.get(vm.replace(/\/providers.*/, ''))) return;
+    const all = { ...tags, [`kubernetes.io_cluster.${infraID}`]: 'owned' };
+    azure.put(nic, { location, tags: all, properties: { ipConfigurations: [] } });
     azure.put(vm, {
       location,
-      tags: { ...tags, [`kubernetes.io_cluster.${infraID}`]: 'owned' },
+      tags: all,
       properties: {
         hardwareProfile: { vmSize },
         storageProfile: {

@@ -2,7 +2,7 @@ import type { SettlePoolsInput } from '../../../../constructs/ibm/step-inputs';
 import { sendOnce, unlessStatus } from '../../../support/request';
 import { waitFor } from '../../../support/wait';
 import { ClusterApi, isOurs, type PoolInfo, type WorkerInfo } from '../cluster-api';
-import { afterDraining } from '../drain';
+import { afterDraining, endEarlierDrain } from '../drain';
 import { changeOf, type PoolChange } from '../pool-change';
 import { refuseWithStorage } from '../keep-storage';
 import { isHealthy, isLeaving, membersOf, waitForWorkers } from '../workers';
@@ -31,12 +31,15 @@ export async function run({ pools, unusedPool, ...target }: SettlePoolsInput): P
 
   for (const change of changes.filter((one) => !one.isResizedLast)) await resize(api, change);
   const shrinking = changes.filter((one) => one.isResizedLast || one.lostZones.length > 0);
-  if (shrinking.length + retired.length === 0) return;
-
   const going = [
     ...shrinking.flatMap(({ stranded, surplus }) => [...stranded, ...surplus]),
     ...retired.flatMap((pool) => (isGoing(pool) ? [] : membersOf(pool.poolName, workers))),
   ];
+  const staying = workers.filter((worker) => !going.includes(worker) && !isLeaving(worker));
+  // The first pool is settled before any drain.
+  if (!unusedPool) await endEarlierDrain(api, staying, target);
+  if (shrinking.length + retired.length === 0) return;
+
   await refuseWithStorage(api, going, { ...target, work: 'removing its workers' });
   const remaining = pools.map(
     (wanted) => changes.find(({ name }) => name === wanted.name)?.remaining ?? wanted,
