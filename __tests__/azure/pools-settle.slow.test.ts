@@ -290,6 +290,10 @@ describeWithTools('the pools of a running cluster', () => {
       await expect(withPools(app({ type: LARGE })).apply()).rejects.toThrow(
         'needs 12 of "standardDSv5',
       );
+      const field = 'workerPools[app].type';
+      expect(await withPools(app({ type: LARGE })).differences([field])).toMatchObject([
+        { field, refusal: expect.stringContaining('needs 12 of "standardDSv5') },
+      ]);
       Object.assign(azure.catalog.limits, { lowPriorityCores: 100, standardDSv5Family: 100 });
       expect(openshift.writes).toEqual([]);
     });

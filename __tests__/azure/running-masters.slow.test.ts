@@ -4,6 +4,7 @@ import type { Azure } from '../support/azure';
 import { startOpenShift, type OpenShift } from '../support/openshift';
 import { exhaustedBudget } from '../support/openshift/budget';
 import { requestCertificate } from '../support/openshift/certificate-requests';
+import { condition } from '../support/openshift/conditions';
 import { succeeds } from '../support/project';
 import { describeWithShared, describeWithTools } from '../support/tools';
 import { quick, subscription } from './cluster';
@@ -138,6 +139,18 @@ describeWithTools('the masters of a running cluster', () => {
       const controllers = openshift.controllers.splice(0);
       steps.putMaster(2, SMALL);
       azure.setProvisioningState(steps.masterId(2), 'Failed');
+      const setPeer = (isReady: boolean) =>
+        admin.patch(
+          { ...PODS, namespace: 'openshift-etcd', name: `etcd-${master(0)}` },
+          { status: { conditions: [condition('Ready', isReady)] } },
+          'status',
+        );
+      await setPeer(false);
+      expect(await steps.follow(fileWith(LARGE), { size: 'differs' })).toMatchObject(
+        failure(`not resized while etcd on ${master(0)} is not ready`),
+      );
+      expect([await cordoned(), steps.masterSizes]).toEqual([[], [LARGE, LARGE, SMALL]]);
+      await setPeer(true);
       const { output } = await succeeds(steps.follow(fileWith(LARGE), { size: 'differs' }));
       openshift.controllers.push(...controllers);
       expect(output).toContain(`Giving it back ${LARGE}`);

@@ -19,7 +19,7 @@ function getsOtherMachines(set: SetPlan): boolean {
   return !isSame(was, is) || growthOf(set) > 0 || toReplace(set).length > 0;
 }
 
-/** Why Azure would refuse a machine that these plans make. */
+/** Why Azure would refuse a machine that these plans make, for its size or for quota. */
 export async function capacityFindings(
   { arm, sources: { installConfig } }: RunningCluster,
   plans: readonly PoolPlan[],
@@ -60,12 +60,17 @@ export async function capacityFindings(
   const quota = await Promise.all(
     moments.map((moment) => quotaFindings(arm, config, moment, sizes)),
   );
-  const pools = plans.flatMap(({ pool, sets: own }) =>
-    pool && own.some(getsOtherMachines) ? pool : [],
-  );
   return [
     ...sizeFindings(config, groups, sizes),
     ...(quota.find((found) => found.some(({ isWarning }) => !isWarning)) ?? quota[0] ?? []),
-    ...(await subnetFindings(arm, installConfig, pools)),
   ];
+}
+
+/** Why it would for its subnet. That is no matter for a plan, since the same deploy may create it. */
+export function placeFindings(
+  { arm, sources }: RunningCluster,
+  plans: readonly PoolPlan[],
+): Promise<Finding[]> {
+  const pools = plans.flatMap(({ pool, sets }) => (pool && sets.some(getsOtherMachines) ? pool : []));
+  return subnetFindings(arm, sources.installConfig, pools);
 }

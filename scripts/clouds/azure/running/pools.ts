@@ -3,10 +3,10 @@ import { countsOf, pathOf, pathOfPool, type PoolField } from '../../../../config
 import { UserError } from '../../../../config/problems';
 import { inSentences } from '../machine-problems';
 import { assess } from '../pools/assess';
-import { capacityFindings } from '../pools/capacity';
+import { capacityFindings, placeFindings } from '../pools/capacity';
 import { settle } from '../pools/settle';
 import { refuseOverriddenEdits } from './overridden';
-import type { Part } from './part';
+import type { Difference, Part, RunningCluster } from './part';
 
 const fieldsOf = (some: WantedPools['pools']): Record<string, unknown> =>
   Object.fromEntries(
@@ -18,6 +18,24 @@ const fieldsOf = (some: WantedPools['pools']): Record<string, unknown> =>
       ]),
     ]),
   );
+
+/** Fails the plan for an edit whose machines Azure would refuse, before any other part has changed. */
+async function withCapacityRefusal(
+  cluster: RunningCluster,
+  wanted: WantedPools,
+  differences: readonly Difference[],
+  edited: readonly string[],
+): Promise<readonly Difference[]> {
+  const first = differences.find(({ field }) => edited.includes(field));
+  if (!first || differences.some(({ refusal }) => refusal)) return differences;
+  // What was changed by hand may be held, and then needs no machine.
+  const byHand = differences.map(({ field }) => field).filter((field) => !edited.includes(field));
+  const { plans, sizes } = await assess(cluster, wanted, byHand);
+  const { problems } = inSentences(await capacityFindings(cluster, plans, sizes));
+  if (problems.length === 0) return differences;
+  const refusal = `${first.field}: ${problems.join(' ')}`;
+  return differences.map((one) => (one === first ? { ...one, refusal } : one));
+}
 
 /** The workers: their MachineSets, autoscalers and running machines. */
 export const pools: Part<WantedPools> = {
@@ -31,14 +49,18 @@ export const pools: Part<WantedPools> = {
     const { differences, overridden } = await assess(cluster, wanted);
     const leftAlone = wanted.pools.filter(({ name }) => overridden.includes(name));
     const fields = Object.keys(fieldsOf(leftAlone));
-    return [...differences, ...refuseOverriddenEdits(fields, edited)];
+    const judged = await withCapacityRefusal(cluster, wanted, differences, edited);
+    return [...judged, ...refuseOverriddenEdits(fields, edited)];
   },
 
   async apply(cluster, wanted, work) {
     const held = work.held.map(({ field }) => field);
     const assessment = await assess(cluster, wanted, held);
     const { sizes, plans, differences } = assessment;
-    const { problems, warnings } = inSentences(await capacityFindings(cluster, plans, sizes));
+    const { problems, warnings } = inSentences([
+...(await capacityFindings(cluster, plans, sizes)),
+...(await placeFindings(cluster, plans)),
+]);
     for (const warning of warnings) console.log(`Warning: ${warning}`);
     const reasons = [...differences.flatMap(({ refusal }) => refusal ?? []), ...problems];
     if (reasons.length > 0) throw new UserError(`${reasons.join('\n')}\nNo pool was changed.`);

@@ -1,6 +1,6 @@
 import { UserError } from '../../../../config/problems';
 import { drain, setCordon } from '../../../openshift/drain';
-import { etcdObstacle } from '../../../openshift/etcd';
+import { etcdObstacle, memberObstacle } from '../../../openshift/etcd';
 import type { Kubernetes } from '../../../openshift/kubernetes';
 import { isTrue, NODES, type Node } from '../../../openshift/objects';
 import { CONFIG_POOLS, rolloutObstacle, type ConfigPool } from '../../../openshift/rollout';
@@ -30,14 +30,39 @@ const markOf = (node?: MasterNode): string[] =>
 const setSize = ({ arm }: RunningCluster, { id }: Vm, vmSize: string): Promise<unknown> =>
   arm.patch(id, API.compute, { properties: { hardwareProfile: { vmSize } } });
 
+function refuseWhile(name: string, obstacle?: string): void {
+  if (!obstacle) return;
+  throw new UserError(`${name} is not resized while ${obstacle}\nOnce that is put right, deploy again.`);
+}
+
+async function drainAndResize(
+  cluster: RunningCluster,
+  vm: Vm,
+  size: string,
+  obstacle: () => Promise<string | undefined>,
+): Promise<void> {
+  const { kubernetes } = cluster;
+  const { name } = vm;
+  await drain(kubernetes, [name], { subject: name, timeout: '1h' });
+  try {
+    // A drain can take long enough for another member to fail.
+    refuseWhile(name, await obstacle());
+    await setSize(cluster, vm, size);
+  } catch (error) {
+    await Promise.allSettled([setCordon(kubernetes, name, false)]);
+    throw error;
+  }
+}
+
 /** After a resize that failed, Azure reports the new size although the machine runs with the old one. */
-async function undoFailedResize(cluster: RunningCluster, vm: Vm): Promise<void> {
+async function undoFailedResize(cluster: RunningCluster, vm: Vm, masters: readonly string[]): Promise<void> {
   const { name, properties } = vm;
   const [size] = markOf(await readNode(cluster.kubernetes, name));
   if (properties.provisioningState !== 'Failed' || !size || size === sizeOf(vm)) return;
   console.log(`Azure failed to resize ${name}. Giving it back ${size}.`);
-  await drain(cluster.kubernetes, [name], { subject: name, timeout: '1h' });
-  await setSize(cluster, vm, size);
+  // Its own member may be down by now, so only the others' count.
+  const peers = masters.filter((other) => other !== name);
+  await drainAndResize(cluster, vm, size, () => memberObstacle(cluster.kubernetes, peers));
 }
 
 /** Waits for a master to come back, and lets it work again. It also ends a resize that was cut short. */
@@ -48,7 +73,7 @@ export async function finishResize(
 ): Promise<void> {
   const { arm, kubernetes } = cluster;
   const { id, name } = vm;
-  await undoFailedResize(cluster, vm);
+  await undoFailedResize(cluster, vm, masters);
   await waitFor(`${name} to be back`, '30m', async () => {
     const [node, now] = await Promise.all([
       readNode(kubernetes, name),
@@ -86,27 +111,13 @@ export async function resizeMaster(
 ): Promise<void> {
   const { kubernetes } = cluster;
   const { name } = vm;
-  const refuse = (obstacle?: string): void => {
-    if (obstacle)
-      throw new UserError(
-        `${name} is not resized while ${obstacle}\nOnce that is put right, deploy again.`,
-      );
-  };
-  refuse(await obstacleTo(kubernetes, masters));
+  refuseWhile(name, await obstacleTo(kubernetes, masters));
   console.log(`Resizing ${name} from ${sizeOf(vm)} to ${size}.`);
   await mark(
     kubernetes,
     name,
     `${sizeOf(vm)} ${(await readNode(kubernetes, name))?.status?.nodeInfo?.bootID}`,
   );
-  await drain(kubernetes, [name], { subject: name, timeout: '1h' });
-  try {
-    // A drain can take long enough for another member to fail.
-    refuse(await etcdObstacle(kubernetes, masters));
-    await setSize(cluster, vm, size);
-  } catch (error) {
-    await Promise.allSettled([setCordon(kubernetes, name, false)]);
-    throw error;
-  }
+  await drainAndResize(cluster, vm, size, () => etcdObstacle(kubernetes, masters));
   await finishResize(cluster, vm, masters);
 }
