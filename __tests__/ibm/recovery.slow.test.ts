@@ -1,4 +1,5 @@
-import { runningCluster } from '../support/ibm';
+import type { Node } from '../../scripts/openshift/objects';
+import { runningCluster, SUBNETS } from '../support/ibm';
 import { succeeds } from '../support/project';
 import { readStack } from '../support/synth';
 import { describeWithTools } from '../support/tools';
@@ -11,6 +12,7 @@ import {
   smallest,
   STACK,
   withDeployment,
+  type ClusterFile,
   type Deployment,
 } from './deployment';
 
@@ -41,6 +43,20 @@ describeWithTools('a deploy that broke off', () => {
       expect(creations(d).filter((event) => event.startsWith('cluster'))).toHaveLength(1);
       expect(d.cloud.cluster().kms).toMatchObject(KEY);
     }));
+
+  it('puts the drained workers of a zone back to work when its removal is killed and taken back', () => {
+    const inZones = (count: number) => (file: ClusterFile) => (file.subnets.main = SUBNETS.slice(0, count));
+    return withDeployment(quick({ subnets: { main: SUBNETS } }), async (d) => {
+      await succeeds(d.apply());
+      const cordoned = async () =>
+        (await d.ibm.masters.get('/api/v1/nodes')).items.filter(({ spec }: Node) => spec?.unschedulable);
+      d.edit(inZones(2));
+      await killAt(d, 'pool.removeZone');
+      expect(await cordoned()).toHaveLength(1);
+      await d.deploy(inZones(3));
+      expect(await cordoned()).toEqual([]);
+    });
+  });
 
   it('asks for recover instead of a second VPC, COS instance or cluster, and adopts by the mark', () => {
     const file = { ...example('new-vpc'), resourceGroup: 'Default', verifyNetwork: false };

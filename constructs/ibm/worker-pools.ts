@@ -1,10 +1,11 @@
 import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { DEFAULT_POOL, FEWEST_WORKERS, poolKey } from '../../config/ibm-roks/pools';
+import { StackDeclarations } from '../core/declarations';
 import { hcl, localValue, quoted, type Expression } from '../core/expression';
 import { repairedWhen } from '../core/observation';
 import { Step } from '../core/step';
-import type { TerraformData } from '../core/terraform-data';
+import { TerraformData } from '../core/terraform-data';
 import { poolLabels, taintsByKey, type PoolSpec } from './pool-spec';
 import { hasZoneBeyond, isNamed, type RunningCluster } from './running-cluster';
 import { onceSaved } from './saved-state';
@@ -166,12 +167,21 @@ export function addPoolCleanup(
     return hcl`${isNamed(name)} && (${isMissized} || ${hasZoneBeyond(zones)})`;
   });
   const differs = cluster.hasPool(hcl`anytrue(${[isRetired, ...unsettled]})`);
+  // IBM Cloud does not report a drain, so only the state tells that one may have been cut short.
+  // The zones are no trigger, which would run the step in each state of 0.1.0.
+  const zones = new TerraformData(scope, `${id}_zones`, {
+    input: Object.fromEntries(wanted.map((pool) => [pool.name, pool.zones.toSorted()])),
+  });
+  StackDeclarations.of(scope).addBookkeeping(zones);
   return new Step(scope, id, {
     step: ibmSteps['settle-pools'],
     isObserved: true,
     input: { ...cluster.target, pools: wanted },
-    triggers: [repairedWhen(differs, cluster.target.clusterId), wanted],
-    // IBM Cloud does not report a drain, so only the state tells that one may have been cut short.
-    dependsOn: [...onceSaved(scope, `${id}_saved`, wanted), ...pools.ready, ...after],
+    triggers: [
+      repairedWhen(differs, cluster.target.clusterId),
+      wanted.map(({ name, size }) => ({ name, size })),
+    ],
+    lifecycle: { replaceTriggeredBy: [zones.address] },
+    dependsOn: [...onceSaved(scope, `${id}_saved`, wanted, [zones]), ...pools.ready, ...after],
   });
 }
