@@ -204,7 +204,10 @@ describeWithTools('the pools of a running cluster', () => {
 
       // The cloud controller removes the node of a VM that is gone.
       await openshift.admin.remove({ ...NODES, name: machine!.metadata.name });
-      await deploy(withPools(app({ ...settings, labels: { team: 'a' } })), 'workerPools[app] machines');
+      await deploy(
+        withPools(app({ ...settings, labels: { team: 'a' } })),
+        'workerPools[app] machines',
+      );
       expect(await workers.nodes('app')).toHaveLength(2);
     });
 
@@ -226,7 +229,11 @@ describeWithTools('the pools of a running cluster', () => {
     });
 
     test('a pool moves to another subnet that exists, and back, one machine at a time', async () => {
-      const subnets = { cp: '10.0.0.0/24', [`${ID}-worker-subnet`]: '10.0.1.0/24', db: '10.0.2.0/24' };
+      const subnets = {
+        cp: '10.0.0.0/24',
+        [`${ID}-worker-subnet`]: '10.0.1.0/24',
+        db: '10.0.2.0/24',
+      };
       azure.addVnet('network-rg', 'shared', { subnets });
       const inSubnet = (subnet?: string) =>
         part((file) => {
@@ -242,9 +249,9 @@ describeWithTools('the pools of a running cluster', () => {
       for (const subnet of ['db', undefined]) {
         await deploy(inSubnet(subnet), 'workerPools[app].subnet');
         expect(events.map((event) => event.split(' ')[0]).join()).toBe('ready,drain,ready,drain');
-        expect((await workers.machines('app')).map(({ spec }) => spec.providerSpec.value.subnet)).toEqual(
-          Array(2).fill(subnet ?? `${ID}-worker-subnet`),
-        );
+        expect(
+          (await workers.machines('app')).map(({ spec }) => spec.providerSpec.value.subnet),
+        ).toEqual(Array(2).fill(subnet ?? `${ID}-worker-subnet`));
       }
     });
 

@@ -77,7 +77,12 @@ describeWithTools('the parts of a running cluster', () => {
       wanted: Wanted,
       sources: object = { installConfig: {} },
     ) {
-      const cluster = { kubernetes: openshift.kubernetes, sources, store, record: {} } as RunningCluster;
+      const cluster = {
+        kubernetes: openshift.kubernetes,
+        sources,
+        store,
+        record: {},
+      } as RunningCluster;
       const compare = () => part.inCluster!(cluster, wanted);
       return {
         compare,
@@ -257,7 +262,9 @@ describeWithTools('the parts of a running cluster', () => {
         const type = { apiVersion: 'operator.openshift.io/v1', kind: 'IngressController' };
         const router = (spec: object) => ({ ...type, metadata, spec });
         const loadBalancer = { scope: 'Internal' };
-        const internal = { endpointPublishingStrategy: { type: 'LoadBalancerService', loadBalancer } };
+        const internal = {
+          endpointPublishingStrategy: { type: 'LoadBalancerService', loadBalancer },
+        };
         await openshift.seed([router(internal)]);
         const amended = { 'a.yaml': router({ replicas: 3 }) };
         if (isFirst) await noteFirstKeys(store, wantedIn(amended));

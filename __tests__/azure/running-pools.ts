@@ -13,7 +13,7 @@ import {
 import type { RunningCluster } from '../../scripts/clouds/azure/running/part';
 import { pools } from '../../scripts/clouds/azure/running/pools';
 import { NODES } from '../../scripts/openshift/objects';
-import type { Azure } from '../support/azure';
+import { ACCOUNT, type Azure } from '../support/azure';
 import type { OpenShift } from '../support/openshift';
 import type { Files } from '../support/scratch';
 import { loadCluster } from '../support/synth';
@@ -80,8 +80,7 @@ export function poolsPart(
 ) {
   const config = loadCluster(file, others).config as AzureUpiConfig;
   const arm = {
-    resourceId: (group: string, type: string, name: string) =>
-      `/resourceGroups/${group}/providers/${type}/${name}`,
+    subscriptionId: ACCOUNT.subscriptionId,
     get: async (id: string) => azure.get(id),
     list: async (path: string) =>
       path.includes('/skus') ? azure.catalog.skus('centralus') : azure.catalog.usages('centralus'),

@@ -17,18 +17,29 @@ describeWithTools('without a route to the API', () => {
   test('an edit that only the cluster can take is planned, fails, and can be taken back', async () => {
     const steps = new RunningSteps(await subscription());
     // The steps read a password from the file itself.
-    const saved = (file: ClusterFile) => (steps.project.write({ 'clusters/test.yaml': file }), file);
+    const saved = (file: ClusterFile) => (
+      steps.project.write({ 'clusters/test.yaml': file }),
+      file
+    );
     await steps.install(saved(fileWith('hunter2')));
-    const edited = saved(fileWith('hunter3', { tags: { team: 'a' }, rebuildMasters: ['master-1'] }));
+    const edited = saved(
+      fileWith('hunter3', { tags: { team: 'a' }, rebuildMasters: ['master-1'] }),
+    );
 
     const seen = await steps.read(edited);
     const fields = ['installConfig.proxy', 'rebuildMasters', 'tags'];
     expect(seen.differences.map(({ field }) => field).sort()).toEqual(fields);
     const { code, output } = await steps.follow(edited);
-    expect([code, /Not applied: (.*)\. The/.exec(output)?.[1]?.split(', ').sort()]).toEqual([1, fields]);
+    expect([code, /Not applied: (.*)\. The/.exec(output)?.[1]?.split(', ').sort()]).toEqual([
+      1,
+      fields,
+    ]);
     expect(JSON.stringify([seen, output])).not.toContain('hunter');
 
-    expect(await steps.read(saved(fileWith('hunter2')))).toMatchObject({ differences: [], isPending: false });
+    expect(await steps.read(saved(fileWith('hunter2')))).toMatchObject({
+      differences: [],
+      isPending: false,
+    });
     await succeeds(steps.follow(fileWith('hunter2')));
   });
 });

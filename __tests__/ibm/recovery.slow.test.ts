@@ -45,11 +45,14 @@ describeWithTools('a deploy that broke off', () => {
     }));
 
   it('puts the drained workers of a zone back to work when its removal is killed and taken back', () => {
-    const inZones = (count: number) => (file: ClusterFile) => (file.subnets.main = SUBNETS.slice(0, count));
+    const inZones = (count: number) => (file: ClusterFile) =>
+      (file.subnets.main = SUBNETS.slice(0, count));
     return withDeployment(quick({ subnets: { main: SUBNETS } }), async (d) => {
       await succeeds(d.apply());
       const cordoned = async () =>
-        (await d.ibm.masters.get('/api/v1/nodes')).items.filter(({ spec }: Node) => spec?.unschedulable);
+        (await d.ibm.masters.get('/api/v1/nodes')).items.filter(
+          ({ spec }: Node) => spec?.unschedulable,
+        );
       d.edit(inZones(2));
       await killAt(d, 'pool.removeZone');
       expect(await cordoned()).toHaveLength(1);

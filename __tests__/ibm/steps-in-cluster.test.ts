@@ -89,7 +89,12 @@ describeWithTools('inside an OVN cluster, on a real kube-apiserver', () => {
   it('workers whose drain was killed work again once the edit is taken back, unlike one cordoned by hand', async () => {
     const { cloud, masters } = ibm;
     const zones = Object.fromEntries(SUBNETS.map(({ zone, id }) => [zone, id]));
-    const kept = addPool(cloud, cloud.cluster(), { ...POOL, name: 'kept', zones, workersPerZone: 1 });
+    const kept = addPool(cloud, cloud.cluster(), {
+      ...POOL,
+      name: 'kept',
+      zones,
+      workersPerZone: 1,
+    });
     cloud.settlePool(kept);
     const nodes = kept.workers.map(({ id }) => `/api/v1/nodes/node-${id.slice(-8)}`);
     const cordons = () =>

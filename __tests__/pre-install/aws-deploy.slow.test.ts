@@ -104,7 +104,14 @@ describeWithTools('two clusters that share resources on AWS', () => {
     await subnet.tag({ [AWS_KEY]: 'owned' });
     expect((await project.apply('demo')).output).toContain(`${subnet.name} now has`);
     expect((await project.destroy('demo')).output).toContain(`cluster's tag on ${subnet.name}`);
-    write({ subnets: [edge.name], defaultMachinePlatform: { iamProfile: profile.name }, ...zoneOf('dns') }, worker({ iamRole: role.name }));
+    write(
+      {
+        subnets: [edge.name],
+        defaultMachinePlatform: { iamProfile: profile.name },
+        ...zoneOf('dns'),
+      },
+      worker({ iamRole: role.name }),
+    );
     expect((await project.apply('demo')).output).toContain('which this cluster did not write');
     expect(aws.writes()).toEqual([]);
     await subnet.tag({ [AWS_KEY]: 'shared' });

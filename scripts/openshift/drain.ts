@@ -53,16 +53,17 @@ export async function setCordon(
   unschedulable: boolean,
 ): Promise<void> {
   const annotations = { [CORDONED]: unschedulable ? 'true' : null };
-  await kubernetes.patch({ ...NODES, name }, { metadata: { annotations }, spec: { unschedulable } });
+  await kubernetes.patch(
+    { ...NODES, name },
+    { metadata: { annotations }, spec: { unschedulable } },
+  );
 }
 
 /** Lets these nodes work again, if it was a deploy that cordoned them. */
-export async function giveBack(
-  kubernetes: Kubernetes,
-  names: readonly string[],
-): Promise<void> {
+export async function giveBack(kubernetes: Kubernetes, names: readonly string[]): Promise<void> {
   for (const { metadata } of await kubernetes.list<Node>(NODES)) {
-    if (metadata.annotations?.[CORDONED] && names.includes(metadata.name)) await setCordon(kubernetes, metadata.name, false);
+    if (metadata.annotations?.[CORDONED] && names.includes(metadata.name))
+      await setCordon(kubernetes, metadata.name, false);
   }
 }
 

@@ -1,6 +1,12 @@
 import { isMapping, mapValues } from '../../config/mapping';
 import type { Kubernetes } from './kubernetes';
-import { BOOTSTRAP_MANAGER, type KeyTree, type KubeObject, type Managed, type Ref } from './objects';
+import {
+  BOOTSTRAP_MANAGER,
+  type KeyTree,
+  type KubeObject,
+  type Managed,
+  type Ref,
+} from './objects';
 
 const treeOf = (value: unknown): KeyTree => (isMapping(value) ? mapValues(value, treeOf) : {});
 

@@ -59,7 +59,9 @@ export class OpenShift {
   private front?: Promise<Server | undefined>;
   private rounds: Promise<unknown> = Promise.resolve();
 
-  private readonly exec = serveExec((container, command) => this.controlPlane.etcdctl(container, command));
+  private readonly exec = serveExec((container, command) =>
+    this.controlPlane.etcdctl(container, command),
+  );
 
   constructor(
     readonly apiserver: Awaited<ReturnType<typeof startKubeApiserver>>,

@@ -12,7 +12,10 @@ export async function endEarlierDrain(
 ): Promise<void> {
   try {
     const kubernetes = await logIn(api, endpointType, { retries: 1, timeoutMs: 10_000 });
-    await giveBack(kubernetes, (await nodesOf(kubernetes, staying)).map(({ metadata }) => metadata.name));
+    await giveBack(
+      kubernetes,
+      (await nodesOf(kubernetes, staying)).map(({ metadata }) => metadata.name),
+    );
   } catch (error) {
     // Whoever has no route or no role can still resize pools, and has drained nothing.
     const isShutOut = error instanceof RequestError && [undefined, 401, 403].includes(error.status);

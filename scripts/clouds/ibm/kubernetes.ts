@@ -10,7 +10,11 @@ const WORKER_LABEL = 'ibm-cloud.kubernetes.io/worker-id';
 const NO_ROUTE = 'A private endpoint needs a route to the VPC, and the right endpointType.';
 
 /** Logs in as the administrator. */
-export async function logIn(api: ClusterApi, endpointType: string, options?: ClientOptions): Promise<Kubernetes> {
+export async function logIn(
+  api: ClusterApi,
+  endpointType: string,
+  options?: ClientOptions,
+): Promise<Kubernetes> {
   const explain = (error: RequestError): RequestError => {
     const { message, status } = error;
     if (status === undefined) return new RequestError(`${message}. ${NO_ROUTE}`);

@@ -71,6 +71,8 @@ export function placeFindings(
   { arm, sources }: RunningCluster,
   plans: readonly PoolPlan[],
 ): Promise<Finding[]> {
-  const pools = plans.flatMap(({ pool, sets }) => (pool && sets.some(getsOtherMachines) ? pool : []));
+  const pools = plans.flatMap(({ pool, sets }) =>
+    pool && sets.some(getsOtherMachines) ? pool : [],
+  );
   return subnetFindings(arm, sources.installConfig, pools);
 }

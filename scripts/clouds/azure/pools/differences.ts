@@ -161,7 +161,8 @@ class PoolComparison {
     const { pool, kept } = this;
     const stateOf = (machine: Machine): string | undefined => {
       if (isLeaving(machine)) return 'is being replaced';
-      if (hasFailed(machine, this.survey.nodes)) return pool.autoscaling && pool.spot ? undefined : 'has failed';
+      if (hasFailed(machine, this.survey.nodes))
+        return pool.autoscaling && pool.spot ? undefined : 'has failed';
       // There, machines come and go at any time.
       if (kept.some(({ liveAutoscaler }) => liveAutoscaler)) return undefined;
       if (isDeleting(machine)) return 'is being deleted';

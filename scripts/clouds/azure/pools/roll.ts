@@ -25,7 +25,11 @@ async function release(kubernetes: Kubernetes, machine: Machine, set: string): P
 }
 
 /** Clears away what an earlier attempt left that is of no use to this one. */
-export async function tidyUp(kubernetes: Kubernetes, set: SetPlan, { nodes }: Survey): Promise<void> {
+export async function tidyUp(
+  kubernetes: Kubernetes,
+  set: SetPlan,
+  { nodes }: Survey,
+): Promise<void> {
   const present = set.machines.filter((machine) => !isDeleting(machine));
   const isUseless = (machine: Machine): boolean =>
     hasFailed(machine, nodes) || (isOutdated(machine, set) && !machine.status?.nodeRef);

@@ -71,7 +71,9 @@ export async function settle(
   }
   await setAutoscalers(kubernetes, sets, survey);
   for (const { name, machines } of kept) {
-    const joined = machines.filter((machine) => machine.status?.nodeRef && !hasFailed(machine, survey.nodes));
+    const joined = machines.filter(
+      (machine) => machine.status?.nodeRef && !hasFailed(machine, survey.nodes),
+    );
     const known = new Set(joined.map(({ metadata }) => metadata.name));
     await waitForNodes(kubernetes, name, ({ metadata }) => !known.has(metadata.name));
   }

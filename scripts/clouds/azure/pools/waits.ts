@@ -55,7 +55,9 @@ export function waitForNodes(
       );
     }
     if (counted.length < replicas) return `it has ${counted.length} of ${replicas} machines`;
-    const late = awaited.filter(({ status }) => !isTrue(nodes.get(status?.nodeRef?.name ?? ''), 'Ready'));
+    const late = awaited.filter(
+      ({ status }) => !isTrue(nodes.get(status?.nodeRef?.name ?? ''), 'Ready'),
+    );
     return late[0] && `${late.length} to go; ${progressOf(late[0])}`;
   });
 }

@@ -1,5 +1,10 @@
 import type { WantedPools } from '../../../../config/azure-upi/wanted-pools';
-import { countsOf, pathOf, pathOfPool, type PoolField } from '../../../../config/azure-upi/worker-pools';
+import {
+  countsOf,
+  pathOf,
+  pathOfPool,
+  type PoolField,
+} from '../../../../config/azure-upi/worker-pools';
 import { UserError } from '../../../../config/problems';
 import { inSentences } from '../machine-problems';
 import { assess } from '../pools/assess';
@@ -58,9 +63,9 @@ export const pools: Part<WantedPools> = {
     const assessment = await assess(cluster, wanted, held);
     const { sizes, plans, differences } = assessment;
     const { problems, warnings } = inSentences([
-...(await capacityFindings(cluster, plans, sizes)),
-...(await placeFindings(cluster, plans)),
-]);
+      ...(await capacityFindings(cluster, plans, sizes)),
+      ...(await placeFindings(cluster, plans)),
+    ]);
     for (const warning of warnings) console.log(`Warning: ${warning}`);
     const reasons = [...differences.flatMap(({ refusal }) => refusal ?? []), ...problems];
     if (reasons.length > 0) throw new UserError(`${reasons.join('\n')}\nNo pool was changed.`);

@@ -32,7 +32,9 @@ const setSize = ({ arm }: RunningCluster, { id }: Vm, vmSize: string): Promise<u
 
 function refuseWhile(name: string, obstacle?: string): void {
   if (!obstacle) return;
-  throw new UserError(`${name} is not resized while ${obstacle}\nOnce that is put right, deploy again.`);
+  throw new UserError(
+    `${name} is not resized while ${obstacle}\nOnce that is put right, deploy again.`,
+  );
 }
 
 async function drainAndResize(
@@ -55,7 +57,11 @@ async function drainAndResize(
 }
 
 /** After a resize that failed, Azure reports the new size although the machine runs with the old one. */
-async function undoFailedResize(cluster: RunningCluster, vm: Vm, masters: readonly string[]): Promise<void> {
+async function undoFailedResize(
+  cluster: RunningCluster,
+  vm: Vm,
+  masters: readonly string[],
+): Promise<void> {
   const { name, properties } = vm;
   const [size] = markOf(await readNode(cluster.kubernetes, name));
   if (properties.provisioningState !== 'Failed' || !size || size === sizeOf(vm)) return;
