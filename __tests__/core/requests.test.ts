@@ -54,18 +54,28 @@ test('sends a body, and unpacks the reply', async () => {
 
 test('follows a redirect, but takes no credentials to another host', async () => {
   const other = await api((_, response) => response.end('elsewhere'));
-  const url = await api(({ url: path }, response) => {
+  const url = await api(({ url: path, headers }, response) => {
     const location = { '/old': '/new', '/away': other, '/loop': '/loop' }[path!];
-    response.writeHead(location ? 302 : 200, location ? { location } : {}).end(path);
+    response
+      .writeHead(location ? 302 : 200, location ? { location } : {})
+      .end(headers.authorization);
   });
-  expect(await call(`${url}/old`)).toBe('/new');
+  expect(await call(`${url}/old`, { headers: { authorization: 'key' } })).toBe('key');
   await expect(call(`${url}/away`)).rejects.toMatchObject({ status: 302 });
+  expect(await call(`${url}/away`, { isDownload: true })).toBe('elsewhere');
   await expect(call(`${url}/loop`)).rejects.toMatchObject({ status: 302 });
 });
 
 test.each<[string, RequestListener]>([
   ['never comes', () => undefined],
   ['stalls', (_, response) => response.write('half')],
+  [
+    'is packed and cut off',
+    (_, response) =>
+      response
+        .writeHead(200, { 'content-encoding': 'gzip' })
+        .write(gzipSync('half').subarray(0, 12), () => response.destroy()),
+  ],
   ['is cut off', (_, response) => response.write('half', () => response.destroy())],
 ])('takes a reply that %s for none', async (_, answer) => {
   await expect(call(await api(answer), { timeoutMs: 300 })).rejects.toThrow('got no reply');

@@ -2,14 +2,14 @@ import { createHash } from 'node:crypto';
 import { createWriteStream, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import retry from 'p-retry';
 import { extract } from 'tar';
-import type { Response } from 'undici';
 import { digest } from '../../config/digest';
 import type { InstallerRef } from '../../config/install-config/installer-ref';
-import { messageOf, UserError } from '../../config/problems';
-import { proxiedFetch } from '../support/http';
+import { UserError } from '../../config/problems';
+import { open, reasonOf, type Reply } from '../support/exchange';
 import { withReminder } from '../support/reminder';
 
 const PROGRAM = 'openshift-install';
@@ -39,29 +39,34 @@ export function archiveNames({ version, architecture }: InstallerRef, host: Host
   return hosts.map((name) => `${PROGRAM}-${name}-${version}.tar.gz`);
 }
 
+const STALL_MS = 300_000;
+
+type Response = Reply<AsyncIterable<Buffer>>;
+
 /** Fetches and reads an address, again after an outage or a cut connection. */
 async function fetched<Result>(
   url: string,
   read: (response: Response) => Promise<Result>,
 ): Promise<Result> {
   const attempt = async (): Promise<Result> => {
-    const response = await proxiedFetch(url);
-    if (response.ok) return read(response);
-    await response.body?.cancel();
+    const stall = new AbortController();
+    const timer = setTimeout(() => stall.abort(), STALL_MS).unref();
+    const response = await open(url, { isDownload: true }, stall.signal);
+    const body = response.body.map((chunk: Buffer) => {
+      timer.refresh();
+      return chunk;
+    });
+    if (response.status === 200) return read({ ...response, body });
     const failure = new Error(`HTTP ${response.status}`);
     throw response.status === 429 || response.status >= 500
       ? failure
       : new retry.AbortError(failure);
   };
   try {
-    // p-retry gives up on a TypeError, which is what fetch throws for a lost connection.
-    const plain = (error: unknown): never => {
-      throw error instanceof TypeError ? new Error(messageOf(error.cause ?? error)) : error;
-    };
-    return await retry(() => attempt().catch(plain), { retries: 3, minTimeout: 500 });
+    return await retry(attempt, { retries: 3, minTimeout: 500 });
   } catch (error) {
     throw new UserError(
-      `Cannot download ${url}: ${messageOf(error)}.\nCheck openshiftVersion and HTTPS_PROXY and deploy again, or set installer.mirror or installer.path.`,
+      `Cannot download ${url}: ${reasonOf(error)}.\nCheck openshiftVersion and HTTPS_PROXY and deploy again, or set installer.mirror or installer.path.`,
     );
   }
 }
@@ -77,7 +82,7 @@ export async function locateArchive(
 ): Promise<{ url: string; sum: string }> {
   const release = releaseUrl(installer);
   const names = archiveNames(installer, process);
-  const list = await fetched(`${release}/sha256sum.txt`, (response) => response.text());
+  const list = await fetched(`${release}/sha256sum.txt`, ({ body }) => text(body));
   const entries = [...list.matchAll(/^([0-9a-f]{64})\s+\*?(\S+)/gm)];
   for (const name of names) {
     const sum = entries.find((entry) => entry[2] === name)?.[1];
@@ -101,7 +106,7 @@ async function download(installer: InstallerRef, folder: string): Promise<void> 
     const size = Number(headers.get('content-length'));
     const hashed = async function* (): AsyncGenerator<Uint8Array> {
       let received = 0;
-      for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+      for await (const chunk of body) {
         hash.update(chunk);
         received += chunk.length;
         progress = `${megabytes(received)}${size ? ` of ${megabytes(size)}` : ''} MB`;

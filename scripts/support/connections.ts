@@ -1,12 +1,26 @@
 import { Agent as PlainAgent, type ClientRequest } from 'node:http';
 import { Agent as SecureAgent } from 'node:https';
 import type { Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
 import { createSecureContext, type SecureContext, type SecureContextOptions } from 'node:tls';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 import { getProxyForUrl } from 'proxy-from-env';
 
 /** Below the time after which servers close an idle connection, perhaps just as it is used again. */
 const IDLE_MS = 4000;
+
+const CONNECT_MS = 10_000;
+
+/** From outside its network a private endpoint does not answer at all, which must not take minutes to show. */
+class Direct extends SecureAgent {
+  override createConnection(...given: Parameters<SecureAgent['createConnection']>): Duplex {
+    const socket = super.createConnection(...given) as Socket;
+    const giveUp = (): unknown =>
+      socket.connecting && socket.destroy(new Error('no connection was made'));
+    setTimeout(giveUp, CONNECT_MS).unref();
+    return socket;
+  }
+}
 
 /** The library would hand on a proxy's 403 or 404 as the API's, where it means "not ours" or "gone". */
 class Tunnel extends HttpsProxyAgent<string> {
@@ -44,7 +58,7 @@ export class Connections {
   private newAgent(protocol: string, proxy: string): PlainAgent {
     const secureContext = (this.secureContext ??= createSecureContext(this.tls));
     const options = { keepAlive: true, timeout: IDLE_MS, secureContext };
-    if (!proxy) return protocol === 'https:' ? new SecureAgent(options) : new PlainAgent(options);
+    if (!proxy) return protocol === 'https:' ? new Direct(options) : new PlainAgent(options);
     // Its constructor's options are for the way to the proxy. Unless it is told the protocol, it
     // guesses from a stack trace, and does not find its open connections again.
     const tunnel = new Tunnel(proxy, { keepAlive: true });

@@ -1,6 +1,6 @@
 import pRetry from 'p-retry';
-import { messageOf, UserError } from '../../config/problems';
-import { exchange, type Message } from './exchange';
+import { UserError } from '../../config/problems';
+import { exchange, reasonOf, type Message } from './exchange';
 import { withReminder } from './reminder';
 
 /** A call that failed. Without a status, there was no reply. */
@@ -60,10 +60,6 @@ export function request(url: string, options: RequestOptions = {}): Promise<Buff
     });
   return withReminder({ goal: `a reply to ${call}` }, retrying);
 }
-
-/** A host with several addresses fails once for each. */
-const reasonOf = (error: unknown): string =>
-  messageOf((error as Partial<AggregateError>).errors?.[0] ?? error);
 
 const excerpt = (body: Buffer): string => body.toString().replace(/\s+/g, ' ').slice(0, 600);
 
