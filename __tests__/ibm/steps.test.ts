@@ -169,15 +169,7 @@ describeWithTools('steps on the containers API', () => {
       expect((await revoke()).output).toContain('uses a key');
       ibm.cloud.unseenClusters = [];
 
-      ibm.cloud.classicClusters = [
-        {
-          id: 'old',
-          name: 'classic',
-          region: 'us-south',
-          resourceGroup: 'classic-group',
-          keyProtectEnabled: true,
-        },
-      ];
+      ibm.cloud.classicClusters = [{ id: 'old', name: 'classic', keyProtectEnabled: true }];
       expect((await revoke()).output).toContain('the cluster classic may use it');
       ibm.cloud.classicClusters = [];
 
