@@ -4,6 +4,7 @@ import { defaultBackend, type Backend } from '../config/backend';
 import { UserError } from '../config/problems';
 import { idsBelow, StackDeclarations } from '../constructs/core/declarations';
 import { forget } from '../constructs/core/moves';
+import { withoutConstructPaths } from './construct-paths';
 import { prepareReferences } from './cross-stack';
 import { refuseSharedAddresses } from './shared-addresses';
 import { StateBackend } from './state-backend';
@@ -33,7 +34,7 @@ export class ClusterStack extends TerraformStack {
 
   override toTerraform(): unknown {
     refuseSharedAddresses(this);
-    return super.toTerraform();
+    return withoutConstructPaths(super.toTerraform());
   }
 
   override toHclTerraform(): never {

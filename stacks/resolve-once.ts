@@ -7,6 +7,7 @@ import {
 } from 'cdktf';
 import { isMapping } from '../config/mapping';
 import { Expression, isAddressable } from '../constructs/core/expression';
+import { withoutConstructPaths } from './construct-paths';
 
 type Blocks = Record<string, unknown>;
 type Fragment = {
@@ -59,6 +60,6 @@ export function resolveBlocksOnce(stack: TerraformStack): void {
       }
       block.toTerraform = (): object => rest;
     }
-    return { ...(usual() as object), ...all };
+    return { ...(usual() as object), ...withoutConstructPaths(all) };
   };
 }

@@ -5,6 +5,7 @@ import { publicKeyOf } from '../../scripts/clouds/azure/ssh-keys';
 import { ACCOUNT, EMPTY_SUBSCRIPTION, PULL_SECRET, type Azure } from '../support/azure';
 import { succeeds } from '../support/project';
 import { scratchFolder } from '../support/scratch';
+import { lastScreen, planOfSteps } from '../support/screen';
 import { clusterFile } from '../support/synth';
 import { describeWithTools } from '../support/tools';
 import { Cluster, FILE, names, STACK, subscription, VM } from './cluster';
@@ -25,6 +26,7 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
   let cluster: Cluster;
   let before: string[];
   let log: string;
+  let printed: string;
   let id: string;
   const temporary = scratchFolder();
   const stored = (name: string) =>
@@ -47,7 +49,9 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
     file.tags = { note: 'costs ${money} %{ here }' };
     cluster = new Cluster(azure, file);
     cluster.project.env.TMPDIR = temporary;
-    log = (await succeeds(cluster.project.cdktf('deploy', STACK, '--auto-approve'))).output;
+    ({ output: log, printed } = await succeeds(
+      cluster.project.cdktf('deploy', STACK, '--auto-approve'),
+    ));
     id = cluster.id;
   });
 
@@ -61,6 +65,13 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
       api_url: 'https://api.demo.example.com:6443',
       console_url: 'https://console-openshift-console.apps.demo.example.com',
     });
+  });
+
+  test('prints the outputs under their own names, after a plan and a log without clutter', () => {
+    const outputs = printed.slice(printed.lastIndexOf(`  ${STACK}\n`));
+    for (const name of Object.keys(cluster.outputs)) expect(outputs).toContain(` ${name} =`);
+    expect(planOfSteps(printed).length).toBeLessThan(650);
+    expect(log).not.toMatch(/output suppressed|STEP_INPUT|@cluster/);
   });
 
   test('three masters run in three zones, with the names that the Machine API uses', () => {
@@ -332,10 +343,25 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
     expect(changes.filter(({ address }) => address.endsWith('.storage_account'))).toEqual([]);
   });
 
-  test('destroy is refused by default', async () => {
+  test('a refused edit ends with the fields, both values and the way forward', async () => {
+    cluster.edit(({ installConfig }) => {
+      installConfig.platform.azure.userTags.team = 'shop';
+      installConfig.networking = { clusterNetwork: [{ cidr: '10.132.0.0/14', hostPrefix: 23 }] };
+    });
+    const screen = lastScreen(await cluster.project.cdktf('diff', STACK), 40);
+    expect(screen).toMatch(/userTags cannot change from .*platform.* to .*shop.*top-level `tags`/);
+    expect(screen).toMatch(/clusterNetwork cannot change from .*10.128.* to .*10.132.*oc edit/);
+  });
+
+  test.each([
+    ['by default', []],
+    // Terraform's own text advises it.
+    ['with -target too', ['-target=azurerm_linux_virtual_machine.master_0_vm']],
+  ])('destroy is refused %s', async (_, flags) => {
     cluster.edit();
-    const { code, output } = await cluster.project.destroy(STACK);
-    expect([code, output]).toEqual([1, expect.stringContaining('set deletionProtection: false')]);
+    const refused = await cluster.project.apply(STACK, '-destroy', ...flags);
+    expect(refused.code).toBe(1);
+    expect(lastScreen(refused)).toContain('set deletionProtection: false and do not use -target');
   });
 
   test('in another subscription a destroy stops', async () => {

@@ -34,7 +34,6 @@ test('the sweep and its checks have no trigger and no create step', () => {
   for (const [, block] of steps) {
     const { for_each, ...settings } = block;
     expect(Object.keys(settings).sort()).toEqual([
-      '//',
       'depends_on',
       'input',
       'lifecycle',

@@ -34,7 +34,9 @@ describeWithTools('steps that hide their input', () => {
       expect(output).not.toContain('first-word');
 
       file.word = 'second-word';
-      expect((await succeeds(project.apply('one'))).output).toContain('said SECOND-WORD');
+      const again = await succeeds(project.apply('one'));
+      expect(again.output).toContain('said SECOND-WORD');
+      expect(/"say" \{.*?# terraform_data.undo/.exec(again.output)![0]).not.toContain('-word');
       expect(await project.destroy('one')).toMatchObject({
         code: 1,
         output: expect.stringMatching(/Error: .*set deletionProtection: false/),

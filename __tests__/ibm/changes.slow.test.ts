@@ -243,7 +243,7 @@ const ignored: [string, Edit, RegExp][] = [
   [
     'the default flavor (provider report 1755)',
     setPool('default', { flavor: 'bx2.8x32' }),
-    /workerPools\[default\].flavor cannot change.*new name/,
+    /workerPools\["default"\].flavor cannot change.*new name/,
   ],
   [
     'another flavor (provider report 2526)',
@@ -253,7 +253,7 @@ const ignored: [string, Edit, RegExp][] = [
   [
     'a boot key',
     setPool('default', { bootVolumeKms: KEY }),
-    /workerPools\[default\].bootVolumeKms cannot change.*new name/,
+    /workerPools\["default"\].bootVolumeKms cannot change.*new name/,
   ],
   [
     'secondary storage',
@@ -436,7 +436,7 @@ const moves: Row[] = [
   {
     edit: 'bringing the default pool back',
     file: (file) => file.workerPools.push(pool('default')),
-    refused: /workerPools\[default\] was retired.*another name/,
+    refused: /workerPools\["default"\] was retired.*another name/,
   },
 ];
 

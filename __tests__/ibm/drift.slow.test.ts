@@ -287,7 +287,7 @@ describeWithTools('a cluster with every setting', () => {
     });
     expect(shrunk).toMatch(/\[store\] holds Data Foundation storage, and cannot lose a zone/);
     expect(shrunk).toMatch(/\[store\] holds .* cannot have an autoscaling.min below/);
-    expect(shrunk).not.toContain('[default] holds');
+    expect(shrunk).not.toContain('["default"] holds');
 
     await meanwhile(
       (cloud) => {

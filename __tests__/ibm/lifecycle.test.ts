@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { parse } from 'yaml';
 import { API_KEY, CONFIG_MAP, CONSOLE, GROUP_ID, SUBNETS, VPC_ID } from '../support/ibm';
 import { Project, succeeds } from '../support/project';
+import { lastScreen, planOfSteps } from '../support/screen';
 import { clusterFile, examples } from '../support/synth';
 import { describeWithTools } from '../support/tools';
 import { example, STACK, startDeployment, type Deployment } from './deployment';
@@ -10,6 +11,7 @@ import { example, STACK, startDeployment, type Deployment } from './deployment';
 describeWithTools('a cluster, through the cdktf CLI and on a real kube-apiserver', () => {
   let d: Deployment;
   let log: string;
+  let printed: string;
 
   beforeAll(async () => {
     const file = {
@@ -19,7 +21,7 @@ describeWithTools('a cluster, through the cdktf CLI and on a real kube-apiserver
     };
     d = await startDeployment(file, { kubeApiserver: true });
     d.cloud.configMapMisses = 1;
-    log = (await succeeds(d.project.cdktf('deploy', STACK, '--auto-approve'))).output;
+    ({ output: log, printed } = await succeeds(d.project.cdktf('deploy', STACK, '--auto-approve')));
   });
   afterAll(() => d.ibm.stop());
 
@@ -81,6 +83,27 @@ describeWithTools('a cluster, through the cdktf CLI and on a real kube-apiserver
     });
   });
 
+  it('prints them under those names, after a plan and a log without clutter', () => {
+    const outputs = printed.slice(printed.lastIndexOf(`  ${STACK}\n`));
+    for (const name of Object.keys(d.project.outputs(STACK)))
+      expect(outputs).toContain(` ${name} =`);
+    expect(planOfSteps(printed).length).toBeLessThan(9999);
+    expect(log).not.toMatch(/output suppressed|STEP_INPUT|@cluster/);
+  });
+
+  it('ends a refused edit with the fields, both values and the way forward', async () => {
+    const original = readFileSync(join(d.project.folder, `clusters/${STACK}.yaml`), 'utf8');
+    const edited = original.replace('bx2.4x16', 'bx2.8x32').replace('bx2.16x64', 'bx2.32x128');
+    d.project.write({ [`clusters/${STACK}.yaml`]: edited });
+    const refused = await d.project.cdktf('diff', STACK);
+    d.project.write({ [`clusters/${STACK}.yaml`]: original });
+    expect(refused.code).toBe(1);
+    // Unquoted, Terraform would take [default] for a colour.
+    expect(lastScreen(refused)).toMatch(
+      /workerPools\["default"\].flavor cannot change from bx2.4x16 to bx2.8x32. Give the pool a new name.* workerPools\[batch\].flavor cannot change from bx2.16x64 to bx2.32x128. Give/,
+    );
+  });
+
   it('keeps every credential out of the state and the log', () => {
     const keys = d.ibm.masters.adminKeys.map((pem) => pem.split(/\r?\n/)[2]!);
     expect(keys).not.toEqual([]);
@@ -112,7 +135,11 @@ describeWithTools('a cluster, through the cdktf CLI and on a real kube-apiserver
   });
 
   it('refuses a destroy until deletion protection is off, and then leaves nothing', async () => {
-    expect((await d.project.destroy(STACK)).output).toContain('set deletionProtection: false');
+    // Terraform's own text advises -target, which must lead to the same refusal.
+    for (const flags of [[], ['-target=ibm_container_vpc_worker_pool.pool_batch']]) {
+      const refused = await d.project.apply(STACK, '-destroy', ...flags);
+      expect(lastScreen(refused)).toContain('set deletionProtection: false and do not use -target');
+    }
     expect(d.cloud.clusters).toHaveLength(1);
 
     d.edit((file) => (file.deletionProtection = false));

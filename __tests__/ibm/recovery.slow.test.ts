@@ -1,5 +1,6 @@
 import type { Node } from '../../scripts/openshift/objects';
 import { runningCluster, SUBNETS } from '../support/ibm';
+import { printable } from '../../constructs/core/expression';
 import { succeeds } from '../support/project';
 import { readStack } from '../support/synth';
 import { describeWithTools } from '../support/tools';
@@ -25,7 +26,9 @@ describeWithTools('a deploy that broke off', () => {
     withDeployment(quick({ kms: KEY }), async (d) => {
       d.cloud.timeOut('cluster.wait');
       expect((await d.apply()).output).toContain('timeout while waiting');
-      expect(await d.refusal(() => {})).toContain('prevent_destroy');
+      expect(await d.refusal(() => {})).toMatch(
+        /finds the cluster tainted.* recover roks.*prevent_destroy/s,
+      );
 
       // None of these edits can reach the cluster any more, and none may be taken for applied.
       const edits = { entitlement: 'cloud_pak', securityGroups: { workers: ['r006-1'] } };
@@ -85,6 +88,7 @@ describeWithTools('a deploy that broke off', () => {
       await recover(d);
       await killAt(d, 'pool.wait web');
       d.cloud.settle();
+      expect((await d.apply()).output).toMatch(/name is taken .* recover roks.* Error: /);
       expect((await recover(d)).output).toContain('Adopted ibm_container_vpc_worker_pool');
       await d.deploy();
 
@@ -97,6 +101,35 @@ describeWithTools('a deploy that broke off', () => {
       await d.destroy();
     });
   });
+
+  it('points to recover for the taken name of a subnet, an unprotected cluster and a later pool', () =>
+    withDeployment(
+      {
+        ...example('new-vpc'),
+        resourceGroup: 'Default',
+        verifyNetwork: false,
+        deletionProtection: false,
+      },
+      async (d) => {
+        const hint = /name is taken .* run the command recover roks/;
+        await killAt(d, 'done ibm_is_subnet.create');
+        expect((await d.project.plan(STACK)).output).toMatch(hint);
+        await recover(d);
+
+        await killAt(d, 'cluster.wait');
+        d.cloud.settle();
+        const { output } = await d.apply();
+        expect(output).toMatch(hint);
+        expect(output).toContain('same name already exists');
+        await recover(d);
+        await succeeds(d.apply());
+
+        d.edit((file) => file.workerPools.push(pool('web')));
+        expect((await d.project.plan(STACK)).output).not.toContain('recover');
+        await killAt(d, 'pool.wait web');
+        expect((await d.project.plan(STACK)).output).toMatch(hint);
+      },
+    ));
 
   it('refuses another name or region for a cluster that the state missed, and destroys it straight after adopting it', () =>
     withDeployment(quick(), async (d) => {
@@ -205,7 +238,7 @@ describeWithTools('a deploy that broke off', () => {
         expect((await d.apply()).code).toBe(1);
         for (const name of ['default', 'good']) {
           expect(await d.refusal((file) => (poolOf(file, name).bootVolumeKms = KEY))).toContain(
-            `workerPools[${name}].bootVolumeKms cannot change`,
+            printable(`workerPools[${name}].bootVolumeKms cannot change`),
           );
         }
         await d.deploy((file) => (poolOf(file, 'bad').flavor = 'bx2.8x32'));

@@ -111,8 +111,8 @@ describeWithTools('adopting a running cluster', () => {
     const { code, output } = await project.plan('moved');
     expect([code, output]).toEqual([
       1,
-      expect.stringContaining('[default].workersPerZone differs'),
+      expect.stringContaining('["default"].workersPerZone differs'),
     ]);
-    expect(output).toMatch(/workerPools\[\w+\].entitlement differs/);
+    expect(output).toMatch(/workerPools\[[\w"]+\].entitlement differs/);
   });
 });

@@ -21,6 +21,8 @@ export interface Result {
   readonly stdout: string;
   /** Both streams, with each run of white space and Terraform's frames reduced to one space. */
   readonly output: string;
+  /** Both streams as they were printed, without colours. */
+  readonly printed: string;
 }
 
 export type Running = Promise<Result> & {
@@ -125,7 +127,8 @@ export class Project {
     child.stderr.setEncoding('utf8').on('data', (text) => (both += text));
     const finished = new Promise<Result>((resolve, reject) => {
       child.on('error', reject).on('close', (code) => {
-        resolve({ code, stdout, output: stripVTControlCharacters(both).replace(/[\s│]+/g, ' ') });
+        const printed = stripVTControlCharacters(both);
+        resolve({ code, stdout, printed, output: printed.replace(/[\s│]+/g, ' ') });
       });
     }).finally(() => clearTimeout(timer));
     return Object.assign(finished, { kill });

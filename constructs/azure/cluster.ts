@@ -21,6 +21,7 @@ import { OWN_CLUSTER } from '../core/declarations';
 import { Guard } from '../core/guard';
 import type { Expression } from '../core/expression';
 import { Observation } from '../core/observation';
+import { CreationRecord, RecoverHint } from '../core/recover-hint';
 import { asUuid, type ReferenceTable } from '../core/references';
 import { TerraformData } from '../core/terraform-data';
 import { ClusterAccess } from './access';
@@ -46,7 +47,6 @@ import { keepOwnTags } from './own-tags';
 import { refuseForeignMark, refuseRebuild } from './ownership';
 import { addPreflight } from './preflight';
 import { isAzurerm, useProvider } from './provider';
-import { RecoverHint } from './recover-hint';
 import { RunningCluster } from './running';
 import { AzureSharedTags } from './shared-tags';
 import { SshWarning } from './ssh-warning';
@@ -78,6 +78,8 @@ const REFERABLE: ReferenceTable = [
   [/^workerPools\[\d+\]\.subnet$/, (hex) => `ref-${hex}`],
   [/^privateDnsLinks\[\d+\]$/, (hex) => networkIdOf(asUuid(hex), { group: 'ref', name: 'ref' })],
 ];
+
+const NAME_TAKEN = 'fails because a resource already exists or needs to be imported';
 
 const SSH_ACCESS = 'bootstrap.sshSourceRanges';
 
@@ -118,6 +120,14 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
       this.addGroup(config, dependsOn);
     const teardown = new Teardown(this, config, destination, credentialsGroup.created);
     const infrastructure = addInfrastructure(this, destination, config, subnets);
+    if (config.privateDnsLinks.length > 0) {
+      // The provider creates nothing else for an installed cluster.
+      new CreationRecord(this, 'creation', {
+        names: config.privateDnsLinks.toSorted(),
+        resources: infrastructure.resources,
+        symptom: NAME_TAKEN,
+      });
+    }
     const installation = addInstallation(this, {
       destination,
       credentialsGroup,
@@ -266,7 +276,11 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
       },
     });
     refuseForeignMark(this, { infraID, mark, seen: live.seen('marks'), passed: preflight[1] });
-    new RecoverHint(this, 'unfinished', { isFirstDeploy, isUnfinished: live.seen('isUnfinished') });
+    new RecoverHint(this, 'unfinished', {
+      isFirstDeploy,
+      isUnfinished: live.seen('isUnfinished'),
+      symptom: NAME_TAKEN,
+    });
     const { tagged } = new AzureSharedTags(this, 'shared_tags', {
       infraID,
       installConfig,

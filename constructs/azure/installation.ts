@@ -81,8 +81,6 @@ export function addInstallation(
     // Each deploy until bootstrap has completed looks at whether the files are still good.
     triggers: storage.attempt,
     dependsOn: [storage.container],
-    // An update would put off reading the record, and with it what the plan knows of the masters.
-    lifecycle: { ignoreChanges: ['input'] },
   });
 
   const roles = (['master', 'worker'] as const).filter((role) => images[role] === 'gallery');

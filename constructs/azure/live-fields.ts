@@ -3,6 +3,7 @@ import { API_ADDRESS, fields, MASTER_DISK } from '../../config/azure-upi/fields'
 import { MASTERS } from '../../config/azure-upi/names';
 import { machinesOf } from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
+import { Checks } from '../core/checks';
 import {
   condition,
   hcl,
@@ -11,7 +12,6 @@ import {
   type Condition,
   type Expression,
 } from '../core/expression';
-import { TerraformData } from '../core/terraform-data';
 import type { Master } from './master';
 
 const MASTER_DISK_TYPE = 'installConfig.controlPlane.platform.azure.osDisk.diskType';
@@ -75,7 +75,5 @@ export function compareLiveFields(scope: Construct, props: LiveFieldsProps): voi
       wanted: quoted(internalApiAddress),
     });
   }
-  new TerraformData(scope, 'live_fields', {
-    lifecycle: { precondition: comparisons.map(conditionOf) },
-  });
+  new Checks(scope, 'live_fields', comparisons.map(conditionOf));
 }

@@ -68,14 +68,37 @@ export function localValue(scope: Construct, id: string, value: unknown): Expres
   return hcl`${new TerraformLocal(scope, id, value)}`;
 }
 
+/** Keeps a value that is no secret out of plans, which it would only lengthen. */
+export const hidden = (value: Expression): Expression => hcl`sensitive(${value})`;
+
+/** A state may or may not have a hidden value marked as such. */
+export const revealed = (value: Expression): Expression => hcl`nonsensitive(sensitive(${value}))`;
+
 export interface Condition {
   readonly condition: string;
   readonly errorMessage: string;
 }
 
+/** In an error, Terraform takes these for colours, and would print `workerPools[blue]` without its name. */
+const COLOUR_CODE =
+  /\[(default|black|red|green|yellow|blue|magenta|cyan|white|bold|dim|underline|invert|hidden|reset)\]/g;
+
+/** Quotes the names in a message that Terraform would swallow. */
+export const printable = (message: string): string => message.replace(COLOUR_CODE, '["$1"]');
+
+/** The same for a message that only the plan works out. */
+export function printableValue(message: Expression): string {
+  const pattern = new Expression(JSON.stringify(`/${COLOUR_CODE.source}/`));
+  return String(hcl`replace(${message}, ${pattern}, "[\\"$1\\"]")`);
+}
+
+/** A list of messages as one, a line each. */
+export const listOfMessages = (messages: Expression): string =>
+  printableValue(hcl`join("\\n", ${messages})`);
+
 /** A precondition or postcondition. */
 export function condition(isMet: Expression, errorMessage: string): Condition {
-  return { condition: String(isMet), errorMessage };
+  return { condition: String(isMet), errorMessage: printable(errorMessage) };
 }
 
 /**

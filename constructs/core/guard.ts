@@ -1,8 +1,9 @@
 import type { ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
 import { canonicalJson, type FieldValue } from '../../config/fields';
+import { mapValues } from '../../config/mapping';
 import { StackDeclarations } from './declarations';
-import { hcl } from './expression';
+import { hcl, hidden, printable, revealed } from './expression';
 import { literal, type Escape } from './literal';
 import { addMoves } from './moves';
 import { RecordedValue } from './pin';
@@ -62,13 +63,19 @@ export class Guard extends RecordedValue {
   constructor(scope: Construct, id: string, props: GuardProps) {
     const { after, lifetime, escape = literal } = props;
     const records = recordsOf(props);
+    const instances = mapValues(records, ({ field, value, remedy, isWaived, isObserved }) => ({
+      field: printable(field),
+      value,
+      remedy,
+      isExempt: isWaived || isObserved,
+    }));
     const value = hcl`each.value.value`;
-    super(scope, id, { forEach: escape(records), value, after, lifetime });
+    super(scope, id, { forEach: escape(instances), value: hidden(value), after, lifetime });
     this.refuseChange({
-      field: String(hcl`each.value.field`),
       remedy: String(hcl`each.value.remedy`),
-      accepts: (recorded) =>
-        hcl`each.value.isWaived || each.value.isObserved || ${recorded} == ${value}`,
+      complaint: (recorded) =>
+        `${hcl`each.value.field`} cannot change from ${revealed(recorded)} to ${value}.`,
+      accepts: (recorded) => hcl`each.value.isExempt || ${recorded} == ${value}`,
     });
 
     const instance = (key: string): string => `${this.address}[${JSON.stringify(key)}]`;

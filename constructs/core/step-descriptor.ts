@@ -25,7 +25,7 @@ export interface StepSpec<Schema extends z.ZodType> {
   readonly disrupts?: Effect<z.output<Schema>>;
   /** `review` also asks when only the input changes, since it mirrors resources that then act. */
   readonly judgesEdits?: boolean;
-  /** Plans do not print its input, which is long and repeats the file. It cannot use `each`. */
+  /** Plans do not print its input, which is long and repeats the file. It cannot use `each` or `judgesEdits`. */
   readonly hidesInput?: boolean;
 }
 

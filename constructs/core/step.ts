@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
 import type { z } from 'zod';
-import { Expression, hcl, localValue } from './expression';
+import { Expression, hcl, hidden, localValue, revealed } from './expression';
 import { RECEIPT_KEY } from './step-contract';
 import type { StepDescriptor } from './step-descriptor';
 import { runAsStep } from './step-provisioner';
@@ -31,27 +31,34 @@ export class Step<Schema extends z.ZodType> extends TerraformData {
     const needsReceipt = step.when !== 'destroy' && !props.isObserved;
     // Terraform would hold back the receipts of all instances when one of them fails.
     if (needsReceipt && forEach) throw new Error(`${id} has instances, so it must be observed.`);
-    const input = needsReceipt ? { ...(props.input as object), ...planStamp } : props.input;
-    super(scope, id, step.hidesInput ? { ...props, input: undefined } : { ...props, input });
-    if (step.hidesInput) this.hide(input, step);
+    const stamp = needsReceipt ? planStamp : undefined;
+    const shown = stamp ? { ...(props.input as object), ...stamp } : props.input;
+    super(scope, id, { ...props, input: step.hidesInput ? stamp : shown });
 
     const overrides = current && new Expression(JSON.stringify(current));
-    // Terraform would hide the output of a step that is given a sensitive value. A state may or
-    // may not have it marked so.
-    const given = step.hidesInput ? hcl`nonsensitive(sensitive(self.input))` : hcl`self.input`;
+    // Terraform would hide the output of a step that is given a sensitive value.
+    const given = step.hidesInput ? revealed(this.hide(props.input, step)) : hcl`self.input`;
     runAsStep(this, step, overrides ? hcl`merge(${given}, ${overrides})` : given);
     if (needsReceipt) this.receipt = addReceipt(this, 'input', count);
   }
 
-  private hide(input: unknown, { when, judgesEdits }: StepDescriptor): void {
-    this.addOverride('input', String(hcl`sensitive(${localValue(this, 'input', input)})`));
-    if (when === 'destroy' || judgesEdits) return;
-    // An update would print the old input all the same, as `output`. Each run gets the current one.
+  /**
+   * Returns where the provisioner finds the input. A stored one shows as `output` whenever the step
+   * is replaced or updated, so it is stored only for a destroy, which can refer to nothing else.
+   */
+  private hide(input: unknown, { when }: StepDescriptor): Expression {
+    const local = localValue(this, 'input', input);
+    if (when === 'destroy') {
+      this.addOverride('input', String(hidden(local)));
+      return hcl`self.input`;
+    }
+    // An older state holds it.
     const { ignoreChanges = [] } = this.lifecycle ?? {};
     this.lifecycle = {
       ...this.lifecycle,
       ignoreChanges: [...(ignoreChanges as string[]), 'input'],
     };
+    return local;
   }
 
   /** What depends on a step holds its receipt too, which a failed destroy would otherwise lose. */

@@ -8,6 +8,7 @@ import type { ClusterProps } from '../core/cluster';
 import { OWN_CLUSTER } from '../core/declarations';
 import type { Expression } from '../core/expression';
 import { forget } from '../core/moves';
+import { CreationRecord } from '../core/recover-hint';
 import { Addons } from './addons';
 import { Adoption } from './adoption';
 import { Autoscaler } from './autoscaler';
@@ -144,6 +145,21 @@ export class RoksCluster extends RoksAttributes {
     const rule = config.contextRestriction;
     const restriction =
       rule && new ContextRestrictionRule(this, 'restriction', { ...rule, cluster, after: ready });
+
+    new CreationRecord(this, 'creation', {
+      names: [
+        specs.map(({ name }) => name).sort(),
+        config.createVpc && [
+          Object.values(config.subnets)
+            .flat()
+            .map(({ cidr }) => cidr)
+            .sort(),
+          config.publicGateways ?? false,
+        ],
+      ],
+      resources: pools.pools,
+      symptom: 'fails because a name is taken or a resource already exists',
+    });
 
     const parts = { cluster: resource, pools: pools.pools };
     new Guards(this, 'guard', { ...parts, addons, config: this.config, escape: this.escape });

@@ -3,6 +3,7 @@ import type { IbmRoksConfig } from '../../config/ibm-roks';
 import { subnetName } from '../../config/ibm-roks/check-network';
 import { fields, LEAVE_A_SUBNET, SUBNET_OF_A_ZONE } from '../../config/ibm-roks/fields';
 import { poolKey } from '../../config/ibm-roks/pools';
+import { Checks } from '../core/checks';
 import {
   condition,
   hcl,
@@ -11,7 +12,6 @@ import {
   type Condition,
   type Expression,
 } from '../core/expression';
-import { TerraformData } from '../core/terraform-data';
 import { partOfMark, type MarkedSetting } from './pool-mark';
 import type { PoolSpec } from './pool-spec';
 import { NONE } from './reads';
@@ -26,7 +26,7 @@ export interface ComparisonProps {
 
 /** Fails the plan where the running cluster differs from the file in a way that no deploy can mend. */
 export class Comparison extends Construct {
-  readonly passed: TerraformData;
+  readonly passed: Checks;
 
   constructor(
     scope: Construct,
@@ -35,23 +35,23 @@ export class Comparison extends Construct {
   ) {
     super(scope, id);
     const { config, cluster, pools } = props;
-    const precondition = pools.flatMap((pool) => this.comparePool(pool));
+    const conditions = pools.flatMap((pool) => this.comparePool(pool));
     if (!config.kms) {
-      precondition.push(
+      conditions.push(
         condition(
           hcl`!${cluster.seen('isEncrypted')}`,
           `kms cannot change: the cluster encrypts its secrets, and the file has no key. ${fields.kms.remedy}`,
         ),
       );
     }
-    if (config.createVpc) precondition.push(this.keepsUsedSubnets());
+    if (config.createVpc) conditions.push(this.keepsUsedSubnets());
 
     // Each pool's mark holds the settings of the whole cluster too.
     const mark = localValue(this, 'mark', pools[0]?.mark);
     const ofCluster = (setting: MarkedSetting, field: string, remedy: string): Condition =>
       this.compareMark(hcl`pool.isOurs`, mark, setting, field, remedy);
     const registry = config.registryStorage.crn ? 'cos and .crn' : 'cos';
-    precondition.push(
+    conditions.push(
       ofCluster('workerGroups', 'securityGroups.workers', fields['securityGroups.workers'].remedy),
       ofCluster(
         'registryStorage',
@@ -59,7 +59,7 @@ export class Comparison extends Construct {
         fields['registryStorage.cos'].remedy,
       ),
     );
-    this.passed = new TerraformData(this, 'frozen', { lifecycle: { precondition } });
+    this.passed = new Checks(this, 'frozen', conditions);
   }
 
   private comparePool(pool: PoolSpec): Condition[] {

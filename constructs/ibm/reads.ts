@@ -80,7 +80,9 @@ export const ibmReads = defineReads('ibm', {
     output: z.object({
       account: text,
       /** `kubeVersion` is as a create request has it, without the patch level. */
-      clusters: z.array(z.object({ name: text, region: text, kubeVersion: text })),
+      clusters: z.array(
+        z.object({ name: text, region: text, kubeVersion: text, isBeingBuilt: z.boolean() }),
+      ),
       parts: z.array(z.object({ kind: markedKind, region: text, resourceGroupId: text })),
     }),
   },

@@ -1,9 +1,15 @@
 import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { MOVE_STORAGE } from '../../config/ibm-roks/fields';
-import { condition, hcl, type Condition, type Expression } from '../core/expression';
+import { Checks } from '../core/checks';
+import {
+  condition,
+  hcl,
+  printableValue,
+  type Condition,
+  type Expression,
+} from '../core/expression';
 import { RecordedValue } from '../core/pin';
-import { TerraformData } from '../core/terraform-data';
 import type { PoolSpec } from './pool-spec';
 import { hasZoneBeyond, isNamed, type RunningCluster } from './running-cluster';
 
@@ -21,12 +27,13 @@ export class StoragePools extends Construct {
     const atRisk = (test: Expression): Expression => hcl`pool.storage != "" && ${test}`;
     const complaint = (test: Expression, loss: string): string => {
       const holder = hcl`format("workerPools[%s] holds %s storage", name, pool.storage)`;
-      return `${hcl`join(", ", ${cluster.fromPools(holder, atRisk(test))})`}, and cannot ${loss}.`;
+      const holders = hcl`join(", ", ${cluster.fromPools(holder, atRisk(test))})`;
+      return `${printableValue(holders)}, and cannot ${loss}.`;
     };
     const refuse = (test: Expression, loss: string): Condition =>
       condition(hcl`!${cluster.hasPool(atRisk(test))}`, `${complaint(test, loss)} ${MOVE_STORAGE}`);
 
-    const precondition = [
+    const conditions = [
       refuse(hcl`pool.isOurs && !${isNamed(...pools.map(({ name }) => name))}`, 'be removed'),
       ...pools.flatMap(({ name, zones, workersPerZone, autoscaling }) => {
         const losesZone = hasZoneBeyond(zones.map((zone) => zone.name));
@@ -53,6 +60,6 @@ export class StoragePools extends Construct {
       complaint: () => complaint(mayShrink, 'have an autoscaling.min below its size'),
       remedy: MOVE_STORAGE,
     });
-    this.passed = [new TerraformData(this, 'kept', { lifecycle: { precondition } }), minimums];
+    this.passed = [new Checks(this, 'kept', conditions), minimums];
   }
 }

@@ -3,12 +3,14 @@ import { Construct } from 'constructs';
 import { fields } from '../../config/ibm-roks/fields';
 import { condition, hcl, localValue, quoted, type Expression } from '../core/expression';
 import { Observation } from '../core/observation';
+import { RecoverHint } from '../core/recover-hint';
 import { TerraformData } from '../core/terraform-data';
 import { ibmReads } from './reads';
 import type { MarkedKind } from './step-inputs';
 
 export interface UnrecordedProps {
   readonly stateId: string;
+  readonly isFirstDeploy: Expression;
   readonly name: string;
   readonly region: string;
   readonly resourceGroupId: string;
@@ -55,6 +57,12 @@ export class Unrecorded extends Construct {
       );
     });
     this.checked = new TerraformData(this, 'identity', { lifecycle: { precondition } });
+    // Nothing that depends on the cluster is planned once Terraform has refused to replace it.
+    new RecoverHint(this, 'hint', {
+      isFirstDeploy: props.isFirstDeploy,
+      isUnfinished: hcl`anytrue(${this.seen('clusters')}[*].isBeingBuilt)`,
+      symptom: 'finds the cluster tainted, and would replace it or stops at prevent_destroy',
+    });
   }
 
   /** Without protection, an edit of the resource group replaces the part, which is no second one. */

@@ -13,8 +13,8 @@ export interface AttributeRules {
 /** What `review` knows of a cloud's resource types, whoever added the resources. */
 export interface CloudReview {
   readonly providerRules: Readonly<Record<string, AttributeRules>>;
-  /** What these resources open to the internet, beyond what constructs declare. */
-  openings?(instances: readonly Instance[]): string[];
+  /** What these resources open to the internet, beyond what constructs declare. `users` are in no cluster. */
+  openings?(all: readonly Instance[], users: readonly Instance[]): string[];
 }
 
 type Fields = Readonly<Record<string, unknown>>;

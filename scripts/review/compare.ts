@@ -2,11 +2,12 @@ import { canonicalJson } from '../../config/fields';
 import { mapStrings } from '../../config/mapping';
 import { secretIn } from '../../config/secrets';
 import { parseStack, type StackOutput } from '../project/stack-output';
+import { blockOf } from '../support/terraform';
 import { editsBetween, fieldsOf } from './field-edits';
 import { findingsOf, stateLeftBehind, type Finding } from './findings';
 import { Forecast, type Action, type Edit } from './forecast';
 import { diagramOf } from './mermaid';
-import { readable } from './readable';
+import { inNames, readable } from './readable';
 import { differOnlyInRules, policyChanges, type PolicyChange } from './policy-changes';
 import type { Side } from './sides';
 import type { Reaching } from './together';
@@ -49,6 +50,9 @@ export interface Review {
 
 const GRAVEST_FIRST = ['refused', 'destroy', 'replace', 'orphan', 'disrupt', 'unprotect'] as const;
 
+const OLDER_RELEASE =
+  'Release 0.1.0 wrote the base, and spelled the same names in other code. Resources may be listed as replaced that a deploy leaves as they are: check with `cdktf diff`.';
+
 export function compare(base: Side, head: Side): Review {
   const unchanged = [...head.stacks]
     .filter(([name, { terraform, declarations }]) => {
@@ -79,7 +83,11 @@ export function compare(base: Side, head: Side): Review {
     verdict: 'removed',
   }));
   const review = {
-    notes: [...base.notes, ...head.notes],
+    notes: [
+      ...base.notes,
+      ...head.notes,
+      ...(pairs.some(([old]) => old?.isBeforeDeclarations) ? [OLDER_RELEASE] : []),
+    ],
     unchanged: [...unchanged, ...(head.unchanged ?? [])].sort(),
     policy: policyChanges(pairs),
     stacks: [...removed, ...stacks],
@@ -127,9 +135,16 @@ function compareStack(old: StackOutput | undefined, now: StackOutput): StackRevi
     after: now.json.terraform?.backend,
   };
   const isStateLeft = old !== undefined && !haveSameBackend(old, now);
+  // Users know their own code, and a field's value is text.
+  const shown = (address: string, edits: readonly Edit[]): readonly Edit[] =>
+    now.usersBlocks?.includes(blockOf(address)) ? edits : edits.map(inNames);
   const findings = [
     ...(isStateLeft ? [stateLeftBehind(backend)] : []),
-    ...findingsOf(base, now, forecast, fields),
+    ...findingsOf(base, now, forecast, fields).map((found) =>
+      found.fields.includes(found.subject)
+        ? found
+        : { ...found, edits: shown(found.subject, found.edits) },
+    ),
   ];
   const receipts = new Set([base, now].flatMap((side) => side.receipts ?? []));
   const resources = forecast
@@ -137,12 +152,18 @@ function compareStack(old: StackOutput | undefined, now: StackOutput): StackRevi
     .flatMap(({ action, instance, edits }) =>
       action === 'none' || receipts.has(instance.block)
         ? []
-        : { address: instance.address, action, step: instance.step?.command, edits },
+        : {
+            address: instance.address,
+            action,
+            step: instance.step?.command,
+            edits: shown(instance.address, edits),
+          },
     );
   const outputs = old
     ? forecast
         .outputEdits()
         .flatMap(({ name, before, after }) => editsBetween(before, after, `output.${name}`))
+        .map(inNames)
     : [];
   const providers = ({ json }: StackOutput): object => ({
     provider: json.provider,

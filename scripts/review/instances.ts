@@ -69,11 +69,19 @@ function expand(type: string, name: string, body: Block): Instance[] {
   return [{ ...shared, address: block, attributes: { ...attributes, count, for_each } }];
 }
 
-/** A step that hides its input from plans keeps it in a local. */
+const HIDDEN_INPUT =
+  /(?:^\$\{|nonsensitive\()sensitive\((?:local\.([^)]+)|(each\.[^)]+))\)(?:\}$|\))/;
+
+/** A step that hides its input from plans keeps it in a local, and a guard in its `for_each`. */
 function unhidden(body: Block, locals: Block = {}): Block {
-  const { input } = body;
-  const local = typeof input === 'string' && /^\$\{sensitive\(local\.([^)]+)\)\}$/.exec(input)?.[1];
-  return local ? { ...body, input: locals[local] } : body;
+  const { input, provisioner } = body;
+  type Provisioners = { 'local-exec'?: { environment?: unknown } }[] | undefined;
+  const environment = (provisioner as Provisioners)?.[0]?.['local-exec']?.environment;
+  for (const code of [input, environment]) {
+    const [, local, each] = (typeof code === 'string' && HIDDEN_INPUT.exec(code)) || [];
+    if (local || each) return { ...body, input: local ? locals[local] : `\${${each}}` };
+  }
+  return body;
 }
 
 /** A module counts as one instance, since what it holds is not known at synth. */

@@ -87,8 +87,9 @@ function stateLines({ stack, verdict, renamedFrom }: StackReview): string[] {
 }
 
 function resourceLines({ address, action, step, edits }: ResourceChange): string[] {
-  const verb = step && action === 'replace' ? 'run again' : action;
-  const isBookkeeping = Boolean(step) || address.startsWith('terraform_data.');
+  const isPause = address.startsWith('time_sleep.');
+  const verb = (step || isPause) && action === 'replace' ? 'run again' : action;
+  const isBookkeeping = Boolean(step) || isPause || address.startsWith('terraform_data.');
   return [
     `- ${verb} ${code(address)}`,
     ...(isBookkeeping ? [] : edits.map((one) => `  - ${edit(one)}`)),
@@ -103,7 +104,7 @@ function fold(alike: Reaching<StackReview>): string {
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [`${title}:`, lines.join('\n')] : [];
   return [
-    `<details><summary>${resources.length} resource changes in ${where} (${verdict})</summary>`,
+    `<details><summary>${resources.length} resource ${resources.length === 1 ? 'change' : 'changes'} in ${where} (${verdict})</summary>`,
     ...(stacks.length > 1 ? [`In ${names(stacks)}. The values are those of the first.`] : []),
     ...section(
       'Fields',

@@ -25,8 +25,9 @@ function qualified({ cluster, ...topology }: DeclaredTopology): Required<Topolog
 }
 
 /** All that a stack's constructs declare, as one. */
-export function topologyOf({ topologies, json }: StackOutput): Required<Topology> {
+export function topologyOf({ topologies, json, usersBlocks }: StackOutput): Required<Topology> {
   const instances = instancesIn(json);
+  const users = instances.filter(({ block }) => usersBlocks?.includes(block) ?? true);
   const parts = topologies.map(qualified);
   const boxes = parts.flatMap((part) => part.boxes);
   const internet = boxes.find(({ id }) => id === INTERNET.id);
@@ -36,7 +37,7 @@ export function topologyOf({ topologies, json }: StackOutput): Required<Topology
     workers: Object.fromEntries(parts.flatMap(({ workers }) => Object.entries(workers))),
     open: [
       ...parts.flatMap(({ open }) => open),
-      ...allClouds().flatMap((cloud) => cloud.review().openings?.(instances) ?? []),
+      ...allClouds().flatMap((cloud) => cloud.review().openings?.(instances, users) ?? []),
     ],
     tags: parts.flatMap(({ tags }) => tags),
   };

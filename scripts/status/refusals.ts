@@ -34,7 +34,9 @@ export function refusalsIn(error: PlanError, cluster: PlannedCluster): Refusal[]
   }
   const { fields } = kindNamed(cluster.declared.kind);
   const found: Refusal[] = [];
-  for (const line of isCondition(error) ? error.detail.split('\n') : []) {
+  for (const printed of isCondition(error) ? error.detail.split('\n') : []) {
+    // See `printable` in constructs/core/expression.ts.
+    const line = printed.replace(/^([\w.]+)\["(\w+)"\]/, '$1[$2]');
     const field = /^[^\s:]*/.exec(line)?.[0] ?? '';
     const last = found.at(-1);
     if (ruleFor(fields, field.replace(/\[.*/, ''))) found.push({ field, block, refusal: line });

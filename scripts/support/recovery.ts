@@ -59,7 +59,8 @@ async function withoutRefusals<Result>(
     if (!refusingBlocks.includes(`terraform_data.${name}`)) continue;
     block.lifecycle = { ignore_changes: block.lifecycle?.ignore_changes };
   }
-  writeFileSync(file, JSON.stringify(stack));
+  // An error quotes its line, which would otherwise be the whole file.
+  writeFileSync(file, JSON.stringify(stack, null, 2));
   try {
     return await work();
   } finally {

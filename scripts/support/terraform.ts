@@ -1,12 +1,16 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { mapStrings } from '../../config/mapping';
 import { UserError } from '../../config/problems';
 import type { DeclaredCluster } from '../../constructs/core/output-files';
 import { terraformBinary } from './environment';
 import { withReminder } from './reminder';
 import { runProgram, type Finished } from './run-program';
 import { inTemporaryFolder } from './temporary-folder';
+
+/** Such as `${ibm_is_subnet.subnets["main"].id}`. */
+const INSTANCE_ATTRIBUTE = /(?<!\$)\$\{(\w+\.[\w-]+\["[^"]+"\]\.\w+)\}/g;
 
 /** These exist only in the state. Our constructs keep their records and steps in them. */
 export const BOOKKEEPING_TYPES = ['terraform_data', 'null_resource', 'time_sleep', 'random_string'];
@@ -151,16 +155,24 @@ export class Terraform {
   /**
    * An import fails on the postcondition of a block that has only some of its instances, as a guard
    * may after a kill. So it runs without the guards' conditions, which every plan still checks.
+   * It fails on a local or an output that names a missing instance too.
    */
   async import(address: string, id: string): Promise<void> {
     const file = join(this.folder, 'cdk.tf.json');
     const original = readFileSync(file, 'utf8');
     type Block = { for_each?: unknown; lifecycle?: { postcondition?: unknown } };
-    const stack = JSON.parse(original) as { resource: { terraform_data?: Record<string, Block> } };
+    const stack = JSON.parse(original) as {
+      resource: { terraform_data?: Record<string, Block> };
+      locals?: object;
+      output?: object;
+    };
     for (const block of Object.values(stack.resource.terraform_data ?? {})) {
       if (block.for_each) delete block.lifecycle?.postcondition;
     }
-    writeFileSync(file, JSON.stringify(stack));
+    const lenient = mapStrings({ locals: stack.locals, output: stack.output }, (text) =>
+      text.replace(INSTANCE_ATTRIBUTE, '${try($1, "")}'),
+    );
+    writeFileSync(file, JSON.stringify({ ...stack, ...lenient }, null, 2));
     try {
       await this.run('import', '-input=false', address, id);
     } finally {

@@ -1,7 +1,7 @@
 import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import type { AzureUpiConfig } from '../../../config/azure-upi/schema';
-import { condition, hcl, type Expression } from '../../core/expression';
+import { condition, hcl, listOfMessages, type Expression } from '../../core/expression';
 import { Observation, repairedWhen } from '../../core/observation';
 import { Step } from '../../core/step';
 import { PlanWarning } from '../../core/warning';
@@ -56,15 +56,13 @@ export class RunningCluster extends Construct {
       lifecycle: {
         // The differences are gone in the next plan, which must be empty.
         ignoreChanges: ['triggers_replace.differences'],
-        precondition: [
-          condition(hcl`length(${refusals}) == 0`, String(hcl`join("\\n", ${refusals})`)),
-        ],
+        precondition: [condition(hcl`length(${refusals}) == 0`, listOfMessages(refusals))],
       },
     });
     const warnings = live.seen('warnings');
     new PlanWarning(this, 'warning', {
       isFine: hcl`${isNew} ? true : length(${warnings}) == 0`,
-      message: String(hcl`join("\\n", ${warnings})`),
+      message: listOfMessages(warnings),
     });
   }
 }

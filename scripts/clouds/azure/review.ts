@@ -34,12 +34,11 @@ interface SecurityRule {
 
 interface Container {
   readonly name: string;
-  readonly storage_account_id?: string;
   readonly container_access_type?: string;
 }
 
-function openings(instances: readonly Instance[]): string[] {
-  const ports = attributesOf<SecurityRule>(instances, 'azurerm_network_security_rule')
+function openings(all: readonly Instance[], users: readonly Instance[]): string[] {
+  const ports = attributesOf<SecurityRule>(all, 'azurerm_network_security_rule')
     .filter(({ direction, access }) => direction === 'Inbound' && access === 'Allow')
     .flatMap((rule) =>
       openedTo(
@@ -47,10 +46,9 @@ function openings(instances: readonly Instance[]): string[] {
         rule.source_address_prefixes ?? [rule.source_address_prefix ?? '*'],
       ),
     );
-  const containers = attributesOf<Container>(instances, 'azurerm_storage_container')
+  // A cluster declares what its own containers hold.
+  const containers = attributesOf<Container>(users, 'azurerm_storage_container')
     .filter(({ container_access_type: access = 'private' }) => access !== 'private')
-    // The cluster names its issuer itself.
-    .filter(({ storage_account_id: account = '' }) => !account.includes('issuer_account['))
     .map(({ name }) => `the storage container ${name}`);
   return [...ports, ...containers];
 }

@@ -9,6 +9,7 @@ import {
   type Summary,
 } from '../../status/kind-status';
 import type { PlannedCluster } from '../../status/planned-cluster';
+import { partsOf } from '../../support/terraform';
 
 type Planned = PlannedCluster<'azure-upi'>;
 
@@ -68,11 +69,9 @@ function compareApiAddress(cluster: Planned): Difference[] {
 
 /** Each tag of the file, on the first resource that lacks it. Azure ignores the case of a key. */
 function compareTags(cluster: Planned): Difference[] {
-  const { config, parts, plan } = cluster;
-  type Input = { sets?: { ids: string[] }[] };
-  const step = plan.changes.find(({ address }) => cluster.pathOf(address) === 'own_tags');
-  const ids = (step?.change.after?.input as Input | undefined)?.sets?.flatMap((set) => set.ids);
-  const tagged = parts.filter(({ values }) => ids?.includes(values.id as string));
+  const { config, declared, plan } = cluster;
+  const isDue = plan.changes.some(({ address }) => cluster.pathOf(address) === 'own_tags');
+  const tagged = isDue ? partsOf(declared, plan.read).filter(({ values }) => 'tags' in values) : [];
   const lacking = (field: string, tags: Readonly<Record<string, string>> = {}): Difference[] =>
     Object.entries(tags).flatMap(([key, file]) => {
       const found = tagged.map(({ values }) => ({

@@ -28,6 +28,7 @@ export async function read(input: InputOf<typeof ibmReads.made>): Promise<Made> 
       name: one.name,
       region: one.region,
       kubeVersion: `${/^\d+\.\d+/.exec(one.masterKubeVersion)?.[0]}_openshift`,
+      isBeingBuilt: ['requested', 'deploying', 'pending'].includes(one.state),
     }));
   }
 

@@ -1,0 +1,52 @@
+import { TerraformStack, type ITerraformDependable } from 'cdktf';
+import { Construct } from 'constructs';
+import { StackDeclarations } from './declarations';
+import { hcl, localValue, type Expression } from './expression';
+import { RecordedValue } from './pin';
+import { PlanWarning } from './warning';
+
+export interface RecoverHintProps {
+  readonly isUnfinished: Expression;
+  /** While it is true, the other may be unknown, of which Terraform would warn as well. */
+  readonly isFirstDeploy: Expression;
+  /** Goes on from "If this one". */
+  readonly symptom: string;
+}
+
+/**
+ * After a kill, Terraform or the provider fails on what the state has missed, in words that we
+ * cannot change. Terraform prints this warning with the plan. Unless it depends on what failed, it
+ * comes again just above the deploy's errors.
+ */
+export class RecoverHint extends PlanWarning {
+  constructor(scope: Construct, id: string, props: RecoverHintProps) {
+    super(scope, id, {
+      isFine: hcl`${props.isFirstDeploy} ? true : !${props.isUnfinished}`,
+      message: `An earlier deploy did not finish. If this one ${props.symptom}, run the command recover ${TerraformStack.of(scope).node.id}, and deploy again.`,
+    });
+  }
+}
+
+export interface CreationRecordProps extends Pick<RecoverHintProps, 'symptom'> {
+  /** Changes whenever a deploy has something to create. */
+  readonly names: unknown;
+  /** What is created. */
+  readonly resources: readonly ITerraformDependable[];
+}
+
+/** Records when a deploy begins to create resources and when it has them all, and hints at a gap. */
+export class CreationRecord extends Construct {
+  constructor(scope: Construct, id: string, { names, resources, symptom }: CreationRecordProps) {
+    super(scope, id);
+    const value = hcl`plantimestamp()`;
+    const lifetime = hcl`sha1(jsonencode(${localValue(this, 'names', names)}))`;
+    const begun = new RecordedValue(this, 'begun', { value, lifetime });
+    const ended = new RecordedValue(this, 'ended', { value, lifetime: begun.id, after: resources });
+    for (const record of [begun, ended]) StackDeclarations.of(this).addReceipt(record);
+    new RecoverHint(this, 'hint', {
+      isFirstDeploy: hcl`${begun.recorded} == ${value}`,
+      isUnfinished: hcl`(${ended.recorded} == ${value})`,
+      symptom,
+    });
+  }
+}
