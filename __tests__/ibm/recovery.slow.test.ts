@@ -84,11 +84,13 @@ describeWithTools('a deploy that broke off', () => {
 
       await killAt(d, 'cluster.wait');
       d.cloud.settle();
-      expect(await d.refusal(() => {})).toMatch(/created the cluster, .* recover roks/);
+      const second = await d.refusal(() => {});
+      expect(second).toMatch(/created the cluster, .* recover roks/);
+      // The cdktf CLI can lose an error that follows a long plan.
+      expect(second).not.toMatch(/terraform_data\.(guard|pools)_\S+: Plan to/);
       await recover(d);
       await killAt(d, 'pool.wait web');
       d.cloud.settle();
-      expect((await d.apply()).output).toMatch(/name is taken .* recover roks.* Error: /);
       expect((await recover(d)).output).toContain('Adopted ibm_container_vpc_worker_pool');
       await d.deploy();
 
@@ -111,16 +113,17 @@ describeWithTools('a deploy that broke off', () => {
         deletionProtection: false,
       },
       async (d) => {
-        const hint = /name is taken .* run the command recover roks/;
+        const hint = /name is taken.* run the command recover roks/;
         await killAt(d, 'done ibm_is_subnet.create');
-        expect((await d.project.plan(STACK)).output).toMatch(hint);
+        expect(await d.apply()).toMatchObject({ code: 1, output: expect.stringMatching(hint) });
         await recover(d);
 
         await killAt(d, 'cluster.wait');
-        d.cloud.settle();
         const { output } = await d.apply();
         expect(output).toMatch(hint);
         expect(output).toContain('same name already exists');
+        d.cloud.settle();
+        expect((await d.project.plan(STACK)).output).toMatch(hint);
         await recover(d);
         await succeeds(d.apply());
 

@@ -4,8 +4,8 @@ import { markdownOf } from '../../scripts/review/markdown';
 import { readOutput } from '../../scripts/review/side-sources';
 import { addExampleFiles } from '../config/mutations';
 import { scratchFolder } from '../support/scratch';
-import { clusterFile, examples, synthFolder } from '../support/synth';
-import { edited, reviewOf, type ClusterFile } from './reviewing';
+import { clusterFile, edited, examples, synthFolder, type ClusterFile } from '../support/synth';
+import { reviewOf } from './reviewing';
 
 function sideOf(file: ClusterFile) {
   const folder = scratchFolder({ 'clusters/demo.yaml': file });

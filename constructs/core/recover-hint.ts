@@ -32,21 +32,25 @@ export interface CreationRecordProps extends Pick<RecoverHintProps, 'symptom'> {
   readonly names: unknown;
   /** What is created. */
   readonly resources: readonly ITerraformDependable[];
+  /**
+   * The cloud's own sign of the gap. A hint that rests on it alone also comes when planning one of
+   * the resources fails, and with `-auto-approve`, where Terraform prints no warning with the plan.
+   */
+  readonly seenUnfinished?: Expression;
 }
 
 /** Records when a deploy begins to create resources and when it has them all, and hints at a gap. */
 export class CreationRecord extends Construct {
-  constructor(scope: Construct, id: string, { names, resources, symptom }: CreationRecordProps) {
+  constructor(scope: Construct, id: string, props: CreationRecordProps) {
     super(scope, id);
+    const { names, resources, symptom, seenUnfinished } = props;
     const value = hcl`plantimestamp()`;
     const lifetime = hcl`sha1(jsonencode(${localValue(this, 'names', names)}))`;
     const begun = new RecordedValue(this, 'begun', { value, lifetime });
     const ended = new RecordedValue(this, 'ended', { value, lifetime: begun.id, after: resources });
     for (const record of [begun, ended]) StackDeclarations.of(this).addReceipt(record);
-    new RecoverHint(this, 'hint', {
-      isFirstDeploy: hcl`${begun.recorded} == ${value}`,
-      isUnfinished: hcl`(${ended.recorded} == ${value})`,
-      symptom,
-    });
+    const shared = { isFirstDeploy: hcl`${begun.recorded} == ${value}`, symptom };
+    new RecoverHint(this, 'hint', { ...shared, isUnfinished: hcl`(${ended.recorded} == ${value})` });
+    if (seenUnfinished) new RecoverHint(this, 'seen', { ...shared, isUnfinished: seenUnfinished });
   }
 }

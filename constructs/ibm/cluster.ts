@@ -92,7 +92,8 @@ export class RoksCluster extends RoksAttributes {
       hasAddons: config.addons.some(({ name }) => !BUILT_IN_ADDONS.includes(name)),
       after: [...prerequisites.done, ...dependsOn],
     });
-    prerequisites.unrecorded.refuseSecondCluster(resource);
+    // Much waits for it, since the cdktf CLI can lose an error that follows a long plan.
+    const isOnlyOne = prerequisites.unrecorded.refuseSecondCluster(resource);
     const cluster = new RunningCluster(this, 'running', {
       resource,
       region,
@@ -102,6 +103,7 @@ export class RoksCluster extends RoksAttributes {
     version.refuseBadChanges(cluster.seen('version'), resource.id, deletionProtection);
     const presence = new Presence(this, 'presence', cluster, deletionProtection);
     const checks = [
+      isOnlyOne,
       new Comparison(this, 'comparison', { config, cluster, pools: specs }).passed,
       ...new StoragePools(this, 'storage_pools', { cluster, pools: specs }).passed,
     ];
@@ -158,11 +160,12 @@ export class RoksCluster extends RoksAttributes {
         ],
       ],
       resources: pools.pools,
-      symptom: 'fails because a name is taken or a resource already exists',
+      seenUnfinished: prerequisites.unrecorded.lacksBuiltCluster,
+      symptom: 'fails because a name is taken, or finds the cluster tainted',
     });
 
     const parts = { cluster: resource, pools: pools.pools };
-    new Guards(this, 'guard', { ...parts, addons, config: this.config, escape: this.escape });
+    new Guards(this, 'guard', { ...parts, after: isOnlyOne, addons, config: this.config, escape: this.escape });
     if (config.adopt) {
       const cosAddress = prerequisites.storage.address;
       new Adoption(this, 'adoption', {

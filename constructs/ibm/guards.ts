@@ -1,3 +1,4 @@
+import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { fieldValues, type FieldValue } from '../../config/fields';
 import type { IbmRoksConfig, Pool } from '../../config/ibm-roks';
@@ -18,6 +19,8 @@ export interface GuardsProps {
   readonly config: IbmRoksConfig;
   readonly escape: Escape;
   readonly cluster: ClusterResource;
+  /** What the cluster's own guard waits for as well. */
+  readonly after: ITerraformDependable;
   readonly pools: readonly WorkerPool[];
   readonly addons: Addons;
 }
@@ -32,7 +35,7 @@ export class Guards extends Construct {
   constructor(
     scope: Construct,
     id: string,
-    { config, escape, cluster, pools, addons }: GuardsProps,
+    { config, escape, cluster, after, pools, addons }: GuardsProps,
   ) {
     super(scope, id);
     const { deletionProtection } = config;
@@ -52,7 +55,7 @@ export class Guards extends Construct {
     new Guard(this, 'cluster', {
       ...shared,
       fields: [...ofCluster, ...subnetRanges(config)],
-      after: [cluster],
+      after: [cluster, after],
     });
     new Guard(this, 'addons', { ...shared, fields: below('addons['), after: addons.ready });
     for (const pool of pools) {

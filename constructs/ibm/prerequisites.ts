@@ -53,13 +53,7 @@ export function addPrerequisites(scope: Construct, config: IbmRoksConfig): Prere
   const isCreated = { vpc: config.createVpc, storage: registryStorage.cos === 'new' };
   const kinds = markedKind.options.filter((kind) => isCreated[kind]);
   const place = { region, resourceGroupId, deletionProtection };
-  const unrecorded = new Unrecorded(scope, 'unrecorded', {
-    ...place,
-    stateId,
-    name,
-    kinds,
-    isFirstDeploy: hcl`${began.recorded} == plantimestamp()`,
-  });
+  const unrecorded = new Unrecorded(scope, 'unrecorded', { ...place, stateId, name, kinds });
   const account = new AccountRecord(scope, 'account', unrecorded.account).record;
   const after = [
     ...onceSaved(scope, 'state_saved', [stateId], [began, account]),

@@ -3,14 +3,12 @@ import { Construct } from 'constructs';
 import { fields } from '../../config/ibm-roks/fields';
 import { condition, hcl, localValue, quoted, type Expression } from '../core/expression';
 import { Observation } from '../core/observation';
-import { RecoverHint } from '../core/recover-hint';
 import { TerraformData } from '../core/terraform-data';
 import { ibmReads } from './reads';
 import type { MarkedKind } from './step-inputs';
 
 export interface UnrecordedProps {
   readonly stateId: string;
-  readonly isFirstDeploy: Expression;
   readonly name: string;
   readonly region: string;
   readonly resourceGroupId: string;
@@ -57,12 +55,11 @@ export class Unrecorded extends Construct {
       );
     });
     this.checked = new TerraformData(this, 'identity', { lifecycle: { precondition } });
-    // Nothing that depends on the cluster is planned once Terraform has refused to replace it.
-    new RecoverHint(this, 'hint', {
-      isFirstDeploy: props.isFirstDeploy,
-      isUnfinished: hcl`anytrue(${this.seen('clusters')}[*].isBeingBuilt)`,
-      symptom: 'finds the cluster tainted, and would replace it or stops at prevent_destroy',
-    });
+  }
+
+  /** Whether IBM Cloud has no cluster of this state, or is still building it. */
+  get lacksBuiltCluster(): Expression {
+    return hcl`alltrue(${this.seen('clusters')}[*].isBeingBuilt)`;
   }
 
   /** Without protection, an edit of the resource group replaces the part, which is no second one. */
@@ -80,14 +77,14 @@ export class Unrecorded extends Construct {
    * A cluster in the state has a patch level in its version, unless this plan upgrades it or,
    * without protection, replaces it.
    */
-  refuseSecondCluster(cluster: TerraformResource): void {
+  refuseSecondCluster(cluster: TerraformResource): TerraformData {
     const isNew = hcl`anytrue([for one in ${this.seen('clusters')} : one.kubeVersion == ${cluster}.kube_version])`;
-    this.refuse('cluster', 'the cluster', hcl`${this.props.deletionProtection} && ${isNew}`);
+    return this.refuse('cluster', 'the cluster', hcl`${this.props.deletionProtection} && ${isNew}`);
   }
 
-  private refuse(id: string, noun: string, isSecond: Expression): void {
+  private refuse(id: string, noun: string, isSecond: Expression): TerraformData {
     const message = `A deploy that broke off created ${noun}, and the state does not hold it as finished. Run the command recover ${TerraformStack.of(this).node.id}, and deploy again.`;
-    new TerraformData(this, id, {
+    return new TerraformData(this, id, {
       lifecycle: { precondition: [condition(hcl`!(${isSecond})`, message)] },
     });
   }
