@@ -50,7 +50,10 @@ export class CreationRecord extends Construct {
     const ended = new RecordedValue(this, 'ended', { value, lifetime: begun.id, after: resources });
     for (const record of [begun, ended]) StackDeclarations.of(this).addReceipt(record);
     const shared = { isFirstDeploy: hcl`${begun.recorded} == ${value}`, symptom };
-    new RecoverHint(this, 'hint', { ...shared, isUnfinished: hcl`(${ended.recorded} == ${value})` });
+    new RecoverHint(this, 'hint', {
+      ...shared,
+      isUnfinished: hcl`(${ended.recorded} == ${value})`,
+    });
     if (seenUnfinished) new RecoverHint(this, 'seen', { ...shared, isUnfinished: seenUnfinished });
   }
 }

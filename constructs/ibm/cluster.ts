@@ -165,7 +165,13 @@ export class RoksCluster extends RoksAttributes {
     });
 
     const parts = { cluster: resource, pools: pools.pools };
-    new Guards(this, 'guard', { ...parts, after: isOnlyOne, addons, config: this.config, escape: this.escape });
+    new Guards(this, 'guard', {
+      ...parts,
+      after: isOnlyOne,
+      addons,
+      config: this.config,
+      escape: this.escape,
+    });
     if (config.adopt) {
       const cosAddress = prerequisites.storage.address;
       new Adoption(this, 'adoption', {

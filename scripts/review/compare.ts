@@ -147,18 +147,16 @@ function compareStack(old: StackOutput | undefined, now: StackOutput): StackRevi
     ),
   ];
   const receipts = new Set([base, now].flatMap((side) => side.receipts ?? []));
-  const resources = forecast
-    .changes()
-    .flatMap(({ action, instance, edits }) =>
-      action === 'none' || receipts.has(instance.block)
-        ? []
-        : {
-            address: instance.address,
-            action,
-            step: instance.step?.command,
-            edits: shown(instance.address, edits),
-          },
-    );
+  const resources = forecast.changes().flatMap(({ action, instance, edits }) =>
+    action === 'none' || receipts.has(instance.block)
+      ? []
+      : {
+          address: instance.address,
+          action,
+          step: instance.step?.command,
+          edits: shown(instance.address, edits),
+        },
+  );
   const outputs = old
     ? forecast
         .outputEdits()
