@@ -26,9 +26,9 @@ describeWithTools('a deploy that broke off', () => {
     withDeployment(quick({ kms: KEY }), async (d) => {
       d.cloud.timeOut('cluster.wait');
       expect((await d.apply()).output).toContain('timeout while waiting');
-      expect(await d.refusal(() => {})).toMatch(
-        /finds the cluster tainted.* recover roks.*prevent_destroy/s,
-      );
+      const tainted = await d.refusal(() => {});
+      expect(tainted).toContain('prevent_destroy');
+      expect(tainted).toContain('finds the cluster tainted, run the command recover roks');
 
       // None of these edits can reach the cluster any more, and none may be taken for applied.
       const edits = { entitlement: 'cloud_pak', securityGroups: { workers: ['r006-1'] } };
