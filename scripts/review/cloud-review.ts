@@ -1,3 +1,4 @@
+import type { TerraformJson } from '../project/stack-output';
 import type { Instance } from './instances';
 
 /** What a provider does when an attribute of one resource type is edited. */
@@ -15,6 +16,8 @@ export interface CloudReview {
   readonly providerRules: Readonly<Record<string, AttributeRules>>;
   /** What these resources open to the internet, beyond what constructs declare. `users` are in no cluster. */
   openings?(all: readonly Instance[], users: readonly Instance[]): string[];
+  /** Rewords today's Terraform where release 0.1.0 said the same in other code. */
+  asReleased?(now: TerraformJson): TerraformJson;
 }
 
 type Fields = Readonly<Record<string, unknown>>;

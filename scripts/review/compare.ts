@@ -3,10 +3,11 @@ import { mapStrings } from '../../config/mapping';
 import { secretIn } from '../../config/secrets';
 import { parseStack, type StackOutput } from '../project/stack-output';
 import { blockOf } from '../support/terraform';
-import { editsBetween, fieldsOf } from './field-edits';
+import { editsBetween } from './field-edits';
 import { findingsOf, stateLeftBehind, type Finding } from './findings';
 import { Forecast, type Action, type Edit } from './forecast';
 import { diagramOf } from './mermaid';
+import { comparableWith, fieldEdits } from './older-release';
 import { inNames, readable } from './readable';
 import { differOnlyInRules, policyChanges, type PolicyChange } from './policy-changes';
 import type { Side } from './sides';
@@ -50,9 +51,6 @@ export interface Review {
 
 const GRAVEST_FIRST = ['refused', 'destroy', 'replace', 'orphan', 'disrupt', 'unprotect'] as const;
 
-const OLDER_RELEASE =
-  'Release 0.1.0 wrote the base, and spelled the same names in other code. Resources may be listed as replaced that a deploy leaves as they are: check with `cdktf diff`.';
-
 export function compare(base: Side, head: Side): Review {
   const unchanged = [...head.stacks]
     .filter(([name, { terraform, declarations }]) => {
@@ -83,11 +81,7 @@ export function compare(base: Side, head: Side): Review {
     verdict: 'removed',
   }));
   const review = {
-    notes: [
-      ...base.notes,
-      ...head.notes,
-      ...(pairs.some(([old]) => old?.isBeforeDeclarations) ? [OLDER_RELEASE] : []),
-    ],
+    notes: [...base.notes, ...head.notes],
     unchanged: [...unchanged, ...(head.unchanged ?? [])].sort(),
     policy: policyChanges(pairs),
     stacks: [...removed, ...stacks],
@@ -126,8 +120,8 @@ function haveSameBackend(a: StackOutput, b: StackOutput): boolean {
 
 function compareStack(old: StackOutput | undefined, now: StackOutput): StackReview {
   const base = old ?? parseStack(now.name, { terraform: '{}' });
-  const forecast = new Forecast(base.json, now.json);
-  const fields = old ? editsBetween(fieldsOf(old), fieldsOf(now)) : [];
+  const forecast = new Forecast(base.json, comparableWith(base, now));
+  const fields = old ? fieldEdits(old, now) : [];
   const isRenamed = base.name !== now.name;
   const backend = {
     name: 'backend',
