@@ -298,7 +298,7 @@ describeWithTools('a cluster with every setting', () => {
         const output = await d.refusal((file) => {
           file.workerPools = [pool('default', { workersPerZone: 0 }), pool('other')];
         });
-        expect(output).toMatch(/\[default\] holds Portworx storage, and cannot shrink/);
+        expect(output).toMatch(/\["default"\] holds Portworx storage, and cannot shrink/);
         expect(output).toMatch(/\[store\] holds Data Foundation storage, and cannot be removed/);
         expect(output).not.toContain('[web] holds');
         delete d.cloud.pool('default').hasVolumes;

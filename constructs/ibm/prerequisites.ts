@@ -1,4 +1,4 @@
-import { TerraformStack, type ITerraformDependable } from 'cdktf';
+import { dependable, TerraformStack, type ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
 import { DataIbmResourceGroup } from '../../.gen/providers/ibm/data-ibm-resource-group';
 import type { IbmRoksConfig, Subnet } from '../../config/ibm-roks';
@@ -55,6 +55,8 @@ export function addPrerequisites(scope: Construct, config: IbmRoksConfig): Prere
   const place = { region, resourceGroupId, deletionProtection };
   const unrecorded = new Unrecorded(scope, 'unrecorded', { ...place, stateId, name, kinds });
   const account = new AccountRecord(scope, 'account', unrecorded.account).record;
+  // In another account, what the read has seen says nothing of this state.
+  unrecorded.checked.dependsOn = [dependable(account)];
   const after = [
     ...onceSaved(scope, 'state_saved', [stateId], [began, account]),
     unrecorded.checked,
