@@ -87,7 +87,8 @@ test('a stack loads no provider or SDK that it does not use', async () => {
 test.each([
   ['aws', /@azure|clouds\/ibm/],
   ['azure', /@aws-sdk|clouds\/ibm/],
-  ['ibm', /@aws-sdk|@azure/],
+  // All requests go through the HTTP client of Azure's SDK.
+  ['ibm', /@aws-sdk|@azure\/(identity|msal|storage)|clouds\/azure/],
 ])("the %s steps load neither cdktf nor another cloud's SDK", async (cloud, foreign) => {
   const steps = readdirSync(join(REPOSITORY, 'scripts/clouds', cloud, 'steps')).map(
     (name) => `scripts/clouds/${cloud}/steps/${name}`,

@@ -240,6 +240,7 @@ describeOn(OLD)('an install that the released code began', () => {
   describeWithRelease('goes on', () => {
     test('with its ignition files, once a master has booted', async () => {
       const steps = new InstallSteps(azure, { 'clusters/extra/team.yaml': namespace('red') });
+      steps.credentialsGroup = steps.group;
       const file = { ...fileFor(OLD), extraManifests: 'extra', infra: {} };
       // The released code reads its input from here, with a digest of the manifests' text.
       const manifests = readManifestFolder(join(steps.project.folder, 'clusters/extra'));

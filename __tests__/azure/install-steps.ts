@@ -34,10 +34,8 @@ let count = 0;
 export class InstallSteps {
   readonly infraID = `steps-${++count}x7k2`;
   readonly group = `${this.infraID}-rg`;
-  readonly credentialsGroup = `${this.infraID}-credentials-rg`;
+  credentialsGroup = `${this.infraID}-credentials-rg`;
   private readonly storageAccount = this.infraID.replace('-', '');
-  private readonly account = `/resourceGroups/${this.credentialsGroup}/providers/Microsoft.Storage/storageAccounts/${this.storageAccount}`;
-  private readonly container = `${this.account}/blobServices/default/containers/install`;
   readonly project: Project;
 
   constructor(
@@ -137,6 +135,14 @@ export class InstallSteps {
     return this.manifests('MachineSet')
       .filter(({ metadata }) => metadata.name.startsWith(`${this.infraID}-${role}-`))
       .map(({ spec }) => spec.template.spec.providerSpec.value);
+  }
+
+  private get account() {
+    return `/resourceGroups/${this.credentialsGroup}/providers/Microsoft.Storage/storageAccounts/${this.storageAccount}`;
+  }
+
+  private get container() {
+    return `${this.account}/blobServices/default/containers/install`;
   }
 
   private configOf(file: ClusterFile) {
