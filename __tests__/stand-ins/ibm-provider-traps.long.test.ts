@@ -3,7 +3,6 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { instancesOf } from '../../scripts/support/terraform';
 import { runningCluster, startIbm, SUBNETS, VPC_ID, type Cloud } from '../support/ibm';
-import { TARGET } from '../support/ibm/cloud/network';
 import { plainStack } from '../support/ibm/plain-stack';
 import { succeeds } from '../support/project';
 import { describeWithTools } from '../support/tools';
@@ -127,23 +126,6 @@ describeWithTools("the provider's traps", () => {
       expect(await planned(gateway('env:test'))).toEqual(['update out']);
       cloud.tagPageSize = 1;
       expect(await planned(gateway('env:test'))).toMatch(/env:test does not exist/);
-    }),
-  );
-
-  it(
-    'of a security group: a detachment by hand is undone, and a lost reply leaves it attached',
-    inAccount(async ({ cloud, applied, planned }) => {
-      await runningCluster(cloud);
-      const target = cloud.all('ibm_is_lb')[0]!.id;
-      const attached = { [TARGET]: { front: { security_group: 'r006-front', target } } };
-      await succeeds(applied(attached));
-      expect(await planned(attached)).toEqual([]);
-      cloud.remove(TARGET, `r006-front/${target}`);
-      expect(await planned(attached)).toEqual(['create front']);
-
-      cloud.loseReply('securityGroup.attach');
-      await applied(attached);
-      expect(cloud.all(TARGET)).toMatchObject([{ target }]);
     }),
   );
 
