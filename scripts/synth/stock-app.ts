@@ -1,6 +1,7 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- with nothing to write, cdktf stays unloaded */
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { isMainThread } from 'node:worker_threads';
 import { loadClusters } from '../../config/cluster-folder';
 import { digest } from '../../config/digest';
@@ -55,6 +56,8 @@ async function synthesizeChanged(
   program: Program,
   write: (batch: readonly StackSource[]) => Written[],
 ): Promise<void> {
+  // A review has two such runs share the cores. Both end before V8's optimizer has paid for itself.
+  if (isFingerprintsOnly) setFlagsFromString('--no-opt');
   // A stack is given nothing that its fingerprint leaves out.
   const sources = loadClusters(selection()).map(
     ({ file, backendLine, claims, ...source }) => source,
