@@ -1,7 +1,6 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- with nothing to write, cdktf stays unloaded */
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { isMainThread } from 'node:worker_threads';
 import { loadClusters } from '../../config/cluster-folder';
 import { digest } from '../../config/digest';
@@ -57,7 +56,7 @@ async function synthesizeChanged(
   write: (batch: readonly StackSource[]) => Written[],
 ): Promise<void> {
   // A review has two such runs share the cores. Both end before V8's optimizer has paid for itself.
-  if (isFingerprintsOnly) setFlagsFromString('--no-opt');
+  if (isFingerprintsOnly) process.getBuiltinModule('node:v8').setFlagsFromString('--no-opt');
   // A stack is given nothing that its fingerprint leaves out.
   const sources = loadClusters(selection()).map(
     ({ file, backendLine, claims, ...source }) => source,
