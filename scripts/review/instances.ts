@@ -34,6 +34,12 @@ function fillEach(value: unknown, key: string, each: unknown): unknown {
   );
 }
 
+type LocalExec = Instance['step'] & { readonly environment?: unknown };
+
+function localExecIn(provisioner: unknown): LocalExec | undefined {
+  return (provisioner as { 'local-exec'?: LocalExec }[] | undefined)?.[0]?.['local-exec'];
+}
+
 function expand(type: string, name: string, body: Block): Instance[] {
   const {
     '//': _,
@@ -48,9 +54,7 @@ function expand(type: string, name: string, body: Block): Instance[] {
   // A dynamic block is one more way to give the attribute of its name.
   const attributes = { ...plain, ...(dynamic as Block | undefined) };
   const block = `${type}.${name}`;
-  const step = (provisioner as { 'local-exec'?: Instance['step'] }[] | undefined)?.[0]?.[
-    'local-exec'
-  ];
+  const step = localExecIn(provisioner);
   const shared = { block, type, step, attributes, lifecycle: lifecycle as Lifecycle };
   if (isMapping(for_each)) {
     return Object.entries(for_each).map(([key, each]) => ({
@@ -74,10 +78,7 @@ const HIDDEN_INPUT =
 
 /** A step that hides its input from plans keeps it in a local, and a guard in its `for_each`. */
 function unhidden(body: Block, locals: Block = {}): Block {
-  const { input, provisioner } = body;
-  type Provisioners = { 'local-exec'?: { environment?: unknown } }[] | undefined;
-  const environment = (provisioner as Provisioners)?.[0]?.['local-exec']?.environment;
-  for (const code of [input, environment]) {
+  for (const code of [body.input, localExecIn(body.provisioner)?.environment]) {
     const [, local, each] = (typeof code === 'string' && HIDDEN_INPUT.exec(code)) || [];
     if (local || each) return { ...body, input: local ? locals[local] : `\${${each}}` };
   }
