@@ -1,7 +1,7 @@
 import type { InstallRecord } from '../../constructs/azure/install-record';
 import { beforeUpgrade } from '../../scripts/clouds/azure/running/before-upgrade';
 import { startOpenShift, type OpenShift } from '../support/openshift';
-import { describeWithShared, describeWithTools } from '../support/tools';
+import { describeWithTools } from '../support/tools';
 
 const OPERATOR = {
   apiVersion: 'operator.openshift.io/v1',
@@ -11,7 +11,7 @@ const OPERATOR = {
 const publicKey = { kid: 'k', n: 'n', e: 'e' };
 
 describeWithTools('before an upgrade', () => {
-  describeWithShared('of a cluster on 4.21', () => {
+  describe('of a cluster on 4.21', () => {
     let openshift: OpenShift;
     beforeAll(async () => {
       openshift = await startOpenShift();

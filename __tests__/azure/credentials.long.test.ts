@@ -2,7 +2,7 @@ import { ACCOUNT, CLUSTER_PRINCIPALS, type Match } from '../support/azure';
 import { startOpenShift, type OpenShift } from '../support/openshift';
 import { succeeds } from '../support/project';
 import { describeWithRelease, withRelease } from '../support/released';
-import { describeWithShared, describeWithTools } from '../support/tools';
+import { describeWithTools } from '../support/tools';
 import {
   addSharedNetwork,
   ccoctlFiles,
@@ -65,7 +65,7 @@ async function start(credentialsMode?: string) {
 }
 
 describeWithTools('a deploy is killed, recovered, finished and destroyed', () => {
-  describeWithShared('in each mode', () => {
+  describe('in each mode', () => {
     test('workload identity', async () => {
       const { azure, rehearsal, cluster, project, destroy, dataOf, rotate } = await start();
       await rehearsal.deployKilledAt(created(/storageAccounts\/oidc\w+$/));

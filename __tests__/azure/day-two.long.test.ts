@@ -3,7 +3,7 @@ import type { Azure } from '../support/azure';
 import { startOpenShift, type OpenShift } from '../support/openshift';
 import { succeeds } from '../support/project';
 import { describeWithRelease, withRelease } from '../support/released';
-import { describeWithShared, describeWithTools } from '../support/tools';
+import { describeWithTools } from '../support/tools';
 import { Cluster, quick, STACK, subscription } from './cluster';
 import { change, mastersOf } from './drifts';
 import { until } from './running-steps';
@@ -16,7 +16,7 @@ const WORKERS = {
 };
 
 describeWithTools('a cluster that the released code deployed from a gallery', () => {
-  describeWithShared('and that was then changed by hand', () => {
+  describe('and that was then changed by hand', () => {
     describeWithRelease('as its manual advised', () => {
       let azure: Azure;
       let openshift: OpenShift;

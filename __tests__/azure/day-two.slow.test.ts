@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { PULL_SECRET, type Azure } from '../support/azure';
 import { startOpenShift, type OpenShift } from '../support/openshift';
 import { succeeds } from '../support/project';
-import { describeWithShared, describeWithTools } from '../support/tools';
+import { describeWithTools } from '../support/tools';
 import { LASTING } from './certificates';
 import { Cluster, quick, STACK, subscription, VM } from './cluster';
 import { mastersOf } from './drifts';
@@ -19,7 +19,7 @@ const configMap = (name: string, data: object) => ({
 });
 
 describeWithTools('a running Azure cluster follows its file', () => {
-  describeWithShared('through Terraform and a real kube-apiserver', () => {
+  describe('through Terraform and a real kube-apiserver', () => {
     let azure: Azure;
     let openshift: OpenShift;
     let cluster: Cluster;

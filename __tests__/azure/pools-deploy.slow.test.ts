@@ -2,12 +2,12 @@ import { MACHINE_AUTOSCALERS } from '../../scripts/clouds/azure/pools/objects';
 import type { Azure } from '../support/azure';
 import { startOpenShift, type OpenShift } from '../support/openshift';
 import { machineApiOf } from '../support/openshift/controllers/machines';
-import { describeWithShared, describeWithTools } from '../support/tools';
+import { describeWithTools } from '../support/tools';
 import { Cluster, quick, STACK, subscription, VM, type ClusterFile } from './cluster';
 import { Workers } from './running-pools';
 
 describeWithTools('worker pools', () => {
-  describeWithShared('through Terraform', () => {
+  describe('through Terraform', () => {
     let azure: Azure, openshift: OpenShift, workers: Workers, cluster: Cluster;
     const [GPU, LARGE] = ['Standard_NC8as_T4_v3', 'Standard_D8s_v5'];
 

@@ -2,12 +2,12 @@ import { MACHINE_SETS, type MachineSet } from '../../scripts/clouds/azure/pools/
 import { refOf } from '../../scripts/openshift/objects';
 import { startOpenShift } from '../support/openshift';
 import { describeWithRelease, withRelease } from '../support/released';
-import { describeWithShared, describeWithTools } from '../support/tools';
+import { describeWithTools } from '../support/tools';
 import { Cluster, FREE_IMAGE, quick, STACK, subscription } from './cluster';
 import { Workers } from './running-pools';
 
 describeWithTools('a cluster', () => {
-  describeWithShared('of the released code', () => {
+  describe('of the released code', () => {
     describeWithRelease('whose workers were scaled and resized by hand', () => {
       test('is left as it is, and follows its file once that is true', async () => {
         const azure = await subscription();

@@ -6,7 +6,7 @@ import { exhaustedBudget } from '../support/openshift/budget';
 import { requestCertificate } from '../support/openshift/certificate-requests';
 import { condition } from '../support/openshift/conditions';
 import { succeeds } from '../support/project';
-import { describeWithShared, describeWithTools } from '../support/tools';
+import { describeWithTools } from '../support/tools';
 import { quick, subscription } from './cluster';
 import { RunningSteps, until } from './running-steps';
 
@@ -25,7 +25,7 @@ function fileWith(type: string, rebuildMasters: string[] = []) {
 const failure = (text: string | RegExp) => ({ code: 1, output: expect.stringMatching(text) });
 
 describeWithTools('the masters of a running cluster', () => {
-  describeWithShared('on a real kube-apiserver', () => {
+  describe('on a real kube-apiserver', () => {
     let azure: Azure;
     let openshift: OpenShift;
     let steps: RunningSteps;

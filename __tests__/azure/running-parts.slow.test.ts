@@ -13,7 +13,7 @@ import { CLUSTER_VERSION, readClusterVersion } from '../../scripts/openshift/clu
 import { startOpenShift, type OpenShift } from '../support/openshift';
 import { scratchFolder, type Files } from '../support/scratch';
 import { loadCluster } from '../support/synth';
-import { describeWithShared, describeWithTools } from '../support/tools';
+import { describeWithTools } from '../support/tools';
 import { EXPIRED, LASTING } from './certificates';
 import { quick } from './cluster';
 import { until } from './running-steps';
@@ -48,7 +48,7 @@ test('manifests are compared by object, and read as Kubernetes reads them', () =
 });
 
 describeWithTools('the parts of a running cluster', () => {
-  describeWithShared('on a real kube-apiserver', () => {
+  describe('on a real kube-apiserver', () => {
     let openshift: OpenShift;
     let log: string[];
     beforeAll(async () => {

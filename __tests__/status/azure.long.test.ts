@@ -2,9 +2,9 @@ import { addHub, addSharedNetwork, Cluster, quick, subscription } from '../azure
 import { REFUSED, REPAIRED } from '../azure/drifts';
 import { Workers } from '../azure/running-pools';
 import { startOpenShift } from '../support/openshift';
-import { describeWithTools, hasShared } from '../support/tools';
+import { describeWithTools } from '../support/tools';
 
-(hasShared ? describeWithTools : describe.skip)('the status of an Azure cluster', () => {
+describeWithTools('the status of an Azure cluster', () => {
   let stop = async (): Promise<unknown> => undefined;
   afterAll(() => stop());
 

@@ -2,35 +2,63 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { looseDefinition, type Definition } from '../kube/apiserver';
-import { SHARED } from '../tools';
+import { hasShared, SHARED } from '../tools';
 
-const FOLDER = join(SHARED, 'cases/crds');
+const status = { status: {} };
+const scale = { specReplicasPath: '.spec.replicas', statusReplicasPath: '.status.replicas' };
 
-/** OpenShift's own definitions, and loose ones for the kinds that those lack. */
-export function openShiftDefinitions(): Definition[] {
-  const own = readdirSync(FOLDER)
+/** A kind with the subresources that OpenShift gives it, which decide what a write can change. */
+function kind(
+  apiVersion: string,
+  name: string,
+  { plural = `${name.toLowerCase()}s`, scope = 'Cluster', subresources = {} } = {},
+) {
+  const [group, version] = apiVersion.split('/');
+  const definition = looseDefinition(group!, name, plural, scope);
+  Object.assign(definition.spec.versions[0]!, { name: version, subresources });
+  return definition;
+}
+
+const CONFIG = 'config.openshift.io/v1';
+const OPERATOR = 'operator.openshift.io/v1';
+const MACHINE = 'machine.openshift.io/v1beta1';
+const MACHINE_CONFIG = 'machineconfiguration.openshift.io/v1';
+
+const schemaless = () => [
+  kind('autoscaling.openshift.io/v1', 'ClusterAutoscaler', { subresources: status }),
+  kind('autoscaling.openshift.io/v1beta1', 'MachineAutoscaler', {
+    scope: 'Namespaced',
+    subresources: status,
+  }),
+  kind(CONFIG, 'ClusterOperator', { subresources: status }),
+  kind(CONFIG, 'ClusterVersion', { subresources: status }),
+  kind(CONFIG, 'ImageDigestMirrorSet', { subresources: status }),
+  kind(CONFIG, 'Infrastructure'),
+  kind(CONFIG, 'Ingress', { plural: 'ingresses' }),
+  kind(CONFIG, 'Proxy', { plural: 'proxies', subresources: status }),
+  kind(CONFIG, 'Scheduler'),
+  kind('imageregistry.operator.openshift.io/v1', 'Config'),
+  kind(MACHINE, 'Machine', { scope: 'Namespaced', subresources: status }),
+  kind(MACHINE, 'MachineSet', { scope: 'Namespaced', subresources: { ...status, scale } }),
+  kind(MACHINE_CONFIG, 'MachineConfig'),
+  kind(MACHINE_CONFIG, 'MachineConfigPool', { subresources: status }),
+  kind(OPERATOR, 'CloudCredential'),
+  kind(OPERATOR, 'Etcd'),
+  kind(OPERATOR, 'IngressController', { scope: 'Namespaced' }),
+  kind('operator.openshift.io/v1alpha1', 'ImageContentSourcePolicy', {
+    plural: 'imagecontentsourcepolicies',
+  }),
+];
+
+function published(): Definition[] {
+  const folder = join(SHARED, 'cases/crds');
+  return readdirSync(folder)
     .filter((name) => name.endsWith('.yaml'))
-    .map((name) => parse(readFileSync(join(FOLDER, name), 'utf8')));
-  const policies = looseDefinition(
-    'operator.openshift.io',
-    'ImageContentSourcePolicy',
-    'imagecontentsourcepolicies',
-  );
-  policies.spec.versions[0]!.name = 'v1alpha1';
-  return [
-    ...own,
-    policies,
-    looseDefinition('config.openshift.io', 'Infrastructure', 'infrastructures'),
-    looseDefinition('config.openshift.io', 'Ingress', 'ingresses'),
-    looseDefinition('config.openshift.io', 'Scheduler', 'schedulers'),
-    looseDefinition('operator.openshift.io', 'CloudCredential', 'cloudcredentials'),
-    looseDefinition('operator.openshift.io', 'Etcd', 'etcds'),
-    looseDefinition(
-      'operator.openshift.io',
-      'IngressController',
-      'ingresscontrollers',
-      'Namespaced',
-    ),
-    looseDefinition('imageregistry.operator.openshift.io', 'Config', 'configs'),
-  ];
+    .map((name) => parse(readFileSync(join(folder, name), 'utf8')));
+}
+
+/** OpenShift's own definitions where they are at hand, and otherwise ones that take any content. */
+export function openShiftDefinitions(): Definition[] {
+  const all = [...schemaless(), ...(hasShared ? published() : [])];
+  return [...new Map(all.map((one) => [one.metadata.name, one])).values()];
 }

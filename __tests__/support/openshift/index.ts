@@ -190,8 +190,8 @@ export class OpenShift {
 }
 
 /**
- * Needs `describeWithShared`. With `azure`, it is the cluster that is installed there: deploys reach
- * it through their kubeconfig, and it starts with the manifests of the bootstrap file.
+ * With `azure`, it is the cluster that is installed there: deploys reach it through their
+ * kubeconfig, and it starts with the manifests of the bootstrap file.
  */
 export async function startOpenShift(azure?: Azure, definitions: Definition[] = []) {
   // The product's client honours the proxy settings of this process.
