@@ -5,7 +5,7 @@ import { fields } from '../../config/azure-upi/fields';
 import { loadClusterFile } from '../../config/cluster-file';
 import { instancesIn, movedAddress } from '../../scripts/review/instances';
 import { synthesize } from '../../stacks/synthesize';
-import { describeWithRelease, releasedCheckout } from '../support/released';
+import { describeWithRelease, releasedCheckout, RELEASES } from '../support/released';
 import { scratchFolder } from '../support/scratch';
 import { readStack, synthFolder } from '../support/synth';
 import { REPOSITORY } from '../support/tools';
@@ -49,29 +49,33 @@ function isRetiredRecord(address: string) {
 }
 
 describeWithRelease('the released examples', () => {
-  test('keep every address, move it to one that exists, or forget it', () => {
-    const [then, now] = [1, 2].map(() => projectWithExamplesOf(releasedCheckout()));
-    execFileSync('node', [join(releasedCheckout(), 'bin/app.js')], { cwd: then });
-    const stacks = readdirSync(join(then!, 'cdktf.out/stacks'));
-    // One by one, because two of them describe one cluster.
-    const clusters = stacks.map((stack) =>
-      loadClusterFile(join(now!, `clusters/${stack}.yaml`), now),
-    );
-    synthesize(clusters, { outdir: join(now!, 'cdktf.out'), projectDir: now });
+  test.each(RELEASES)(
+    'of %s keep every address, move it to one that exists, or forget it',
+    (release) => {
+      const checkout = releasedCheckout(release);
+      const [then, now] = [1, 2].map(() => projectWithExamplesOf(checkout));
+      execFileSync('node', [join(checkout, 'bin/app.js')], { cwd: then });
+      const stacks = readdirSync(join(then!, 'cdktf.out/stacks'));
+      // One by one, because two of them describe one cluster.
+      const clusters = stacks.map((stack) =>
+        loadClusterFile(join(now!, `clusters/${stack}.yaml`), now),
+      );
+      synthesize(clusters, { outdir: join(now!, 'cdktf.out'), projectDir: now });
 
-    const lost = stacks.flatMap((stack) => {
-      const today = addressesIn(now!, stack);
-      const { removed = [] } = readStack(now!, stack);
-      return addressesIn(then!, stack)
-        .filter(
-          (address) =>
-            !removed.some(({ from }: { from: string }) => from === address.replace(/\[.*/, '')),
-        )
-        .filter((address) => !(stack.startsWith('azure-') && isRetiredRecord(address)))
-        .filter((address) => !today.includes(movedAddress(address, readStack(now!, stack))))
-        .map((address) => `${stack}: ${address}`);
-    });
-    expect(stacks).toHaveLength(22);
-    expect(lost).toEqual([]);
-  });
+      const lost = stacks.flatMap((stack) => {
+        const today = addressesIn(now!, stack);
+        const { removed = [] } = readStack(now!, stack);
+        return addressesIn(then!, stack)
+          .filter(
+            (address) =>
+              !removed.some(({ from }: { from: string }) => from === address.replace(/\[.*/, '')),
+          )
+          .filter((address) => !(stack.startsWith('azure-') && isRetiredRecord(address)))
+          .filter((address) => !today.includes(movedAddress(address, readStack(now!, stack))))
+          .map((address) => `${stack}: ${address}`);
+      });
+      expect(stacks).toHaveLength({ '0.1.0': 22, '0.2.0': 24 }[release]);
+      expect(lost).toEqual([]);
+    },
+  );
 });

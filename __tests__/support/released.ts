@@ -7,34 +7,48 @@ import type { Project } from './project';
 import { scratchFolder } from './scratch';
 import { REPOSITORY } from './tools';
 
-/** The commit of release 0.1.0, whose cluster files and states every later release must open. */
-const RELEASED = 'b015b73';
+/** The commits of the releases, whose cluster files and states every later release must open. */
+const COMMITS = { '0.1.0': 'b015b73', '0.2.0': '6e51833' };
+
+export type Release = keyof typeof COMMITS;
+export const RELEASES = Object.keys(COMMITS) as Release[];
 
 const git = (...args: string[]) => spawnSync('git', args, { cwd: REPOSITORY });
 
-/** A shallow clone lacks the commit. */
-export const describeWithRelease =
-  git('cat-file', '-e', `${RELEASED}^{commit}`).status === 0 ? describe : describe.skip;
+const hasHistory = Object.values(COMMITS).every(
+  (commit) => git('cat-file', '-e', `${commit}^{commit}`).status === 0,
+);
 
-let folder: string | undefined;
+/** A shallow clone lacks the commits. With CI=true their tests fail rather than skip. */
+export const describeWithRelease =
+  hasHistory || process.env.CI === 'true' ? describe : describe.skip;
+
+const checkouts = new Map<Release, string>();
 
 /** A checkout of the released code, which runs on today's packages. */
-export function releasedCheckout() {
-  if (folder) return folder;
-  folder = scratchFolder();
-  const file = join(folder, 'released.tar');
-  git('archive', '--output', file, RELEASED);
-  extract({ file, cwd: folder, sync: true });
-  symlinkSync(join(REPOSITORY, 'node_modules'), join(folder, 'node_modules'));
-  return folder;
+export function releasedCheckout(release: Release = '0.1.0') {
+  if (!hasHistory) throw new Error('This clone lacks the releases. Run: git fetch --unshallow');
+  if (!checkouts.has(release)) {
+    const folder = scratchFolder();
+    const file = join(folder, 'released.tar');
+    git('archive', '--output', file, COMMITS[release]);
+    extract({ file, cwd: folder, sync: true });
+    symlinkSync(join(REPOSITORY, 'node_modules'), join(folder, 'node_modules'));
+    checkouts.set(release, folder);
+  }
+  return checkouts.get(release)!;
 }
 
 /** A cluster file as it was released, such as `clusters/ibm-roks.yaml`. */
-export const releasedFile = (path: string) =>
-  parse(readFileSync(join(releasedCheckout(), path), 'utf8'), { merge: true });
+export const releasedFile = (path: string, release?: Release) =>
+  parse(readFileSync(join(releasedCheckout(release), path), 'utf8'), { merge: true });
 
 /** Has a project synthesize and run its steps with the released code, for as long as `work` takes. */
-export async function withRelease<Result>(project: Project, work: () => Promise<Result>) {
+export async function withRelease<Result>(
+  project: Project,
+  work: () => Promise<Result>,
+  release?: Release,
+) {
   const installed = join(project.folder, 'node_modules/openshift-cdktf');
   const install = (checkout: string) => {
     rmSync(installed);
@@ -43,7 +57,7 @@ export async function withRelease<Result>(project: Project, work: () => Promise<
     rmSync(join(project.folder, 'cdktf.out'), { recursive: true, force: true });
   };
   const { synth } = project;
-  install(releasedCheckout());
+  install(releasedCheckout(release));
   project.synth = () => {
     execFileSync('node', [join(installed, 'bin/app.js')], {
       cwd: project.folder,

@@ -1,0 +1,69 @@
+import { Cluster, shippedExample, STACK as AZURE, subscription, VM } from '../azure/cluster';
+import { STACK as IBM, withDeployment } from '../ibm/deployment';
+import { startOpenShift } from '../support/openshift';
+import { succeeds, type Project } from '../support/project';
+import { describeWithRelease, releasedFile, withRelease } from '../support/released';
+import { describeWithTools } from '../support/tools';
+
+const RELEASE = '0.2.0';
+
+const deployReleased = (project: Project, stack: string) =>
+  withRelease(project, () => succeeds(project.apply(stack)), RELEASE);
+
+/** The first deploy with today's code, which may only touch the state's own records. */
+async function deployToday(project: Project, stack: string) {
+  const outputs = project.outputs(stack);
+  const { code, changes, output } = await project.plan(stack);
+  expect({ code, output }).not.toMatchObject({ code: 1 });
+  expect(changes.filter(({ type }) => /^(azurerm|ibm)_/.test(type))).toEqual([]);
+  await succeeds(project.terraform(stack, 'apply', '-input=false', 'plan'));
+  expect(await project.plan(stack)).toMatchObject({ code: 0, changes: [] });
+  expect(project.outputs(stack)).toMatchObject(outputs);
+}
+
+describeWithTools(`a cluster that ${RELEASE} deployed`, () => {
+  describeWithRelease('has nothing deleted, replaced or restarted, and can be destroyed', () => {
+    test.each(['clusters/ibm-roks.yaml', 'examples/ibm-autoscaling.yaml'])('%s', (path) =>
+      withDeployment(releasedFile(path, RELEASE), async ({ project, cloud, destroy }) => {
+        await deployReleased(project, IBM);
+        const start = cloud.events.length;
+        await deployToday(project, IBM);
+        const changes = cloud.events
+          .slice(start)
+          .filter((event) => !/^\S+\.(wait|healthy)\b/.test(event));
+        expect(changes).toEqual([]);
+        await destroy();
+      }),
+    );
+
+    test('examples/azure-worker-pools.yaml', async () => {
+      const azure = await subscription();
+      const before = azure.ids();
+      const { openshiftVersion } = shippedExample('worker-pools');
+      const file = releasedFile('examples/azure-worker-pools.yaml', RELEASE);
+      const cluster = new Cluster(azure, { ...file, openshiftVersion });
+      await deployReleased(cluster.project, AZURE);
+      const openshift = await startOpenShift(azure);
+      try {
+        await openshift.settle(3);
+        const machines = azure.list(VM).map(({ properties }) => properties.vmId);
+        const start = azure.writes().length;
+
+        await deployToday(cluster.project, AZURE);
+
+        expect(azure.list(VM).map(({ properties }) => properties.vmId)).toEqual(machines);
+        const graveInAzure = azure
+          .writes()
+          .slice(start)
+          .filter(({ method, path }) => method === 'DELETE' || path.includes(VM));
+        expect(graveInAzure).toEqual([]);
+        const graveInCluster = /^DELETE |\/eviction$|\/(nodes|machineconfigs|clusterversions)\//;
+        expect(openshift.writes.filter((write) => graveInCluster.test(write))).toEqual([]);
+        await succeeds(cluster.destroy());
+        expect(azure.ids()).toEqual(before);
+      } finally {
+        await openshift.stop();
+      }
+    });
+  });
+});
