@@ -120,10 +120,6 @@ export async function startAzureWorld(): Promise<World> {
     standIn: azure,
     file,
     startsInstalled: true,
-    afterInstall() {
-      const infraID = mastersOf(azure)[0]!.name.replace(/-master-\d$/, '');
-      azure.addRunningCluster({ infraID, volumes: 2, fileShares: 1 });
-    },
     allowedEdits,
     refusedEdits,
     changesByHand: changesByHand(azure),

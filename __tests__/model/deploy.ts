@@ -3,9 +3,14 @@ import { join } from 'node:path';
 import type { Project, Running } from '../support/project';
 import type { Dice } from './dice';
 import type { RemoteState } from './remote-state';
-import type { Disarm, Spot, World } from './world';
+import type { ClusterFile, Disarm, Spot, World } from './world';
 
 export const STACK = 'model';
+
+export const filesOf = ({ beside, ...file }: ClusterFile) => ({
+  ...beside,
+  [`clusters/${STACK}.yaml`]: file,
+});
 
 interface Scene {
   readonly world: World;
@@ -42,9 +47,11 @@ export type Disturbance = keyof typeof DISTURBANCES;
 /** An edit makes few writes, and a first deploy many. */
 function drawSpot(dice: Dice, world: World): Spot {
   const isAfter = dice.chance(50);
-  if (dice.chance(20)) return { among: 'requests', index: dice.below(20), isAfter };
+  const among = dice.chance(20) ? 'requests' : 'writes';
+  if (world.places) return { among, index: dice.pick(world.places[among]), isAfter };
+  if (among === 'requests') return { among, index: dice.below(20), isAfter };
   const index = world.hasCluster() ? dice.pick([0, 0, 0, 1, 1, 2]) : dice.below(8);
-  return { among: 'writes', index, isAfter };
+  return { among, index, isAfter };
 }
 
 /** Runs `terraform apply`. `struck` names the request that was disturbed, if the deploy got that far. */

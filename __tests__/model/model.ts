@@ -34,18 +34,19 @@ export function describeModel(
         const dice = new Dice(`${seed}.start`);
         const remote = dice.chance(50) ? await startRemoteState() : undefined;
         const world = await start(dice);
+        const began = Date.now();
         const sequence = new Sequence(world, tally, remote);
         const failure = await sequence.play(seed, rounds).catch((error: Error) => error.stack);
         await Promise.all([world.standIn.stop(), remote?.stop()]);
 
-        const heading = `MODEL_SEED=${seed} MODEL_ROUNDS=${rounds}`;
+        const heading = `MODEL_SEED=${seed} MODEL_ROUNDS=${rounds} (${Math.round((Date.now() - began) / 1000)} s)`;
         const story = [heading, ...sequence.log, failure ?? 'The rules held.', '\n'].join('\n');
         tally('sequences', failure ? 'failed' : 'passed');
         // Jest reports only at the end, which is long in coming.
         if (MODEL_RUNS) process.stdout.write(story);
         if (failure) throw new Error(story);
       },
-      (rounds + 5) * 120_000,
+      (rounds + 3) * 300_000,
     );
   });
 }

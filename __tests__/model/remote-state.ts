@@ -27,6 +27,7 @@ export async function startRemoteState() {
   return {
     backend: { type: 'http', address },
     locks: { lockAddress: address, unlockAddress: address },
+    replace: (text: string) => void (state = text),
     lockId: (): string | undefined => (lock ? JSON.parse(lock).ID : undefined),
     onNextSave: (listener: () => void) => void saves.once('save', listener),
     stop: () => once(server.close(), 'close'),

@@ -1,5 +1,5 @@
 // What the model test needs to know of a cloud. Nothing in this folder imports the product.
-import type { StandIn } from '../support/project';
+import type { Project, Result, StandIn } from '../support/project';
 import type { ClusterFile } from '../support/synth';
 import type { Dice } from './dice';
 
@@ -22,13 +22,36 @@ export type Mishap = 'refuse' | 'drop' | (() => Promise<void>);
 /** Takes a trap away, and tells the request that it caught, if any. */
 export type Disarm = () => string | undefined;
 
+/** The person at the keyboard. */
+export interface User {
+  /** May be edited. Its key `beside` holds other files of the folder, by path. */
+  readonly file: ClusterFile;
+  readonly project: Project;
+  readonly dice: Dice;
+  /** Runs a command of the product, which must succeed and keep the rules. */
+  command(...args: string[]): Promise<Result>;
+}
+
+/** Advice that a failed run may give, and what a user does on reading it. */
+export interface Remedy {
+  readonly says: RegExp;
+  /** Returns what it chose, for the log. */
+  follow(said: RegExpExecArray, user: User): unknown;
+}
+
+/** What went against each rule. */
+export type Breaches = Record<string, string[]>;
+
+type Awaitable<Value> = Value | Promise<Value>;
+
 export interface World {
   readonly standIn: StandIn & { stop(): Promise<void> };
-  /** The first cluster file. Deletion protection is on, and no edit switches it off. */
+  /** The first cluster file. Deletion protection is on. */
   readonly file: ClusterFile;
   /** Whether the first deploy is left undisturbed. */
   readonly startsInstalled: boolean;
-  afterInstall?(): void;
+  /** The state of a cluster that is installed already, which saves the first deploy. */
+  readonly state?: string;
 
   /** What the manual says takes effect. */
   readonly allowedEdits: Edits;
@@ -36,21 +59,32 @@ export interface World {
   readonly refusedEdits: Edits;
   /** What people do to a cluster that exists. A deploy repairs it, or leaves it alone. */
   readonly changesByHand: Record<string, (dice: Dice) => unknown>;
+  /** What gives a deploy the right to fail, if its message leads on to one of the `remedies`. */
+  readonly troubles?: Record<string, (user: User) => unknown>;
+  /** By name. Those that any cloud may give are in remedies.ts. */
+  readonly remedies?: Record<string, Remedy>;
+  /** Ends the troubles that a successful deploy did not meet. */
+  endTroubles?(): void;
+  readonly mayLoseState?: boolean;
   hasCluster(): boolean;
 
   /** Whether each deploy, and not only the first, pauses until a remote state has been saved. */
   readonly waitsForSaves?: boolean;
 
+  /** The places to draw a spot from, where a deploy makes more than a few requests. */
+  readonly places?: Record<Spot['among'], number[]>;
   trap(spot: Spot, mishap: Mishap): Disarm;
   /** The cluster reads as missing, at the longest until something is written. */
   hideCluster(dice: Dice): Disarm;
   /** The cloud finishes what it was asked for, whether or not anyone still waits. */
-  settle?(): void;
+  settle?(): Awaitable<void>;
 
   /** Where the stand-in is not as the file says. */
-  differences(file: ClusterFile): string[];
+  differences(file: ClusterFile): Awaitable<string[]>;
   /** The names of all that exists and must never be lost. */
-  valuables(): string[];
+  valuables(): Awaitable<string[]>;
+  /** Judges each write of one run of the product, until the returned function is called. */
+  watch?(file: ClusterFile): Awaitable<() => Awaitable<Breaches>>;
 }
 
 const textOf = (value: unknown) =>

@@ -9,6 +9,7 @@ import {
 import { CLOUDS, type World } from './clouds';
 import { checkToken } from './entra';
 import { Refusal, type Reply } from './exchange';
+import { snapshotOf } from './snapshot';
 import type { Resource, Store } from './store';
 
 export interface Blob {
@@ -86,6 +87,10 @@ export class Blobs {
 
   remove(blob: Blob) {
     for (const [key, other] of this.blobs) if (other === blob) this.blobs.delete(key);
+  }
+
+  snapshot() {
+    return snapshotOf(this.blobs, (blob) => ({ ...blob }));
   }
 
   dropOrphans() {

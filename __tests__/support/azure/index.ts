@@ -156,6 +156,12 @@ export async function startAzure(options: AzureOptions = {}) {
         if (/(galleries\/images|virtualNetworkLinks)$/i.test(type)) resources.remove(id);
     },
 
+    /** Returns what puts the resources, blobs and machines back as they are now. */
+    snapshot() {
+      const restorers = [store, blobs, machines].map((part) => part.snapshot());
+      return () => restorers.forEach((restore) => restore());
+    },
+
     async stop() {
       machines.timeoutMs = 0;
       await Promise.all([installer.stop(), loopback.stop()]);

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from './exchange';
 import { expiryOf, fromDataUrl, rootCaOf, type Ignition } from './ignition';
 import type { Resources } from './resources';
+import { snapshotOf } from './snapshot';
 import { nameOf, parentOf, same, type Body } from './store';
 
 /** A machine that has fetched its Ignition config. */
@@ -48,6 +49,11 @@ export class Machines {
 
   setPower(id: string, state: string) {
     this.power.set(this.cloud.get(id).properties.vmId, state);
+  }
+
+  snapshot() {
+    const restorers = [snapshotOf(this.booted), snapshotOf(this.power)];
+    return () => restorers.forEach((restore) => restore());
   }
 
   instanceView(id: string) {

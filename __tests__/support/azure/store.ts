@@ -1,4 +1,5 @@
 import { SUBSCRIPTION } from './clouds';
+import { snapshotOf } from './snapshot';
 
 export interface Reference {
   id: string;
@@ -122,6 +123,10 @@ export class Store {
 
   set(resource: Resource) {
     this.resources.set(resource.id.toLowerCase(), resource);
+  }
+
+  snapshot() {
+    return snapshotOf(this.resources, (resource) => structuredClone(resource));
   }
 
   /** Removes the resource and everything below it. */

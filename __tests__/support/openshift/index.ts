@@ -31,8 +31,10 @@ export interface KubeRequest {
 
 interface Interception {
   readonly matches: (request: KubeRequest) => boolean;
-  /** A status to answer with, or no answer at all. */
-  readonly fault: number | 'hang';
+  /** A status to answer with, no answer at all, a closed connection, or what to wait for first. */
+  readonly fault: number | 'hang' | 'drop' | (() => Promise<void>);
+  /** Lets the request take effect first, so that only its answer is lost. */
+  readonly after: boolean;
   readonly onReached: () => void;
 }
 
@@ -106,10 +108,10 @@ export class OpenShift {
   }
 
   /** Answers matching requests with a fault until it is removed. */
-  intercept(matches: Interception['matches'], fault: Interception['fault']) {
+  intercept(matches: Interception['matches'], fault: Interception['fault'], after = false) {
     let interception: Interception;
     const reached = new Promise<void>((onReached) => {
-      this.interceptions.add((interception = { matches, fault, onReached }));
+      this.interceptions.add((interception = { matches, fault, after, onReached }));
     });
     return { reached, remove: () => this.interceptions.delete(interception) };
   }
@@ -158,29 +160,29 @@ export class OpenShift {
     return true;
   }
 
+  private async pass({ method, path, body }: KubeRequest, contentType?: string) {
+    await this.settle();
+    const reply = await this.apiserver.api(method, path, body, contentType);
+    if (method !== 'GET' && reply.status < 300 && !path.includes('dryRun'))
+      this.writes.push(`${method} ${path.replace(/\?.*/, '')}`);
+    return reply;
+  }
+
   private async serve(incoming: IncomingMessage, response: ServerResponse) {
     try {
       const { method = 'GET', url: path = '', headers } = incoming;
       const request = { method, path, body: (await readText(incoming)) || undefined };
       if (!this.isReachable) return void response.destroy();
       const interception = [...this.interceptions].find(({ matches }) => matches(request));
+      const { fault, after } = interception ?? {};
+      const early = after ? await this.pass(request, headers['content-type']) : undefined;
       interception?.onReached();
-      if (interception?.fault === 'hang') return;
-      if (interception)
-        return sendJson(
-          response,
-          interception.fault,
-          failureStatus(interception.fault, 'Injected'),
-        );
-      await this.settle();
-      const { status, text } = await this.apiserver.api(
-        method,
-        path,
-        request.body,
-        headers['content-type'],
-      );
-      if (method !== 'GET' && status < 300 && !path.includes('dryRun'))
-        this.writes.push(`${method} ${path.replace(/\?.*/, '')}`);
+      if (fault === 'hang') return;
+      if (fault === 'drop') return void response.destroy();
+      if (typeof fault === 'number')
+        return sendJson(response, fault, failureStatus(fault, 'Injected'));
+      await fault?.();
+      const { status, text } = early ?? (await this.pass(request, headers['content-type']));
       response.writeHead(status, { 'content-type': 'application/json' }).end(text);
     } catch (error) {
       // 400, so that no client retries a fault of the stand-in.
