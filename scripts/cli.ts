@@ -94,7 +94,9 @@ command('rotate <stack>', 'give a running azure-upi cluster a new secret')
 command(
   'recover <stack>',
   'bring the state in line with the cloud after a kill or a timed-out create',
-);
+)
+  .option('--lost-state', 'rebuild a whole state from the file and the cloud')
+  .option('--yes', 'with --lost-state, go on without asking');
 command('ci', 'for workflows: list the stacks that are due, or deploy one and record it in git')
   .addArgument(new Argument('<task>', 'what to do').choices(['due', 'deploy']))
   .argument('[stack...]', 'the stack to deploy, or those to list as due in any case');

@@ -1,4 +1,5 @@
 import { runChecks } from '../doctor/check';
+import { lostStateCheck } from '../doctor/lost-state';
 import { report } from '../doctor/report';
 import { terraformCheck } from '../doctor/terraform';
 import { kindTools } from '../kinds';
@@ -11,7 +12,12 @@ export async function run(stack: string): Promise<void> {
       .checks(cluster)
       .map((check) => (cluster.id ? { ...check, title: `${cluster.id}: ${check.title}` } : check)),
   );
-  const outcomes = await runChecks([terraformCheck, ...checks]);
+  const [usual, state] = await Promise.all([
+    runChecks([terraformCheck, ...checks]),
+    runChecks([lostStateCheck(stack, clusters)]),
+  ]);
+  // Mostly the state is not even opened, so it cannot be called ok.
+  const outcomes = [...usual, ...state.filter(({ status }) => status === 'fail')];
   console.log(report(stack, outcomes));
   if (outcomes.some(({ status }) => status === 'fail')) process.exitCode = 1;
 }

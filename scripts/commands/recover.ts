@@ -1,4 +1,5 @@
 import { kindTools } from '../kinds';
+import { recoverLostState } from '../project/lost-state';
 import { synthesizeNamed, type StackCluster } from '../project/named-stack';
 import { recoverState, type Recovery } from '../support/recovery';
 import { partsOf, Terraform, type TerraformInstance } from '../support/terraform';
@@ -28,7 +29,11 @@ function recoveryOf(clusters: readonly StackCluster[]): Recovery {
   };
 }
 
-export async function run(argument: string): Promise<void> {
+export async function run(
+  argument: string,
+  { lostState, yes = false }: { lostState?: boolean; yes?: boolean } = {},
+): Promise<void> {
+  if (lostState) return recoverLostState(argument, yes);
   const { folder, clusters } = await synthesizeNamed(argument);
   const repairs = await recoverState(await Terraform.open(folder), recoveryOf(clusters));
   const summary = repairs > 0 ? 'The state is repaired.' : 'The state needs no repair.';

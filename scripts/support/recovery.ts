@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, UserError } from '../../config/problems';
+import type { LostCluster } from './lost-state';
 import {
   BOOKKEEPING_TYPES,
   instancesOf,
@@ -25,6 +26,10 @@ export interface Recovery {
   isBroken?(importId: string): Promise<boolean>;
   /** Values that an import leaves unset, and without which the provider would delete too much. */
   safetyValues?(resource: TerraformInstance): Record<string, unknown> | undefined;
+  /** What the cloud has of the file's cluster, such as `The cluster demo`. It needs no state. */
+  findExisting?(): Promise<string | undefined>;
+  /** Only reads. Throws unless exactly one cluster fits the file. */
+  findLost?(): Promise<LostCluster>;
 }
 
 /** Brings the state in line with the cloud, which it never changes. Returns the number of repairs. */

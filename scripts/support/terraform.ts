@@ -28,22 +28,32 @@ export interface TerraformInstance {
   readonly tainted?: boolean;
   /** In a state, the blocks that it waited for. */
   readonly dependencies?: readonly string[];
+  /** In a plan, what a state must say of it beside its values. */
+  readonly provider?: string;
+  readonly schemaVersion?: number;
 }
 
 export interface PlannedChange extends TerraformInstance {
   readonly actions: readonly string[];
+  /** As the plan has just read it from the cloud. */
+  readonly before?: Record<string, unknown>;
+  /** The attributes that force a replacement. */
+  readonly replacedFor?: readonly string[];
 }
 
 /** The parts of Terraform's state file, format 4, that are read here. */
 export interface StateFile {
   readonly outputs?: Record<string, { value: unknown }>;
-  readonly resources?: {
+  readonly serial?: number;
+  resources?: {
     module?: string;
+    provider?: string;
     mode: string;
     type: string;
     name: string;
     instances: {
       index_key?: string | number;
+      schema_version?: number;
       status?: string;
       deposed?: string;
       dependencies?: string[];
@@ -55,8 +65,15 @@ export interface StateFile {
 interface PlanFile {
   readonly resource_changes?: (Omit<TerraformInstance, 'values'> & {
     mode: string;
-    change: { actions: string[]; after: Record<string, unknown> | null };
+    provider_name: string;
+    change: Record<'before' | 'after', Record<string, unknown> | null> & {
+      actions: string[];
+      replace_paths?: (string | number)[][];
+    };
   })[];
+  readonly planned_values?: {
+    root_module?: { resources?: { address: string; schema_version: number }[] };
+  };
 }
 
 export function instancesOf(state: StateFile): TerraformInstance[] {
@@ -76,6 +93,9 @@ export function instancesOf(state: StateFile): TerraformInstance[] {
         })),
     );
 }
+
+export const isInCloud = ({ type }: Pick<TerraformInstance, 'type'>): boolean =>
+  !BOOKKEEPING_TYPES.includes(type);
 
 /** The address without its instance key. */
 export function blockOf(address: string): string {
@@ -182,17 +202,23 @@ export class Terraform {
 
   plan(...flags: string[]): Promise<PlannedChange[]> {
     // A saved plan holds the state's secrets.
-    return inTemporaryFolder(async (folder) => {
-      const file = join(folder, 'plan');
-      await this.run('plan', '-input=false', `-out=${file}`, ...flags);
-      const plan = JSON.parse(await this.run('show', '-json', file)) as PlanFile;
-      return (plan.resource_changes ?? [])
-        .filter(({ mode }) => mode === 'managed')
-        .map(({ change, ...rest }) => ({
-          ...rest,
-          values: change.after ?? {},
-          actions: change.actions,
-        }));
-    });
+    return inTemporaryFolder((folder) => this.savePlan(join(folder, 'plan'), ...flags));
+  }
+
+  async savePlan(file: string, ...flags: string[]): Promise<PlannedChange[]> {
+    await this.run('plan', '-input=false', `-out=${file}`, ...flags);
+    const plan = JSON.parse(await this.run('show', '-json', file)) as PlanFile;
+    const planned = plan.planned_values?.root_module?.resources ?? [];
+    return (plan.resource_changes ?? [])
+      .filter(({ mode }) => mode === 'managed')
+      .map(({ change, provider_name: provider, ...rest }) => ({
+        ...rest,
+        provider,
+        schemaVersion: planned.find(({ address }) => address === rest.address)?.schema_version,
+        values: change.after ?? {},
+        before: change.before ?? undefined,
+        actions: change.actions,
+        replacedFor: change.replace_paths?.map((path) => path.join('.')),
+      }));
   }
 }

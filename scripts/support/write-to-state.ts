@@ -3,34 +3,48 @@ import { join } from 'node:path';
 import { inTemporaryFolder } from './temporary-folder';
 import type { StateFile, Terraform, TerraformInstance } from './terraform';
 
-type Block = NonNullable<StateFile['resources']>[number] & { provider?: string };
-
 /**
  * Sets values of an instance in the root module, and adds the instance if need be. The next plan
- * reads its other values from the cloud. The state must hold another resource of its provider.
+ * reads its other values from the cloud.
  */
-export async function writeToState(
-  terraform: Terraform,
-  { type, name, index }: TerraformInstance,
+export function setInstance(
+  state: StateFile,
+  { type, name, index, provider, schemaVersion, tainted }: Omit<TerraformInstance, 'values'>,
   values: Record<string, unknown>,
-): Promise<void> {
-  const state = (await terraform.state()) as { serial: number; resources: Block[] };
-  const blocks = state.resources.filter(({ mode, module }) => mode === 'managed' && !module);
-  let block = blocks.find((one) => one.type === type && one.name === name);
+): void {
+  const blocks = (state.resources ??= []);
+  let block = blocks.find(
+    (one) => one.mode === 'managed' && !one.module && one.type === type && one.name === name,
+  );
   if (!block) {
-    const sibling = blocks.find((one) => one.type.split('_')[0] === type.split('_')[0]);
-    block = { mode: 'managed', type, name, provider: sibling?.provider, instances: [] };
-    state.resources.push(block);
+    block = { mode: 'managed', type, name, provider: `provider["${provider}"]`, instances: [] };
+    blocks.push(block);
   }
-  const instance = block.instances.find((one) => one.index_key === index && !one.deposed);
-  if (instance) Object.assign(instance.attributes, values);
-  else block.instances.push({ index_key: index, attributes: values });
+  let instance = block.instances.find((one) => one.index_key === index && !one.deposed);
+  if (!instance) {
+    instance = { index_key: index, schema_version: schemaVersion, attributes: {} };
+    block.instances.push(instance);
+  }
+  Object.assign(instance.attributes, values);
+  if (tainted) instance.status = 'tainted';
+}
 
-  // Terraform refuses the push if someone else has written this serial meanwhile.
-  state.serial += 1;
-  await inTemporaryFolder(async (folder) => {
+/** Terraform refuses the push if someone else has written the state since it was read. */
+export function pushState(terraform: Terraform, state: StateFile, read: StateFile): Promise<void> {
+  const successor = { ...state, serial: (read.serial ?? 0) + 1 };
+  return inTemporaryFolder(async (folder) => {
     const file = join(folder, 'state.json');
-    writeFileSync(file, JSON.stringify(state));
+    writeFileSync(file, JSON.stringify(successor));
     await terraform.run('state', 'push', file);
   });
+}
+
+export async function writeToState(
+  terraform: Terraform,
+  instance: TerraformInstance,
+  values: Record<string, unknown>,
+): Promise<void> {
+  const state = await terraform.state();
+  setInstance(state, instance, values);
+  await pushState(terraform, state, state);
 }

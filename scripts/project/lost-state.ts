@@ -1,0 +1,90 @@
+import { createInterface } from 'node:readline/promises';
+import { UserError } from '../../config/problems';
+import { kindTools } from '../kinds';
+import { StateRebuilder, type Rebuilt } from '../support/lost-state';
+import { inTemporaryFolder } from '../support/temporary-folder';
+import { instancesOf, isInCloud, partsOf, Terraform } from '../support/terraform';
+import type { TerraformInstance } from '../support/terraform';
+import { pushState } from '../support/write-to-state';
+import { ProjectApp } from './app';
+import { oneOf, synthesizeNamed, type StackCluster } from './named-stack';
+import { parseStack, readStack } from './stack-output';
+
+/** The cloud cannot tell a copied file from its original, but the project can. */
+async function refuseCopy({ stack, kind, identity }: StackCluster): Promise<void> {
+  const twin = await inTemporaryFolder(async (outdir) =>
+    (await new ProjectApp().run({ outdir })).stacks.find(
+      (other) =>
+        other !== stack &&
+        parseStack(other, readStack(outdir, other)).clusters.some(
+          (cluster) => cluster.kind === kind && cluster.identity === identity,
+        ),
+    ),
+  );
+  if (!twin) return;
+  throw new UserError(
+    `The stacks ${stack} and ${twin} both describe ${identity}, so nothing is adopted. Give the copy another name. If they are in different accounts, move ${twin} out of the project for this run.`,
+  );
+}
+
+function describe(cluster: StackCluster, { state, missing }: Rebuilt): string {
+  const section = (title: string, lines: readonly string[]): string[] =>
+    lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`)] : [];
+  const addresses = (all: readonly TerraformInstance[]): string[] =>
+    all.map(({ address }) => address);
+  const adopted = partsOf(cluster, instancesOf(state)).filter(isInCloud);
+  const own = partsOf(cluster, missing);
+  return [
+    ...section(
+      'To adopt:',
+      adopted.map(({ address, values }) => `${address}  ${String(values.name ?? values.id)}`),
+    ),
+    ...section('Not found, and left to the next deploy:', addresses(own)),
+    ...section(
+      "Not this cluster's, so import those that exist before you deploy:",
+      addresses(missing.filter((one) => !own.includes(one))),
+    ),
+  ].join('\n');
+}
+
+async function confirm(): Promise<void> {
+  if (!process.stdin.isTTY) throw new UserError('Nothing was changed. To go on, add --yes.');
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  const answer = await terminal.question('Type yes to go on: ');
+  terminal.close();
+  if (answer.trim() !== 'yes') throw new UserError('Nothing was changed.');
+}
+
+/** Rebuilds the state of one cluster, and makes it the only state that the cluster obeys. */
+export async function recoverLostState(argument: string, isConfirmed: boolean): Promise<void> {
+  const { folder, clusters } = await synthesizeNamed(argument);
+  const cluster = oneOf(clusters, argument);
+  const next = `Next: npx cdktf deploy ${cluster.stack}`;
+  const recovery = kindTools(cluster.kind).recovery?.(cluster);
+  if (!recovery?.findLost) {
+    return console.log(`A deploy rebuilds the state of a ${cluster.kind} stack by itself. ${next}`);
+  }
+  const terraform = await Terraform.open(folder);
+  const remains = await terraform.state();
+  if (partsOf(cluster, instancesOf(remains)).some(isInCloud)) {
+    throw new UserError(
+      `The state of ${argument} is not lost: it holds resources of the cluster. To add what it has missed, run recover without --lost-state.`,
+    );
+  }
+  await refuseCopy(cluster);
+  const lost = await recovery.findLost();
+  console.log(`Found ${lost.name}. Reading its resources.`);
+  const rebuilt = await new StateRebuilder(folder, Object.values(cluster.blocks), lost).rebuild(
+    remains,
+  );
+  console.log(describe(cluster, rebuilt));
+  console.log('The cluster gets the mark of the new state. Any other state of it stops working.');
+  if (!isConfirmed) await confirm();
+
+  if (instancesOf(await terraform.state()).length !== instancesOf(remains).length)
+    throw new UserError('Someone has written the state meanwhile, so nothing was changed.');
+  // The state comes last and at once. After a kill it is thus still lost, and this can run again.
+  await lost.mark(partsOf(cluster, instancesOf(rebuilt.state)));
+  await pushState(terraform, rebuilt.state, remains);
+  console.log(`The state is rebuilt. ${next}`);
+}

@@ -1,0 +1,111 @@
+import { mapStrings } from '../../config/mapping';
+import { isInCloud, type PlannedChange } from './terraform';
+
+interface Block {
+  depends_on?: string[];
+  lifecycle?: Record<string, unknown>;
+  provisioner?: unknown;
+}
+type BlocksByType = Record<string, Record<string, Block>>;
+
+/** The parts of cdk.tf.json that are edited here. */
+export interface StackJson {
+  terraform?: { backend?: unknown; cloud?: unknown };
+  resource?: BlocksByType;
+  data?: BlocksByType;
+  module?: Record<string, Block>;
+  locals?: Record<string, unknown>;
+  check?: unknown;
+  import?: unknown;
+}
+
+const ADDRESS = /(?:data\.)?\w+\.[\w-]+/g;
+const ATTRIBUTE = /\b(\w+\.[\w-]+)\.(\w+)/g;
+
+function blocksOf(byType: BlocksByType = {}, prefix = ''): [string, Block][] {
+  return Object.entries(byType).flatMap(([type, blocks]) =>
+    Object.entries(blocks).map(([name, block]): [string, Block] => [
+      `${prefix}${type}.${name}`,
+      block,
+    ]),
+  );
+}
+
+/** A copy with a local state, in which nothing fails a plan but the conditions of `kept` blocks. */
+export function withoutRefusals(original: StackJson, kept: readonly string[] = []): StackJson {
+  const { check, import: imports, ...stack } = structuredClone(original);
+  delete stack.terraform?.backend;
+  delete stack.terraform?.cloud;
+  for (const [address, { lifecycle }] of blocksOf(stack.resource)) {
+    delete lifecycle?.prevent_destroy;
+    if (kept.includes(address)) continue;
+    delete lifecycle?.precondition;
+    delete lifecycle?.postcondition;
+  }
+  // See `stopUnless`.
+  const locals = Object.entries(stack.locals ?? {}).filter(
+    ([, value]) => !(typeof value === 'string' && value.startsWith('${tobool(')),
+  );
+  return { ...stack, locals: Object.fromEntries(locals) };
+}
+
+/** The same, in which moreover no step runs and nothing that exists in the cloud is changed. */
+export function inert(original: StackJson): StackJson {
+  const stack = withoutRefusals(original);
+  for (const [address, block] of blocksOf(stack.resource)) {
+    delete block.provisioner;
+    if (isInCloud({ type: address.split('.')[0] ?? '' }))
+      block.lifecycle = { ignore_changes: 'all' };
+  }
+  return stack;
+}
+
+export function blocksWithDestroySteps({ resource }: StackJson): string[] {
+  return blocksOf(resource)
+    .filter(([, { provisioner = [] }]) => JSON.stringify(provisioner).includes('"when":"destroy"'))
+    .map(([address]) => address);
+}
+
+/** Puts the names and IDs that are planned for `resources` in the place of references to them. */
+export function withPlannedNames(stack: StackJson, resources: readonly PlannedChange[]): StackJson {
+  return mapStrings(stack, (text) =>
+    text.replace(ATTRIBUTE, (reference, address: string, attribute: string) => {
+      const value = resources.find((one) => one.address === address)?.values[attribute];
+      return typeof value === 'string' && /^[\w./()-]+$/.test(value) ? `"${value}"` : reference;
+    }),
+  );
+}
+
+/**
+ * Returns `absent` and all blocks that need one of them. Where `mustWait` says no, a `depends_on`
+ * does not count, and is taken out of the stack.
+ */
+export function leaveOut(
+  stack: StackJson,
+  absent: readonly string[],
+  mustWait: (block: string, awaited: string) => boolean,
+): Set<string> {
+  const locals = Object.entries(stack.locals ?? {}).map(([name, value]): [string, object] => [
+    `local.${name}`,
+    { value },
+  ]);
+  const blocks: [string, Block][] = [
+    ...blocksOf({ ...stack.resource, module: stack.module ?? {} }),
+    ...blocksOf(stack.data, 'data.'),
+    ...locals,
+  ];
+  const addressesIn = (value: unknown): string[] => JSON.stringify(value).match(ADDRESS) ?? [];
+  const needs = blocks.map(([address, { depends_on: awaited = [], ...rest }]) => ({
+    address,
+    needed: [...addressesIn(rest), ...addressesIn(awaited).filter((one) => mustWait(address, one))],
+  }));
+  const left = new Set(absent);
+  // The loop also reaches what is added to the set on the way.
+  for (const gone of left) {
+    for (const { address, needed } of needs) if (needed.includes(gone)) left.add(address);
+  }
+  for (const [, block] of blocks) {
+    block.depends_on &&= block.depends_on.filter((one) => !left.has(addressesIn(one)[0] ?? ''));
+  }
+  return left;
+}
