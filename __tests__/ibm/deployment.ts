@@ -1,4 +1,5 @@
 import { startIbm, SUBNETS } from '../support/ibm';
+import { killDeploy } from '../support/kill';
 import { Project, succeeds } from '../support/project';
 import { clusterFile, edited, type ClusterFile, type Edit } from '../support/synth';
 
@@ -116,11 +117,7 @@ export async function withDeployment(file: ClusterFile, work: (d: Deployment) =>
 }
 
 /** Deploys until all these operations are under way, and kills Terraform. */
-export async function killAt(d: Deployment, ...operations: string[]) {
-  const reached = Promise.all(operations.map((operation) => d.cloud.hang(operation).reached));
-  await d.project.prepare(STACK);
-  const running = d.project.terraform(STACK, 'apply', '-auto-approve', '-input=false');
-  await Promise.race([reached, succeeds(running)]);
-  running.kill();
-  await running;
+export function killAt(d: Deployment, ...operations: string[]) {
+  const reached = operations.map((operation) => d.cloud.hang(operation).reached);
+  return killDeploy(d.project, STACK, reached);
 }

@@ -1,5 +1,6 @@
 import { CONFIG_MAP, POOL, runningCluster, startIbm, SUBNETS, type Ibm } from '../support/ibm';
 import { addPool } from '../support/ibm/cloud/pools';
+import { allReached, killWhen } from '../support/kill';
 import { succeeds } from '../support/project';
 import { describeWithTools } from '../support/tools';
 import { failure, step } from './running-steps';
@@ -107,10 +108,7 @@ describeWithTools('inside an OVN cluster, on a real kube-apiserver', () => {
     await masters.send('PATCH', nodes[2]!, { spec: { unschedulable: true } });
 
     const removal = cloud.hang('pool.removeZone');
-    const shrinking = settle(1);
-    await Promise.race([removal.reached, shrinking]);
-    shrinking.kill();
-    await shrinking;
+    await killWhen(settle(1), allReached([removal.reached]));
     expect(await cordons()).toEqual([false, true, true]);
     await succeeds(settle(3));
     expect(await cordons()).toEqual([false, false, true]);
