@@ -101,7 +101,7 @@ function sharedStateProblems(clusters: readonly Cluster[]): Problem[] {
       line: backendLine,
       field: 'backend',
       message,
-      remedy: 'Give each its own key or path.',
+      remedy: 'Give the new cluster a key or path of its own. A deployed one must keep its state.',
     };
   });
 }

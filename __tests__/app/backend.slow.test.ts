@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { startMoto } from '../support/aws/moto';
 import { Project, succeeds } from '../support/project';
@@ -26,8 +26,12 @@ describeWithTools('an S3-compatible backend', () => {
       usePathStyle: true,
     };
     project.write({ 'clusters/shop.yaml': { ...file, backend } });
+    expect((await project.command('status')).output).toMatch(/only state.*move the state/);
     await succeeds(project.command('synth'));
     await succeeds(project.terraform('shop', 'init', '-migrate-state', '-force-copy'));
+    const old = join(project.folder, 'state/shop.tfstate');
+    renameSync(old, `${old}.moved`);
+    await succeeds(project.command('status'));
     rmSync(join(project.folder, 'state'), { recursive: true });
 
     const clone = project.freshClone();

@@ -107,7 +107,11 @@ describeWithTools('a deploy is killed, recovered, finished and destroyed', () =>
       Object.assign(project.env, principalEnv(1));
       await cluster.expectEmptyPlan();
       expect(await held()).toBe(first!.clientSecret);
-      expect((await succeeds(rotate())).output).not.toContain(second!.clientSecret);
+      const { output } = await succeeds(rotate());
+      expect(output).not.toContain(second!.clientSecret);
+      expect(output).toContain(`Its earlier secret, of ${first!.clientId}, may also serve`);
+      // The secret that a second run would call the earlier one is in use.
+      expect((await succeeds(rotate())).output).not.toMatch(/delete/i);
       expect(await held()).toBe(second!.clientSecret);
       expect(holders()).toEqual([first!.objectId, second!.objectId]);
       await cluster.deploy();

@@ -47,6 +47,14 @@ describeWithTools('a deploy that is taken up again a day later', () => {
       const writes = azure.writes().length;
       expect(await rehearsal.deployFails()).toMatch(/expired after 24 hours.*destroy the cluster/);
       expect([ignitionSets(), azure.writes().slice(writes)]).toEqual([1, []]);
+
+      const { project, cluster } = rehearsal;
+      project.write({ [FILE]: { ...cluster.file, deletionProtection: false } });
+      azure.skipSlowDeletes();
+      await succeeds(project.destroy(STACK));
+      project.write({ [FILE]: cluster.file });
+      azure.machines.booted.clear();
+      await rehearsal.finish();
     },
   );
 });

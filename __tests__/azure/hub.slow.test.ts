@@ -54,7 +54,7 @@ describeWithTools('before a cluster is built in a spoke', () => {
       'hidden, which this identity cannot read',
       'hub-typo, which does not exist',
       "shared-vnet, which is the cluster's own network",
-      'in the group old-rg, and Azure refuses a second. Delete its link old,',
+      'in the group old-rg, and Azure refuses a second. Leave the network out of privateDnsLinks. If nothing uses that zone any more, delete its link old ',
     ])
       expect(output).toContain(text);
     expect(output).not.toContain('link parent');
@@ -68,6 +68,7 @@ describeWithTools('before a cluster is built in a spoke', () => {
     await succeeds(steps.preflight(example('spoke'), true));
     addLink(azure, zone, 'by-hand', hub);
     expect(await steps.preflight(example('spoke'), true)).toMatchObject(refusal('link by-hand'));
+    await succeeds(steps.preflight({ ...example('spoke'), privateDnsLinks: [] }, true));
   });
 });
 
@@ -90,10 +91,13 @@ describe('the steps of a destroy', () => {
     addLink(azure, zone, `${infraID}-link-0`, addHub(azure, 'listed'), { ...owned, ...OURS });
     await succeeds(step('check-destroy', destroying));
     // Whoever made it has copied the zone's tags.
-    addLink(azure, zone, 'by-hand', hub, { ...owned, ...OURS });
+    const link = addLink(azure, zone, 'by-hand', hub, { ...owned, ...OURS });
     for (const name of ['stop-masters', 'sweep'])
       expect(await step(name, destroying)).toMatchObject(refusal(/to it: by-hand \(\S+hub\) Once/));
     expect(azure.writes()).toEqual([]);
+
+    azure.remove(link);
+    await succeeds(step('check-destroy', destroying));
   });
 
   test("leave a cluster that has become another state's since the plan, and its tags", async () => {

@@ -164,6 +164,22 @@ describeWithTools('two clusters that share resources on AWS', () => {
     expect(await role.tags()).toEqual({ ...BEFORE, late: 'yes' });
   });
 
+  it('leaves a changed tag to its owner, if the message is followed', async () => {
+    const taken = await aws.account().subnet(BEFORE);
+    write({ subnets: [taken.name] });
+    await succeeds(project.apply('demo'));
+    await taken.tag({ [AWS_KEY]: 'owned' });
+    const { output } = await project.destroy('demo');
+    expect(output).toContain('take the subnet out of the file');
+
+    write({});
+    const blocks = /terraform state rm of ([\w.]+)\[.*? and ([\w.]+)\[/.exec(output)!.slice(1);
+    const addresses = blocks.map((block) => `${block}["${taken.name}"]`);
+    await succeeds(project.terraform('demo', 'state', 'rm', ...addresses));
+    await succeeds(project.apply('demo'));
+    expect(await taken.tags()).toEqual({ ...BEFORE, [AWS_KEY]: 'owned' });
+  });
+
   it('destroys a stack whose targets are gone', async () => {
     write({ subnets: [edge.name], ...zoneOf('dns') }, worker({ iamProfile: profile.name }));
     await succeeds(project.apply('demo'));

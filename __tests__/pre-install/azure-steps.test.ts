@@ -69,6 +69,18 @@ describe('the Azure tag steps', () => {
     expect(azure.writes()).toEqual([]);
   });
 
+  it("say how a running cluster's group gets back a tag that was stripped", async () => {
+    const id = azure.addGroup('stripped');
+    azure.addVnet('stripped', 'ours', { tags: { [AZURE_KEY]: 'owned' } });
+    azure.addVnet('stripped', 'made-by-an-operator');
+    const { output } = await step('tag', group('stripped'));
+    expect(output).toContain(`give the group the tag ${AZURE_KEY}=owned`);
+
+    azure.addGroup('stripped', { tags: { [AZURE_KEY]: 'owned' } });
+    await succeeds(step('tag', group('stripped')));
+    expect(tagsOf(id)).toEqual(OWNED);
+  });
+
   it('outlast throttling, a lost connection and a busy network', async () => {
     const id = azure.addVnet('net', 'busy');
     azure.intercept({ service: 'arm', method: 'GET' }, 'drop');

@@ -16,6 +16,8 @@ describeWithTools('an installed cluster in an existing network', () => {
     project.env.OPENSHIFT_PULL_SECRET = PULL_SECRET;
     const file = edited(clusterFile('clusters/azure-upi.yaml'), (f) => {
       f.subnetSecurityGroup = 'attach';
+      // A public cluster may not lose its security group, which only a plan can see.
+      f.installConfig.publish = 'Internal';
       Object.assign(f.installConfig.platform.azure, {
         networkResourceGroupName: 'net-rg',
         virtualNetwork: 'vnet',
@@ -47,7 +49,7 @@ describeWithTools('an installed cluster in an existing network', () => {
     ],
     ['a proxy', 'disrupt', (f) => (f.installConfig.proxy = { httpProxy: 'http://proxy:3128' })],
     ['adding a pull secret', 'in place', (f) => (f.pullSecretFile = 'pull-secret.txt')],
-    ['going private', 'refused', (f) => (f.installConfig.publish = 'Internal')],
+    ['going public', 'refused', (f) => (f.installConfig.publish = 'External')],
     ['opening SSH', 'refused', (f) => (f.bootstrap = { sshSourceRanges: ['203.0.113.0/24'] })],
   ]);
 });

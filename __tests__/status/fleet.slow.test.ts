@@ -104,7 +104,7 @@ describeWithTools('the status of a fleet', () => {
        A refused plan stops early, so more may differ.
 
      forgotten
-       state/forgotten.tfstate holds resources, and no stack uses it. Restore the file to manage or destroy them. If the state was moved, delete this copy.
+       state/forgotten.tfstate holds resources, and no stack uses it. It may be a cluster's only state: restore that cluster's file, or move the state (see docs/state.md). If it was moved, add .moved to this file's name.
 
      Clusters: 7 (equal: 1, differs: 1, refused: 1, not deployed: 1, no file: 1, error: 2)
      "

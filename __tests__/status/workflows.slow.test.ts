@@ -151,6 +151,9 @@ describeWithTools('the workflows of init --ci', () => {
       expect.stringMatching(/three .* not deployed/),
       expect.stringMatching(/two .* no file/),
     ]);
+    expect(written).toContain('Once it is destroyed, or deployed under its new name');
+    server.states.set('three', server.states.get('two')!);
+    await succeeds(deploy('three'));
     const [, ...forget] = /git push origin --delete [\w/]+/.exec(written)![0].split(' ');
     git(...forget);
     expect((await job('deploy', 'due')).output).not.toContain('its file is gone');

@@ -16,7 +16,7 @@ const inCluster = (how: string): Frozen =>
 const removable = (rule: Frozen): Frozen => ({ ...rule, isRemovable: true });
 
 const NEW_CLUSTER = frozen(
-  'Restore it. To change it, destroy the cluster and deploy again, or deploy another from a new file.',
+  'Restore it, or deploy a cluster of another name from a new file and move the workloads.',
 );
 const MACHINE_SETS = inCluster('oc -n openshift-machine-api edit machineset <name>');
 
@@ -25,7 +25,7 @@ const REBOOTS = inPlace('Nodes may reboot, one after the other.');
 const MIRRORS = inPlace('Changing or removing an entry may reboot the nodes.');
 const BOOTSTRAP = frozen('Restore it: the bootstrap machine has done its work and is gone.');
 const GROW_DISKS = frozen(
-  "Grow the masters' disks in Azure one at a time, and write what they then have into the file: a plan passes once all three agree with it.",
+  'Write the size that the disks have: a plan passes once all three agree with the file. Growing one in Azure stops its master, so drain that first, and wait for a healthy etcd before the next.',
 );
 
 export const MASTER_SIZE = 'installConfig.controlPlane.platform.azure.type';
@@ -61,7 +61,7 @@ export const fields: FieldTable = {
   subnetSecurityGroup: { change: 'in-place', remedy: 'Open the ports before you detach it.' },
   privateDnsLinks: IN_PLACE,
   [API_ADDRESS]: frozen(
-    'Write the address that the load balancer has into the file, or give it back its own in Azure. For another, destroy the cluster and deploy again.',
+    'Write the address that the load balancer has into the file. If someone has changed it in Azure, you can also undo that.',
   ),
   tags: IN_PLACE,
   rebuildMasters: IN_PLACE,
@@ -82,7 +82,9 @@ export const fields: FieldTable = {
   'installConfig.additionalTrustBundle': REBOOTS,
   'installConfig.imageDigestSources': MIRRORS,
   'installConfig.imageContentSources': MIRRORS,
-  'installConfig.capabilities': inCluster('oc edit clusterversion version'),
+  'installConfig.capabilities': frozen(
+    'It was used to install. Restore it. You can enable one in the cluster, for good, but Storage and ImageRegistry then get no workload identity: oc edit clusterversion version',
+  ),
   'installConfig.networking': NEW_CLUSTER,
   'installConfig.networking.clusterNetwork': inCluster('oc edit network.config cluster'),
   'installConfig.controlPlane': NEW_CLUSTER,

@@ -2,8 +2,7 @@ import { IN_PLACE, type FieldRule, type FieldTable } from '../fields';
 
 const IDENTITY: FieldRule = {
   change: 'frozen',
-  remedy:
-    'That would be another cluster: give it a file of its own, or destroy this stack first, which only removes its tags.',
+  remedy: 'That would be another cluster. Restore it, and give that cluster a file of its own.',
 };
 
 export const preInstallFields: FieldTable = {
@@ -11,7 +10,8 @@ export const preInstallFields: FieldTable = {
   clusterID: IN_PLACE,
   subscriptionId: {
     change: 'frozen',
-    remedy: 'The tags are in that subscription. Destroy this stack first, which only removes them.',
+    remedy:
+      'The tags are in that subscription. Restore it, and give another cluster a file of its own.',
   },
   subnetZones: IN_PLACE,
   'installConfig.baseDomain': IN_PLACE,

@@ -62,7 +62,7 @@ export function tagConflicts(existing: Tags, wanted: Tags, rules: TagRules): str
   const count = Object.keys(existing).length;
   if (added > 0 && count + added > MOST_TAGS) {
     conflicts.push(
-      `has ${count} tags and needs ${added} more, but the limit is ${MOST_TAGS}. Remove some, such as those of clusters that are gone.`,
+      `has ${count} tags and needs ${added} more, but the limit is ${MOST_TAGS}. Remove some that nothing needs, such as those of clusters that are gone.`,
     );
   }
   return conflicts;

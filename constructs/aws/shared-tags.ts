@@ -67,7 +67,7 @@ export class AwsSharedTags extends SharedTags {
     pinAttribute(subnetTag, 'value', {
       wanted: value,
       complaint: (now) => `The subnet ${hcl`each.key`} now has ${hcl`self.key`}=${now}.`,
-      remedy: 'Remove that tag and deploy again.',
+      remedy: 'If its owner agrees, set it to shared again.',
     });
     // A destroy stops before it has removed anything.
     const changed = hcl`[for id, tag in ${subnetTag} : id if tag.value != "shared"]`;
@@ -75,7 +75,7 @@ export class AwsSharedTags extends SharedTags {
       this,
       'subnet_check',
       hcl`length(${changed}) == 0`,
-      `Someone has changed the value of this cluster's tag on ${hcl`join(", ", ${changed})`}. Remove that tag, or leave it to them with terraform state rm of ${addressOf(subnetTag)}[<subnet, in quotes>] and ${addressOf(guard)}[<subnet, in quotes>].`,
+      `Someone has changed the value of this cluster's tag on ${hcl`join(", ", ${changed})`}. If they agree, set it to shared again. To leave it to them, take the subnet out of the file, and run terraform state rm of ${addressOf(subnetTag)}[<subnet, in quotes>] and ${addressOf(guard)}[<subnet, in quotes>].`,
     );
     subnetTag.addOverride('for_each', byId);
     guard.dependsOn = [addressOf(subnetTag)];

@@ -14,6 +14,7 @@ export interface BorrowedSubnetsProps {
   readonly subnets: readonly SubnetRef[];
   readonly securityGroupId: string;
   readonly isAttached: boolean;
+  readonly isPublic: boolean;
   /** `seenSubnets`, as the plan reads it. */
   readonly seen: Expression;
 }
@@ -33,20 +34,30 @@ function forgetAssociations(scope: Construct, subnets: readonly SubnetRef[]): vo
  * that, because the provider detaches whichever group it finds, even one that someone else put there.
  */
 export function borrowSubnets(scope: Construct, props: BorrowedSubnetsProps): void {
-  const { cluster, subnets, securityGroupId, isAttached, seen } = props;
+  const { cluster, subnets, securityGroupId, isAttached, isPublic, seen } = props;
   const none = (list: Expression): Expression => hcl`length(${list}) == 0`;
   const listed = (list: Expression): Expression => hcl`join(", ", ${list})`;
-  const [misplaced, foreign] = [hcl`${seen}.misplaced`, hcl`${seen}.foreign`];
+  const [misplaced, foreign, lent] = [
+    hcl`${seen}.misplaced`,
+    hcl`${seen}.foreign`,
+    hcl`${seen}.lent`,
+  ];
   const ranges = condition(
     none(misplaced),
     `installConfig.networking.machineNetwork no longer fits the subnets in Azure: ${listed(misplaced)}. A running cluster cannot change it, so give them their ranges back.`,
   );
   const groups = condition(
     none(foreign),
-    `subnetSecurityGroup is attach, but these subnets have another security group: ${listed(foreign)}. To leave it there, set subnetSecurityGroup: keep. Otherwise detach it.`,
+    `subnetSecurityGroup is attach, but these subnets have another security group: ${listed(foreign)}. To leave it there, set subnetSecurityGroup: keep. Otherwise have its owner detach it.`,
   );
+  // A public load balancer lets nothing through to a subnet without a security group.
+  const staysOpen = condition(
+    none(lent),
+    `subnetSecurityGroup is keep, which would take the cluster's security group away and close ${listed(lent)} to the internet. Set it to attach, or first give each a group of your own that admits what the cluster's does.`,
+  );
+  const whenKept = isPublic ? [staysOpen] : [];
   const checked = new TerraformData(scope, 'subnets', {
-    lifecycle: { precondition: isAttached ? [ranges, groups] : [ranges] },
+    lifecycle: { precondition: [ranges, ...(isAttached ? [groups] : whenKept)] },
   });
 
   const subnetIds = subnets.map(({ id }) => id);

@@ -27,7 +27,7 @@ export class CertificateExpiry extends TerraformElement {
       const end = hcl`${certificate}.not_after`;
       return {
         condition: hcl`timecmp(${end}, ${limit}) > 0`,
-        error_message: `The certificate ${hcl`${certificate}.subject`} in additionalTrustBundle is valid only until ${end}. Add its successor there, and deploy.`,
+        error_message: `The certificate ${hcl`${certificate}.subject`} in additionalTrustBundle is valid only until ${end}. Add its successor there and deploy, which may reboot the nodes. Take it out once nothing presents it.`,
       };
     });
     // Unlike a precondition, a check block only warns.

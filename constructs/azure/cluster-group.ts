@@ -75,7 +75,8 @@ export class ClusterGroup extends Construct implements Destination {
     });
     record.refuseChange({
       complaint: (recorded) => `This cluster is in subscription ${recorded}.`,
-      remedy: 'Set ARM_SUBSCRIPTION_ID or subscriptionId to it.',
+      remedy:
+        'Restore subscriptionId if you have edited it. Otherwise set ARM_SUBSCRIPTION_ID to it.',
       stopsDestroy: true,
     });
   }

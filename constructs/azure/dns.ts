@@ -118,7 +118,7 @@ export class ClusterDns extends Construct {
 
     // The zone is shared, and the name may have passed to a successor: neither take it back nor
     // delete it.
-    const message = `The record ${hcl`${cname}.fqdn`} no longer points to this cluster. Point it back to ${hcl`${ip}.fqdn`}, or leave it to its new owner before a destroy: terraform state rm ${addressOf(cname)}`;
+    const message = `The record ${hcl`${cname}.fqdn`} no longer points to this cluster. If nothing needs its new target, point it back to ${hcl`${ip}.fqdn`}. If a successor has it and this cluster is to be destroyed, leave it there with: terraform state rm ${addressOf(cname)}`;
     stopUnless(this, `${id}_check`, hcl`${cname}.record == ${ip}.fqdn`, message);
   }
 }

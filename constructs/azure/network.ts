@@ -103,6 +103,7 @@ export class ClusterNetwork extends Construct {
       subnets: [...new Set([controlPlaneSubnet, ...computeSubnets])].map(subnet),
       securityGroupId: this.securityGroup.id,
       isAttached: network.attachSecurityGroup,
+      isPublic,
       seen: seenSubnets,
     });
   }

@@ -14,7 +14,7 @@ export class SshWarning extends PlanWarning {
   constructor(scope: Construct, id: string, { rules, isNew }: SshWarningProps) {
     super(scope, id, {
       isFine: hcl`${isNew} ? true : length(${rules}) == 0`,
-      message: `SSH to a master is open to everyone, by the security rule ${hcl`join(", ", ${rules})`}. Delete the rule, or narrow its source.`,
+      message: `SSH to a master is open to everyone, by the security rule ${hcl`join(", ", ${rules})`}. Deny port 22 from Internet in a rule before it, or narrow it if nothing else needs it.`,
     });
   }
 }

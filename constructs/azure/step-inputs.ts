@@ -199,6 +199,8 @@ export const seenSubnets = z.object({
   unsecured: z.array(text),
   /** Have another one than the cluster's. */
   foreign: z.array(text),
+  /** Have the cluster's. */
+  lent: z.array(text),
   /** Lie outside the machine network. */
   misplaced: z.array(text),
 });

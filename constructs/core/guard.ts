@@ -33,7 +33,8 @@ interface GuardRecord {
   readonly isObserved: boolean;
 }
 
-const ALLOW_REPLACING = 'To rebuild it instead, set deletionProtection: false.';
+const ALLOW_REPLACING =
+  'With deletionProtection: false, a deploy deletes it with all that it holds, and builds it anew.';
 
 const setKey = (path: string): string => `${path} (set)`;
 

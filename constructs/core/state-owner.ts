@@ -41,7 +41,7 @@ export class StateOwner extends Construct {
       wanted: hcl`${now}.cluster`,
       key: 'cluster',
       complaint,
-      remedy: `${COPIED} Otherwise restore the name: to change it, destroy the cluster first.`,
+      remedy: `${COPIED} Otherwise restore its name and place: others take a new cluster, from a new file.`,
     });
   }
 }

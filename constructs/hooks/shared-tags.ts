@@ -159,7 +159,7 @@ export abstract class SharedTags extends Construct {
     record.refuseChange({
       complaint: (tagged) => `The shared resources are tagged for ${tagged}.`,
       remedy:
-        'A new infra ID or subscription would leave those tags behind. Restore it, and destroy the stack first.',
+        'A new infra ID or subscription would leave those tags behind. Restore it, and give another cluster a stack of its own.',
     });
     untag.dependsOn?.push(record.address);
   }

@@ -45,5 +45,5 @@ export function forgetting(stack: string): string {
 
 /** Says what to do about a record whose stack the app no longer makes. */
 export function leftBehind({ stack }: DeployRecord): string {
-  return `${stack} was deployed, and its file is gone. Nothing was destroyed: restore the file to manage or destroy it. If it is destroyed or renamed, run: ${forgetting(stack)}`;
+  return `${stack} was deployed, and its file is gone. Nothing was destroyed: restore the file to manage or destroy it. Once it is destroyed, or deployed under its new name, run: ${forgetting(stack)}`;
 }

@@ -54,7 +54,7 @@ export function refuseLocalStates(stacks: readonly CiStack[]): void {
   const names = stacks.filter(({ hasLocalState }) => hasLocalState).map(({ stack }) => stack);
   if (names.length === 0) return;
   throw new UserError(
-    `The state of ${names.join(', ')} is a local file, which CI neither has nor keeps. Give each a backend (see docs/state.md), or name the other stacks in STACKS.`,
+    `The state of ${names.join(', ')} is a local file, which CI neither has nor keeps. Move each to a backend (see docs/state.md), or name the other stacks in STACKS.`,
   );
 }
 

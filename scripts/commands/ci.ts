@@ -17,7 +17,7 @@ export async function run(task: 'due' | 'deploy', named: readonly string[]): Pro
   const stacks = all.filter(({ stack }) => selected.includes(stack));
   if (selected.some((stack) => stack.toLowerCase() === STATUS_ENVIRONMENT)) {
     throw new UserError(
-      `Rename the stack ${STATUS_ENVIRONMENT}: it would be deployed in the status workflow's environment, without approval.`,
+      `Rename the stack ${STATUS_ENVIRONMENT}, with its state (see docs/state.md): it would be deployed in the status workflow's environment, without approval.`,
     );
   }
   if (task === 'deploy') return deploy(stacks[0] as (typeof stacks)[number], all);

@@ -79,7 +79,7 @@ function stateLines({ stack, verdict, renamedFrom }: StackReview): string[] {
   const lines: string[] = [];
   if (verdict === 'removed') {
     lines.push(
-      `- **REMOVED** ${code(stack)}: the stack is gone. What it deployed stays, unmanaged: destroy it first.`,
+      `- **REMOVED** ${code(stack)}: the stack is gone. What it deployed stays, unmanaged: restore its file, unless it has been destroyed.`,
     );
   }
   if (renamedFrom) lines.push(`- **RENAMED** ${code(renamedFrom)} → ${code(stack)}`);

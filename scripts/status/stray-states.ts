@@ -36,7 +36,7 @@ export function strayStates(outdir: string, stacks: readonly StackOutput[]): Row
     .map((file) =>
       strayRow(
         basename(file, '.tfstate'),
-        `${relative('.', file)} holds resources, and no stack uses it. Restore the file to manage or destroy them. If the state was moved, delete this copy.`,
+        `${relative('.', file)} holds resources, and no stack uses it. It may be a cluster's only state: restore that cluster's file, or move the state (see docs/state.md). If it was moved, add .moved to this file's name.`,
       ),
     );
 }

@@ -64,7 +64,7 @@ export async function refuseChangedTag(access: AwsAccess, target: AwsTarget): Pr
     const now = existing?.[key] ?? value;
     if (now === value) continue;
     throw new UserError(
-      `The subnet ${target.name} now has ${key}=${now}, which this cluster did not write, so it stays. Remove that tag, or leave it to its owner: \`terraform state rm\` the two addresses in \`terraform state list\` that name ${target.name}. Then run this again.`,
+      `The subnet ${target.name} now has ${key}=${now}, which this cluster did not write, so it stays. If its owner agrees, set it to ${value} again. To leave it to them, \`terraform state rm\` the two addresses in \`terraform state list\` that name ${target.name}. Then run this again.`,
     );
   }
 }

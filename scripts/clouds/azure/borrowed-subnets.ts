@@ -86,7 +86,7 @@ export async function lookAtSubnets(
   { borrowed, ...cluster }: LookInput,
   hasMasters: boolean,
 ): Promise<z.input<typeof seenSubnets>> {
-  const seen = { unsecured: [] as string[], foreign: [] as string[], misplaced: [] as string[] };
+  const seen: z.input<typeof seenSubnets> = { unsecured: [], foreign: [], lent: [], misplaced: [] };
   if (!borrowed) return seen;
   const ids = subnetIdsOf(arm.subscriptionId, borrowed.network);
   const subnets = await Promise.all(ids.map((id) => arm.get<Subnet>(id, API.network)));
@@ -96,6 +96,7 @@ export async function lookAtSubnets(
     if (holder === 'nobody') seen.unsecured.push(name);
     if (!hasMasters) continue;
     if (holder === 'others') seen.foreign.push(name);
+    if (holder === 'us') seen.lent.push(name);
     // Its owner may widen a subnet, and cannot narrow it again while machines are in it.
     const ranges = subnet ? rangesOf(subnet.properties) : [];
     if (!ranges.some((range) => borrowed.ranges.some((outer) => overlaps(outer, range))))

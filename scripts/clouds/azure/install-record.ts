@@ -8,8 +8,11 @@ import type { Arm } from './arm';
 /** The first certificates of a cluster last this long. */
 export const CERTIFICATE_HOURS = 24;
 
-export const START_OVER = 'Set deletionProtection: false, destroy the cluster and deploy again.';
-export const EXPIRED = `The masters' first certificates expired after ${CERTIFICATE_HOURS} hours and cannot be renewed. ${START_OVER}`;
+/** Goes on from "Only if …,": what stops a deploy need not have stopped the cluster. */
+export const START_OVER =
+  'start over: set deletionProtection: false, destroy the cluster, which deletes all that it holds, and deploy with protection on again.';
+
+export const EXPIRED = `The masters' first certificates expired after ${CERTIFICATE_HOURS} hours and cannot be renewed, unless the cluster came up before. Only if its API does not answer in its own network either, ${START_OVER}`;
 
 /** All that it takes to reach a storage account. */
 export type Account = Omit<StoreRef, 'infraID' | 'group'>;
@@ -22,9 +25,27 @@ function containerIdOf(arm: Arm, store: Account): string {
   return `${accountIdOf(arm, store)}/blobServices/default/containers/${INSTALL_CONTAINER}`;
 }
 
+interface Container {
+  readonly properties?: { readonly metadata?: Record<string, string> };
+}
+
 export async function readRecord(arm: Arm, store: Account): Promise<InstallRecord | undefined> {
-  type Container = { properties?: { metadata?: Record<string, string> } };
+  return recordOn(await arm.get<Container>(containerIdOf(arm, store), API.storage));
+}
+
+/** For a step that writes a record where there is none, and so must not mistake a passing 404. */
+export async function readRecordSurely(
+  arm: Arm,
+  store: Account,
+): Promise<InstallRecord | undefined> {
   const container = await arm.get<Container>(containerIdOf(arm, store), API.storage);
+  if (container) return recordOn(container);
+  throw new UserError(
+    `Azure does not report the container ${INSTALL_CONTAINER} of ${store.storageAccount}. Deploy again.`,
+  );
+}
+
+function recordOn(container?: Container): InstallRecord | undefined {
   const encoded = container?.properties?.metadata?.[RECORD_KEY];
   if (!encoded) return undefined;
   return (

@@ -147,6 +147,6 @@ export function dataLossProblems(
 ): string[] {
   if (volumes.length === 0 || deleteVolumes) return [];
   return [
-    `These persistent volumes hold users' data:\n${describe(volumes)}\nDelete their claims, move them to another resource group, or set deleteVolumes: true. Then destroy again.`,
+    `These persistent volumes hold users' data:\n${describe(volumes)}\nTo keep the data, stop their pods and move them to another resource group. To lose it, delete their claims or set deleteVolumes: true. Then destroy again.`,
   ];
 }

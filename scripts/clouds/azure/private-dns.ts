@@ -101,6 +101,7 @@ async function clashes(
   zone: ArmResource,
   wanted: readonly string[],
   { group, infraID, mark }: Linker,
+  ownNetworkId?: string,
 ): Promise<string[]> {
   const links = await orHidden(linksOf(arm, zone));
   const taken = (links === 'hidden' ? [] : links).filter((link) =>
@@ -112,17 +113,23 @@ async function clashes(
       .filter((link) => !isOurs(link, infraID))
       .map(
         (link) =>
-          `The network ${networkOf(link)} is already linked to the cluster's zone, by the link ${link.name}. Delete that link, or leave the network out of privateDnsLinks.`,
+          `The network ${networkOf(link)} is already linked to the cluster's zone, by the link ${link.name}. Leave the network out of privateDnsLinks. Or delete that link: the network then cannot resolve the cluster until a deploy has linked it again.`,
       );
   }
   // An edit of the infra ID before the masters exist leaves this state's own first attempt.
   const [owner] = ownersOf(zone.tags);
   const marks = owner ? await marksOn(arm, { group: groupOf(zone.id), infraID: owner }) : [];
   if (mark && marks.includes(mark)) return [];
-  return taken.map(
-    (link) =>
-      `The network ${networkOf(link)} is already linked to another private zone named ${zone.name}, in the group ${groupOf(zone.id)}, and Azure refuses a second. Delete its link ${link.name}, or choose another cluster name or base domain.`,
-  );
+  return taken.map((link) => {
+    const avoid = isSame(networkOf(link), ownNetworkId)
+      ? 'Choose another cluster name or base domain.'
+      : 'Leave the network out of privateDnsLinks.';
+    // Without its link, a cluster's nodes no longer find their API.
+    const free = owner
+      ? `That zone serves the cluster ${owner}.`
+      : `If nothing uses that zone any more, delete its link ${link.name} instead.`;
+    return `The network ${networkOf(link)} is already linked to another private zone named ${zone.name}, in the group ${groupOf(zone.id)}, and Azure refuses a second. ${avoid} ${free}`;
+  });
 }
 
 /** What keeps the cluster's networks from resolving its private zone. Only reads. */
@@ -160,6 +167,6 @@ export async function privateDnsProblems(
     ({ properties }) => properties.remoteVirtualNetwork.id,
   );
   for (const zone of await zonesNamed(arm, domain, [...wanted, ...peers]))
-    found.problems.push(...(await clashes(arm, zone, wanted, cluster)));
+    found.problems.push(...(await clashes(arm, zone, wanted, cluster, ownId)));
   return found;
 }

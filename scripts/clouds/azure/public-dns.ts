@@ -29,8 +29,11 @@ export async function publicDnsProblems(
     const owners = ownersOf(record?.properties.metadata);
     if (!record || (infraID && owners.includes(infraID))) return [];
     const whose = owners.length > 0 ? ` of the cluster ${owners.join(', ')}` : '';
+    const orFree = whose
+      ? ' while that cluster runs. If it is gone, remove the record'
+      : ', or delete the record if nothing uses it';
     return [
-      `The zone ${baseDomain} already has the ${type} record ${name}${whose}. Choose another cluster name, or delete the record if nothing uses it.`,
+      `The zone ${baseDomain} already has the ${type} record ${name}${whose}. Choose another cluster name${orFree}.`,
     ];
   };
   const pending = ['api', '*.apps'].flatMap((host) =>

@@ -75,13 +75,16 @@ export const rotateClientSecret: Rotate<'azure-upi'> = async (cluster, state) =>
     await writeRecord(arm, ref, handover);
     await fitAccess(arm, access, handover);
   }
-  await kubernetes.patch(ROOT_SECRET, { data: clientSecretData(secret) });
+  const data = clientSecretData(secret);
+  await kubernetes.patch(ROOT_SECRET, { data });
   if (own) await writeRecord(arm, ref, { ...record, principal, nextPrincipal: undefined });
 
   console.log(`${stack} has the secret of ${own ? '' : 'its deployer, '}${secret.clientId}.`);
-  console.log(
-    'Delete the earlier secret in Microsoft Entra once `oc get clusteroperators` is healthy.',
-  );
+  if (root.data.azure_client_secret !== data.azure_client_secret) {
+    console.log(
+      `Its earlier secret, of ${atob(root.data.azure_client_id ?? '')}, may also serve deploys and other clusters. Delete it in Microsoft Entra once none of them has it, and \`oc get clusteroperators\` is healthy.`,
+    );
+  }
   if (record.principal && record.principal.clientId !== secret.clientId)
     console.log(`The next deploy takes the roles of ${record.principal.clientId} away.`);
 };

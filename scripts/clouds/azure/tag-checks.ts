@@ -90,13 +90,18 @@ async function groupConflicts(
     isOurs
       ? Object.values(otherClustersTags(tags ?? {}, target)).includes('owned')
       : !hasAll(tags ?? {}, clusterTag(target), RULES);
-  const strangers = (await arm.list(`${targetId(arm, target)}/resources`, GROUPS_API))
-    .filter(isStranger)
-    .map(({ name }) => name);
+  const resources = await arm.list(`${targetId(arm, target)}/resources`, GROUPS_API);
+  const strangers = resources.filter(isStranger).map(({ name }) => name);
   if (strangers.length > 0) {
     const more = strangers.length > MOST_NAMED ? ` and ${strangers.length - MOST_NAMED} more` : '';
+    // A cluster that runs cannot move to another group.
+    const hasLostTag =
+      !isOurs && resources.some(({ tags }) => hasAll(tags ?? {}, clusterTag(target), RULES));
+    const remedy = hasLostTag
+      ? `The cluster is there already, and may have made them. Move out what others made, and give the group the tag ${Object.keys(clusterTag(target)).join()}=owned.`
+      : 'Use an empty group.';
     conflicts.push(
-      `holds resources that are not this cluster's (${strangers.slice(0, MOST_NAMED).join(', ')}${more}), which openshift-install destroy cluster would delete. Use an empty group.`,
+      `holds resources that are not this cluster's (${strangers.slice(0, MOST_NAMED).join(', ')}${more}), which openshift-install destroy cluster would delete. ${remedy}`,
     );
   }
   return conflicts;

@@ -10,7 +10,7 @@ import { foreignLinkProblems } from '../private-dns';
 function strangerProblems(group: string | undefined, strangers: readonly Listed[]): string[] {
   if (strangers.length === 0) return [];
   return [
-    `The group ${group} goes with the cluster, but holds resources that the cluster did not make:\n${describe(strangers)}\nMove or delete them, and destroy again. Give those that this stack manages the tag ${TERRAFORM_TAG}=${USERS_MARK}.`,
+    `The group ${group} goes with the cluster, but holds resources that the cluster did not make:\n${describe(strangers)}\nMove them to another group, or have their owners delete them, and destroy again. Give those that this stack manages the tag ${TERRAFORM_TAG}=${USERS_MARK}.`,
   ];
 }
 

@@ -14,7 +14,7 @@ import {
   ageInHours,
   CERTIFICATE_HOURS,
   EXPIRED,
-  readRecord,
+  readRecordSurely,
   START_OVER,
   writeRecord,
 } from '../install-record';
@@ -62,7 +62,7 @@ function controlPlaneOf({ installConfig }: IgnitionInput): string {
 /** Makes the ignition files, unless good ones exist. Once a master has booted they never change. */
 export async function run(input: IgnitionInput): Promise<void> {
   const arm = await Arm.connect(input.store);
-  const record = await readRecord(arm, input.store);
+  const record = await readRecordSurely(arm, input.store);
   if (record?.bootstrapped) return;
   const masters = await findMasters(arm, input.store);
   if (!record) {
@@ -90,12 +90,14 @@ function requireUsable(input: IgnitionInput, record: InstallRecord, booted: numb
   const { settings, controlPlane = controlPlaneOf(input) } = record;
   if (settings !== settingsOf(input) || controlPlane !== controlPlaneOf(input)) {
     throw new UserError(
-      `A master has booted with the earlier settings, so this edit cannot take effect. Restore the file and deploy to finish the install, or start over. ${START_OVER}`,
+      `A master has booted with the earlier settings, so this edit cannot take effect. Restore the file and deploy again to finish the install. Only if you cannot do without the edit, ${START_OVER}`,
     );
   }
   // With all three the cluster may have come up in time, which only the wait can tell.
   if (booted < MASTERS.length && ageInHours(record) >= CERTIFICATE_HOURS) {
-    throw new UserError(EXPIRED);
+    throw new UserError(
+      `Azure reports only ${booted} of the masters as booted. If it has more, deploy again. ${EXPIRED}`,
+    );
   }
   refuseChangedSecrets(input, record);
 }
@@ -148,7 +150,9 @@ async function renew(arm: Arm, input: IgnitionInput, record?: InstallRecord): Pr
 async function recordLiveCluster(arm: Arm, input: IgnitionInput, masters: Vm[]): Promise<void> {
   const lost = `The masters exist, but their files are no longer in ${input.store.storageAccount}.`;
   if (await findVm(arm, input.store, 'bootstrap')) {
-    throw new UserError(`${lost} The install cannot be finished. ${START_OVER}`);
+    throw new UserError(
+      `${lost} Restore that storage account if it was deleted, and deploy again. Only if that fails, ${START_OVER}`,
+    );
   }
   console.log(
     `Warning: ${lost} The cluster is left as it is, and its kubeconfig cannot be fetched.`,

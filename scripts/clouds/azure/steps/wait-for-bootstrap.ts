@@ -17,22 +17,25 @@ import { waitFor } from '../installer/wait';
 import { removeBootstrap } from '../machines';
 import { adviceOnDns } from '../private-dns';
 
+const GO_ON = 'This machine must be able to reach the API. Deploy again to go on waiting.';
+
 async function advice(
   arm: Arm,
   input: WaitForBootstrapInput,
   record: InstallRecord,
 ): Promise<string> {
   const address = await bootstrapAddress(arm, input.store);
-  if (!address) return `The bootstrap machine was removed before it had finished. ${START_OVER}`;
+  if (!address) {
+    return `The bootstrap machine is gone, and may have finished. ${GO_ON} Only if the API does not answer in the cluster's own network either, ${START_OVER}`;
+  }
   const masters = input.masterAddresses.map((master) => `--master ${master}`).join(' ');
   return [
     ...(await adviceOnDns(arm, input.store)),
     'The bootstrap machine is kept. To gather its logs:',
     `  openshift-install gather bootstrap --bootstrap ${address} ${masters} --key <private key>`,
     'The ssh-key command fetches a generated key. From outside the network, first add your address to bootstrap.sshSourceRanges and deploy again. A subnet that keeps its own security group must admit port 22 too.',
-    ageInHours(record) < CERTIFICATE_HOURS
-      ? 'This machine must be able to reach the API. Deploy again to go on waiting.'
-      : EXPIRED,
+    GO_ON,
+    ...(ageInHours(record) < CERTIFICATE_HOURS ? [] : [EXPIRED]),
   ].join('\n');
 }
 
