@@ -20,7 +20,10 @@ export interface DrainOptions {
   readonly timeout: string;
 }
 
-/** Evicts the pods of these nodes, as fast as their disruption budgets allow. The nodes stay cordoned. */
+/**
+ * Evicts the pods of these nodes, as fast as their disruption budgets allow. The nodes stay cordoned.
+ * As in kubectl, only the pods that are there at first count: one that tolerates the cordon comes back.
+ */
 export async function drain(
   kubernetes: Kubernetes,
   nodeNames: readonly string[],
@@ -32,11 +35,15 @@ export async function drain(
       const node = await kubernetes.get<Node>({ ...NODES, name });
       if (node && !node.spec?.unschedulable) await setCordon(kubernetes, name, true);
     }
+    const firstSeen = new Map<string, Pod[]>();
     await waitFor(`the pods of ${subject} to leave`, timeout, async () => {
       const obstacles: string[] = [];
       for (const name of nodeNames) {
         const pods = await kubernetes.list<Pod>(PODS, { fieldSelector: `spec.nodeName=${name}` });
-        for (const pod of pods.filter(mustLeave)) obstacles.push(await evict(kubernetes, pod));
+        if (!firstSeen.has(name)) firstSeen.set(name, pods);
+        const uids = firstSeen.get(name)?.map(({ metadata }) => metadata.uid);
+        const left = pods.filter((pod) => uids?.includes(pod.metadata.uid) && mustLeave(pod));
+        for (const pod of left) obstacles.push(await evict(kubernetes, pod));
       }
       return obstacles.slice(0, 3).join('\n');
     });
@@ -96,7 +103,10 @@ async function evict(kubernetes: Kubernetes, { metadata }: Pod): Promise<string>
     await unlessStatus(404, eviction);
     return stopping;
   } catch (error) {
-    if (!(error instanceof RequestError) || !error.isTransient) throw error;
+    if (!(error instanceof RequestError)) throw error;
+    // A namespace that is being deleted refuses evictions, and deletes its pods itself.
+    if (error.status === 403 && error.message.includes('is being terminated')) return stopping;
+    if (!error.isTransient) throw error;
     return error.status === 429
       ? `the disruption budget of ${namespace}/${name} allows no eviction`
       : messageOf(error);
