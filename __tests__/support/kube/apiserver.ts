@@ -13,7 +13,7 @@ import type { KubeApi } from './kube-api';
 
 const TOKEN = 'stand-in-kube-admin';
 
-async function freePorts(count: number) {
+export async function freePorts(count: number) {
   const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
   await Promise.all(servers.map((server) => once(server, 'listening')));
   const ports = servers.map((server) => (server.address() as AddressInfo).port);
@@ -121,8 +121,12 @@ export async function startKubeApiserver(
   });
 
   const dispatcher = new Agent({ connect: { ca: serving.cert } });
-  const api: KubeApi = async (method, path, body, contentType = 'application/json') => {
-    const headers = { authorization: `Bearer ${TOKEN}`, 'content-type': contentType };
+  const api: KubeApi = async (method, path, body, contentType = 'application/json', agent) => {
+    const headers = {
+      authorization: `Bearer ${TOKEN}`,
+      'content-type': contentType,
+      'user-agent': agent,
+    };
     const options = { dispatcher, method: method as 'GET', headers, body };
     const response = await request(`https://127.0.0.1:${port}${path}`, options);
     return { status: response.statusCode, text: await response.body.text() };

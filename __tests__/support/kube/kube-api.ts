@@ -9,6 +9,8 @@ export type KubeApi = (
   path: string,
   body?: string,
   contentType?: string,
+  /** The API records it as the author of a write. */
+  userAgent?: string,
 ) => Promise<KubeReply>;
 
 export const failureStatus = (code: number, message: string) => ({

@@ -51,6 +51,8 @@ export class OpenShift {
   readonly machineConfig = new MachineConfigOperator();
   /** What the product changed, as `<method> <path>`. Dry runs are left out. */
   readonly writes: string[] = [];
+  /** Ends what a controller has started. */
+  readonly onStop: (() => unknown)[] = [];
   isReachable = true;
   /** The version that it was installed with. */
   version = '4.21.0';
@@ -119,6 +121,7 @@ export class OpenShift {
   async stop() {
     this.plain.close().closeAllConnections();
     await this.rounds.catch(() => undefined);
+    for (const stop of this.onStop) stop();
     for (const { connections } of [this.admin, this.kubernetes]) connections.close();
     await this.apiserver.stop();
   }
@@ -160,9 +163,10 @@ export class OpenShift {
     return true;
   }
 
-  private async pass({ method, path, body }: KubeRequest, contentType?: string) {
+  private async pass({ method, path, body }: KubeRequest, headers: IncomingMessage['headers']) {
     await this.settle();
-    const reply = await this.apiserver.api(method, path, body, contentType);
+    const { 'content-type': type, 'user-agent': agent } = headers;
+    const reply = await this.apiserver.api(method, path, body, type, agent);
     if (method !== 'GET' && reply.status < 300 && !path.includes('dryRun'))
       this.writes.push(`${method} ${path.replace(/\?.*/, '')}`);
     return reply;
@@ -175,14 +179,14 @@ export class OpenShift {
       if (!this.isReachable) return void response.destroy();
       const interception = [...this.interceptions].find(({ matches }) => matches(request));
       const { fault, after } = interception ?? {};
-      const early = after ? await this.pass(request, headers['content-type']) : undefined;
+      const early = after ? await this.pass(request, headers) : undefined;
       interception?.onReached();
       if (fault === 'hang') return;
       if (fault === 'drop') return void response.destroy();
       if (typeof fault === 'number')
         return sendJson(response, fault, failureStatus(fault, 'Injected'));
       await fault?.();
-      const { status, text } = early ?? (await this.pass(request, headers['content-type']));
+      const { status, text } = early ?? (await this.pass(request, headers));
       response.writeHead(status, { 'content-type': 'application/json' }).end(text);
     } catch (error) {
       // 400, so that no client retries a fault of the stand-in.

@@ -7,16 +7,26 @@ import {
   type WorkerNode,
 } from '../../../../scripts/clouds/azure/pools/objects';
 import { isTrue, NODES, pathOf, PODS, refOf } from '../../../../scripts/openshift/objects';
+import { Autoscaler } from './autoscaler';
+import { MachineSetController } from './machine-sets';
+import { REAL_CONTROLLER, startRealController } from './real-machine-sets';
 
 const FINALIZER = 'machine.machine.openshift.io';
 
-/** Stands in for the MachineSet, Machine, drain and node link controllers, and for the kubelets. */
+/** Azure refuses the VM, or it never registers as a node, or its node never gets ready. */
+export type Fate = 'fails' | 'never joins' | 'never ready';
+
+/** Stands in for the Machine, drain and node link controllers and the kubelets, and runs the sets' controllers. */
 class MachineApi {
   /** Sizes for which Azure refuses to create a VM. */
   readonly refusedSizes = new Set<string>();
+  /** Asked at each step of a new machine, so one that is stuck goes on when the answer changes. */
+  fateOf: (machine: Machine) => Fate | undefined = () => undefined;
+  readonly sets = new MachineSetController();
+  readonly autoscaler = new Autoscaler();
   /** In order: `ready <node>` and `drain <node>`. */
   readonly events: string[] = [];
-  private made = 0;
+  private awaitRealController?: () => Promise<void>;
   private isInstalled = false;
 
   constructor(private readonly openshift: OpenShift) {}
@@ -30,7 +40,10 @@ class MachineApi {
     const sets = await this.admin.list<MachineSet>(MACHINE_SETS);
     const steps = this.isInstalled || sets.length === 0 ? 1 : 4;
     this.isInstalled ||= sets.length > 0;
+    if (REAL_CONTROLLER && this.isInstalled)
+      this.awaitRealController ??= await startRealController(this.openshift);
     for (let step = 0; step < steps; step++) {
+      await this.awaitRealController?.();
       const [machines, nodes] = await Promise.all([
         this.admin.list<Machine>(MACHINES),
         this.admin.list<WorkerNode>(NODES),
@@ -39,7 +52,8 @@ class MachineApi {
         nodes.find((node) => node.metadata.name === metadata.name);
       for (const machine of machines) await this.advance(machine, nodeOf(machine));
       const present = machines.filter(({ metadata }) => !metadata.deletionTimestamp);
-      for (const set of sets) await this.keepCount(set, present);
+      if (!REAL_CONTROLLER)
+        for (const set of sets) await this.sets.keepCount(this.admin, set, present);
       // Kubernetes collects what has lost its owner.
       for (const machine of present) {
         const [owner] = machine.metadata.ownerReferences ?? [];
@@ -47,35 +61,7 @@ class MachineApi {
           await this.admin.remove(refOf(machine));
       }
     }
-  }
-
-  private async keepCount({ apiVersion, kind, metadata, spec }: MachineSet, present: Machine[]) {
-    const ownerReferences = [
-      { apiVersion, kind, name: metadata.name, uid: metadata.uid, controller: true },
-    ];
-    const members = present.filter(
-      ({ metadata: { labels = {}, ownerReferences: [owner] = [] } }) =>
-        (!owner || owner.name === metadata.name) &&
-        Object.entries(spec.selector.matchLabels).every(([key, value]) => labels[key] === value),
-    );
-    for (const orphan of members.filter((machine) => !machine.metadata.ownerReferences))
-      await this.admin.patch(refOf(orphan), { metadata: { ownerReferences } });
-
-    for (let count = members.length; count < spec.replicas; count++) {
-      const name = `${metadata.name}-${`${++this.made}`.padStart(5, 'm')}`;
-      const own = { name, namespace: metadata.namespace, ownerReferences, finalizers: [FINALIZER] };
-      const machine = {
-        apiVersion,
-        kind: 'Machine',
-        metadata: { ...spec.template.metadata, ...own },
-      };
-      await this.admin.create({ ...machine, spec: spec.template.spec });
-    }
-    // The default policy: those with an error, then those without a node, then any.
-    const rank = ({ status }: Machine) => (status?.errorMessage ? 0 : status?.nodeRef ? 2 : 1);
-    const surplus = Math.max(members.length - spec.replicas, 0);
-    for (const machine of members.sort((a, b) => rank(a) - rank(b)).slice(0, surplus))
-      await this.admin.remove(refOf(machine));
+    if (this.isInstalled) await this.autoscaler.round(this.openshift);
   }
 
   private setStatus(object: Machine | WorkerNode, status: object) {
@@ -87,13 +73,15 @@ class MachineApi {
     const { vmSize, zone } = machine.spec.providerSpec.value;
     if (deletionTimestamp) return this.remove(machine, node);
     if (!machine.status?.phase) {
+      await this.admin.patch(refOf(machine), { metadata: { finalizers: [FINALIZER] } });
       const errorMessage = `failed to create vm ${name}: SkuNotAvailable: ${vmSize}`;
-      if (this.refusedSizes.has(vmSize))
+      if (this.refusedSizes.has(vmSize) || this.fateOf(machine) === 'fails')
         return this.setStatus(machine, { phase: 'Failed', errorMessage });
       this.createVm(machine);
       return this.setStatus(machine, { phase: 'Provisioned' });
     }
     if (machine.status.phase === 'Provisioned') {
+      if (this.fateOf(machine) === 'never joins') return;
       const labels = {
         'kubernetes.io/os': 'linux',
         'node-role.kubernetes.io/worker': '',
@@ -105,7 +93,7 @@ class MachineApi {
     }
     if (!node) return;
     await this.link(machine, node);
-    if (node.status?.conditions) return;
+    if (node.status?.conditions || this.fateOf(machine) === 'never ready') return;
     this.events.push(`ready ${name}`);
     await this.setStatus(node, { conditions: [{ type: 'Ready', status: 'True' }] });
     const taints = (await this.admin.get<WorkerNode>(refOf(node)))?.spec?.taints ?? [];
