@@ -44,7 +44,7 @@ export function agreesWithTerraform(
       output: plan.output,
     }).toEqual({
       // Terraform knows nothing of what a step does, or of what a later destroy would.
-      terraform: ['disrupt', 'unprotect'].includes(expected)
+      terraform: ['upgrade', 'disrupt', 'unprotect'].includes(expected)
         ? expect.stringMatching(/^(in place|none)$/)
         : expected,
       review: expected,

@@ -14,13 +14,10 @@ test('asking for a master to be rebuilt is listed as a loss, and taking that bac
   expect(reviewOf(rebuilding, (f) => delete f.rebuildMasters).stacks[0]!.findings).toEqual([]);
 });
 
-test('a tag shows as its steps, and starts no master', () => {
+test('a tag replaces nothing', () => {
   const [review] = reviewOf(file, (f) => (f.tags = { team: 'web' })).stacks;
   const replaced = review!.resources.filter(({ action }) => action === 'replace');
-  expect([review!.verdict, replaced.map(({ step }) => step)]).toEqual([
-    'in place',
-    ['azure/grant-roles', 'azure/write-own-tags', 'azure/follow-file'],
-  ]);
+  expect([review!.verdict, replaced]).toEqual(['in place', []]);
 });
 
 const mirror = (name: string) => ({
@@ -96,8 +93,7 @@ test('a drawn infra ID has a name that a person can read', () => {
   expect(review.stacks[0]!.tagged).toContain(
     'virtual network shared-vnet: kubernetes.io_cluster.<infra ID>=shared',
   );
-  const edit = JSON.stringify(reviewOf(file, (f) => (f.tags = { team: 'web' })));
-  expect([edit.includes('<infra ID>'), edit.includes('drawn_infra_id')]).toEqual([true, false]);
+  expect(JSON.stringify(review)).not.toContain('drawn_infra_id');
 });
 
 test('a new cluster opens its issuer to the internet, even if it is private', () => {

@@ -78,6 +78,25 @@ test('a destroy fails the run only when asked to, also against an output folder'
   });
 });
 
+test('--fail-on loss lets an upgrade and a restart pass, and no destroy', () => {
+  const statuses = () =>
+    ['loss', 'destroy'].map((on) => command(['review', '--base', 'HEAD', '--fail-on', on]).status);
+  writeFiles(project, {
+    'clusters/roks.yaml': { ...roks, openshiftVersion: '4.21' },
+    'clusters/upi.yaml': { ...upi, openshiftVersion: '4.20.9' },
+  });
+  expect(statuses()).toEqual([0, 2]);
+  writeFiles(project, { 'clusters/roks.yaml': edited(roks, (f) => f.workerPools.pop()) });
+  expect(statuses()).toEqual([2, 2]);
+});
+
+test('an output folder outside the project shows no change by its place alone', () => {
+  const elsewhere = join(scratchFolder(), 'deep/out');
+  const env = { PATH: process.env.PATH, CDKTF_OUTDIR: elsewhere };
+  expect(spawnSync(process.execPath, ['bin/app.js'], { cwd: project, env }).status).toBe(0);
+  expect(review(elsewhere)).toMatchObject({ status: 0, stacks: [], unchanged: ['roks', 'upi'] });
+});
+
 test('an edit to a construct counts', () => {
   const path = 'config/azure-upi/names.ts';
   writeFiles(project, {

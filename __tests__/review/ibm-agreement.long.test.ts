@@ -37,7 +37,7 @@ describeWithTools('a protected cluster in an existing VPC', () => {
       ],
       ['a further pool', 'in place', (f) => f.workerPools.push(POOL)],
       ['tags', 'in place', (f) => (f.tags = ['env:prod'])],
-      ['the next version', 'in place', (f) => (f.openshiftVersion = '4.21')],
+      ['the next version', 'upgrade', (f) => (f.openshiftVersion = '4.21')],
       ['another KMS key', 'in place', (f) => (f.kms.keyId = 'root-key-2')],
       ['removing a pool', 'destroy', (f) => f.workerPools.pop()],
       ['renaming a pool', 'destroy', (f) => (f.workerPools[1].name = 'jobs')],

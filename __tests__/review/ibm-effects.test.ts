@@ -16,7 +16,7 @@ const file = (more: object = {}) =>
 const findings = (before: object, change: Edit) =>
   reviewOf(file(before), change)
     .stacks.flatMap((stack) => stack.findings)
-    .filter(({ verdict }) => verdict !== 'unprotect')
+    .filter(({ verdict }) => !['unprotect', 'upgrade'].includes(verdict))
     .map(({ verdict, effect }) => `${verdict}: ${effect}`);
 
 const REPLACES = 'disrupt: replaces the outdated workers of default, one at a time';
@@ -73,7 +73,6 @@ test.each<[string, object, Edit]>([
   ],
   ['a grown pool', {}, (f) => (f.workerPools[0].workersPerZone = 3)],
   ['a NoSchedule taint', {}, (f) => (f.taints = [taint('NoSchedule')])],
-  ['an upgrade of the master alone', {}, (f) => (f.openshiftVersion = '4.21')],
   [
     'a further add-on',
     { removeUnlistedAddons: true },

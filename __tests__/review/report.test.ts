@@ -111,6 +111,7 @@ test('worker counts are shown for each kind', () => {
   ].flatMap(({ stacks }) => stacks[0]?.workers);
   expect(workers).toEqual([
     { name: 'default', before: '4', after: '6' },
+    { name: 'vCPUs', before: '48 to 176', after: '56 to 184' },
     { name: 'worker', before: '3 × Standard_D4as_v5', after: '6 × Standard_D4as_v5' },
     { name: 'vCPUs', before: '12', after: '24' },
     { name: 'demo-x7k2p-worker-2', before: '2', after: '3' },

@@ -5,7 +5,7 @@ import { machinesOf, type Role } from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
 import { readSizeName } from '../../config/azure-upi/sizes';
 import { countsOf, workerPoolsOf, type WorkerPool } from '../../config/azure-upi/worker-pools';
-import { framed, INTERNET, type Box, type Topology } from '../core/topology';
+import { framed, INTERNET, range, vCpusIn, type Box, type Topology } from '../core/topology';
 
 const PRIVATE_SOURCE =
   /^(10\.|192\.168\.|172\.(1[6-9]|2\d|3[01])\.|f[cd]|VirtualNetwork|AzureLoadBalancer)/i;
@@ -19,9 +19,6 @@ export function openedTo(what: string, sources: readonly string[]): string[] {
     .map((source) => `${what}, from ${source === '*' ? 'any address' : source}`);
 }
 
-const range = (least: number, most: number): string =>
-  least === most ? `${least}` : `${least} to ${most}`;
-
 function machinesIn(pool: WorkerPool): string {
   const { least, most } = countsOf(pool);
   return `${range(least, most)} × ${pool.type}${pool.spot ? ' spot' : ''}`;
@@ -29,13 +26,14 @@ function machinesIn(pool: WorkerPool): string {
 
 /** Each pool's machines, and the vCPUs of all. */
 function workerCounts(pools: readonly WorkerPool[]): Record<string, string> {
-  const vCpusOf = ({ type }: WorkerPool): number | undefined => readSizeName(type)?.vCpus;
-  const total = (bound: 'least' | 'most'): number =>
-    pools.reduce((sum, pool) => sum + countsOf(pool)[bound] * (vCpusOf(pool) ?? 0), 0);
-  const uncounted = pools.filter((pool) => !vCpusOf(pool)).map(({ name }) => `, without ${name}`);
+  const sizes = pools.map((pool) => ({
+    name: pool.name,
+    ...countsOf(pool),
+    vCpus: readSizeName(pool.type)?.vCpus,
+  }));
   return {
     ...Object.fromEntries(pools.map((pool) => [pool.name, machinesIn(pool)])),
-    vCPUs: `${range(total('least'), total('most'))}${uncounted.join('')}`,
+    vCPUs: vCpusIn(sizes),
   };
 }
 

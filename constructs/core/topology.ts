@@ -30,3 +30,23 @@ export function framed<Item>(
     .sort()
     .map((name) => ({ label: name, parts: parts(items.filter((item) => label(item) === name)) }));
 }
+
+export const range = (least: number, most: number): string =>
+  least === most ? `${least}` : `${least} to ${most}`;
+
+export interface PoolSize {
+  readonly name: string;
+  /** Machines in all. */
+  readonly least: number;
+  readonly most: number;
+  /** Of one machine, if the name of its type tells. */
+  readonly vCpus?: number;
+}
+
+/** The vCPUs of all pools, in words. */
+export function vCpusIn(pools: readonly PoolSize[]): string {
+  const total = (bound: 'least' | 'most'): number =>
+    pools.reduce((sum, pool) => sum + pool[bound] * (pool.vCpus ?? 0), 0);
+  const uncounted = pools.filter(({ vCpus }) => !vCpus).map(({ name }) => `, without ${name}`);
+  return `${range(total('least'), total('most'))}${uncounted.join('')}`;
+}

@@ -1,12 +1,23 @@
 import type { IbmRoksConfig, Pool, Subnet } from '../../config/ibm-roks';
 import { subnetName } from '../../config/ibm-roks/check-network';
-import { framed, INTERNET, type Box, type Topology } from '../core/topology';
+import {
+  framed,
+  INTERNET,
+  range,
+  vCpusIn,
+  type Box,
+  type PoolSize,
+  type Topology,
+} from '../core/topology';
 
-function workersIn({ autoscaling, workersPerZone }: Pool, zones: number): string {
-  return autoscaling
-    ? `${autoscaling.min * zones} to ${autoscaling.max * zones}`
-    : String(workersPerZone * zones);
+function sizeOf({ name, flavor, autoscaling, workersPerZone }: Pool, zones: number): PoolSize {
+  const { min, max } = autoscaling ?? { min: workersPerZone, max: workersPerZone };
+  // A flavor ends in its vCPUs and memory, as bx2.4x16 and bx2d.metal.96x384 do.
+  const vCpus = Number(/\.(\d+)x\d/.exec(flavor)?.[1]) || undefined;
+  return { name, least: min * zones, most: max * zones, vCpus };
 }
+
+const workersIn = ({ least, most }: PoolSize): string => range(least, most);
 
 function zoneBoxes(config: IbmRoksConfig, isSample: (id: string) => boolean): Box[] {
   const subnetLabel = ({ id, group, zone }: Subnet): string => {
@@ -25,7 +36,7 @@ function zoneBoxes(config: IbmRoksConfig, isSample: (id: string) => boolean): Bo
         ({ subnet }) => subnetLabel(subnet),
         (inSubnet) =>
           inSubnet.map(({ pool }) => ({
-            label: `${pool.name}: ${workersIn(pool, 1)} × ${pool.flavor}`,
+            label: `${pool.name}: ${workersIn(sizeOf(pool, 1))} × ${pool.flavor}`,
           })),
       ),
   );
@@ -35,6 +46,7 @@ function zoneBoxes(config: IbmRoksConfig, isSample: (id: string) => boolean): Bo
 export function roksTopology(config: IbmRoksConfig, isSample: (id: string) => boolean): Topology {
   const isPublic = config.publicEndpoint;
   const isRestricted = config.contextRestriction?.enforcement === 'enabled';
+  const sizes = config.workerPools.map((pool) => sizeOf(pool, pool.subnets.length));
   const fromInternet = [
     ['internet', 'master', 'API'],
     ['internet', 'ingress', '80, 443'],
@@ -47,9 +59,10 @@ export function roksTopology(config: IbmRoksConfig, isSample: (id: string) => bo
       { id: 'vpc', label: 'VPC', parts: zoneBoxes(config, isSample) },
     ],
     links: [...(isPublic ? fromInternet : []), ['master', 'vpc'], ['ingress', 'vpc']],
-    workers: Object.fromEntries(
-      config.workerPools.map((pool) => [pool.name, workersIn(pool, pool.subnets.length)]),
-    ),
+    workers: {
+      ...Object.fromEntries(sizes.map((size) => [size.name, workersIn(size)])),
+      vCPUs: vCpusIn(sizes),
+    },
     open: [
       ...(isPublic ? ['the console and routes'] : []),
       ...(isPublic && !isRestricted ? ['the API, from any address'] : []),

@@ -1,14 +1,19 @@
 import { UserError } from '../../config/problems';
-import { compare } from '../review/compare';
+import { compare, type Verdict } from '../review/compare';
 import { markdownOf } from '../review/markdown';
 import { bothSides } from '../review/sides';
 import { selection } from '../support/environment';
 import { inTemporaryFolder } from '../support/temporary-folder';
 
+const LOSSES: readonly Verdict[] = ['removed', 'refused', 'destroy', 'replace', 'orphan'];
+
+/** The verdicts on which each value of `--fail-on` exits 2. */
+const FAILING = { loss: LOSSES, destroy: [...LOSSES, 'upgrade', 'disrupt'] } as const;
+
 interface Options {
   readonly base: string;
   readonly format: 'markdown' | 'json';
-  readonly failOn?: 'destroy';
+  readonly failOn?: keyof typeof FAILING;
 }
 
 export async function run(options: Options): Promise<void> {
@@ -23,9 +28,7 @@ export async function run(options: Options): Promise<void> {
   process.stdout.write(
     options.format === 'json' ? `${JSON.stringify(review, null, 2)}\n` : markdownOf(review),
   );
-  const isGrave = review.stacks.some(
-    ({ verdict, findings }) =>
-      verdict === 'removed' || findings.some((one) => one.verdict !== 'unprotect'),
-  );
-  if (options.failOn && isGrave) process.exitCode = 2;
+  const failing: readonly Verdict[] = options.failOn ? FAILING[options.failOn] : [];
+  const found = review.stacks.flatMap((stack) => [stack, ...stack.findings]);
+  if (found.some(({ verdict }) => failing.includes(verdict))) process.exitCode = 2;
 }

@@ -18,6 +18,7 @@ export interface TerraformJson {
   readonly module?: Readonly<Record<string, Block>>;
   readonly locals?: Block;
   readonly output?: Readonly<Record<string, Block>>;
+  readonly import?: readonly { readonly to: string }[];
   readonly removed?: readonly { readonly from: string }[];
   readonly moved?: readonly { readonly from: string; readonly to: string }[];
 }
@@ -26,8 +27,6 @@ export interface TerraformJson {
 export interface StackOutput extends Declarations {
   readonly name: string;
   readonly json: TerraformJson;
-  /** Written by release 0.1.0, which tells only the kind and the fields. */
-  readonly isBeforeDeclarations?: boolean;
 }
 
 /** The files of one stack, unparsed, since a command seldom needs more than a few stacks. */
@@ -55,16 +54,7 @@ export function readStack(outdir: string, stack: string): StackFiles {
   const folder = stackFolderIn(outdir, stack);
   const terraform = readIfThere(join(folder, 'cdk.tf.json'));
   if (!terraform) throw notAnOutput(outdir);
-  const declarations = readIfThere(join(folder, DECLARATIONS_FILE)) ?? firstFormatIn(folder);
-  return { terraform, declarations };
-}
-
-/** The review of an upgrade compares with the output of the older release. */
-function firstFormatIn(folder: string): string | undefined {
-  const fields = readIfThere(join(folder, 'fields.json'));
-  if (!fields) return undefined;
-  const clusters = [{ id: '', blocks: {}, ...(JSON.parse(fields) as object) }];
-  return JSON.stringify({ isBeforeDeclarations: true, clusters, usersBlocks: [] });
+  return { terraform, declarations: readIfThere(join(folder, DECLARATIONS_FILE)) };
 }
 
 function notAnOutput(outdir: string): UserError {

@@ -1,4 +1,3 @@
-import type { TerraformJson } from '../project/stack-output';
 import type { Instance } from './instances';
 
 /** What a provider does when an attribute of one resource type is edited. */
@@ -16,11 +15,12 @@ export interface CloudReview {
   readonly providerRules: Readonly<Record<string, AttributeRules>>;
   /** What these resources open to the internet, beyond what constructs declare. `users` are in no cluster. */
   openings?(all: readonly Instance[], users: readonly Instance[]): string[];
-  /** Rewords today's Terraform where release 0.1.0 said the same in other code. */
-  asReleased?(now: TerraformJson): TerraformJson;
 }
 
 type Fields = Readonly<Record<string, unknown>>;
 
 /** The edits of a kind's fields that a plan refuses by looking at the running cluster. */
 export type Refusals = (before: Fields, after: Fields) => { field: string; remedy: string }[];
+
+/** What the edits of a kind's fields upgrade for good, where no step tells of it. */
+export type Upgrades = (before: Fields, after: Fields) => { field: string; effect: string }[];

@@ -3,11 +3,19 @@ import { mapStrings } from '../../config/mapping';
 import { secretIn } from '../../config/secrets';
 import { parseStack, type StackOutput } from '../project/stack-output';
 import { blockOf } from '../support/terraform';
-import { editsBetween } from './field-edits';
-import { findingsOf, stateLeftBehind, type Finding } from './findings';
+import { adoptedClusters, importedAddresses } from './adoption';
+import { editsBetween, fieldsOf } from './field-edits';
+import {
+  findingsOf,
+  GRAVEST_FIRST,
+  isBookkeeping,
+  stateLeftBehind,
+  type Finding,
+} from './findings';
 import { Forecast, type Action, type Edit } from './forecast';
 import { diagramOf } from './mermaid';
-import { comparableWith, fieldEdits } from './older-release';
+import { objectChanges, type ObjectChange } from './objects';
+import { withoutLocation } from './output-location';
 import { inNames, readable } from './readable';
 import { differOnlyInRules, policyChanges, type PolicyChange } from './policy-changes';
 import type { Side } from './sides';
@@ -18,9 +26,7 @@ export type Verdict = 'none' | 'in place' | 'new' | 'removed' | Finding['verdict
 
 export interface ResourceChange {
   readonly address: string;
-  readonly action: Exclude<Action, 'none'>;
-  /** The deploy step that it runs. */
-  readonly step?: string;
+  readonly action: Action | 'adopt';
   readonly edits: readonly Edit[];
 }
 
@@ -35,6 +41,7 @@ export interface StackReview {
   readonly untagged: readonly string[];
   readonly workers: readonly Edit[];
   readonly fields: readonly Edit[];
+  readonly objects: readonly ObjectChange[];
   readonly resources: readonly ResourceChange[];
   /** Outputs and provider settings. */
   readonly settings: readonly Edit[];
@@ -49,8 +56,6 @@ export interface Review {
   readonly stacks: readonly StackReview[];
 }
 
-const GRAVEST_FIRST = ['refused', 'destroy', 'replace', 'orphan', 'disrupt', 'unprotect'] as const;
-
 export function compare(base: Side, head: Side): Review {
   const unchanged = [...head.stacks]
     .filter(([name, { terraform, declarations }]) => {
@@ -60,7 +65,9 @@ export function compare(base: Side, head: Side): Review {
     .map(([name]) => name);
   const same = new Set(unchanged);
   const parsed = ({ stacks }: Side): StackOutput[] =>
-    [...stacks].filter(([name]) => !same.has(name)).map(([name, files]) => parseStack(name, files));
+    [...stacks]
+      .filter(([name]) => !same.has(name))
+      .map(([name, files]) => withoutLocation(parseStack(name, files)));
 
   const unmatched = new Map(parsed(base).map((stack) => [stack.name, stack]));
   const pairs = parsed(head).map((now) => {
@@ -99,6 +106,7 @@ const NO_CHANGES = {
   untagged: [],
   workers: [],
   fields: [],
+  objects: [],
   resources: [],
   settings: [],
 };
@@ -110,18 +118,14 @@ function isSameCluster(a: StackOutput, b: StackOutput): boolean {
   return shareCluster || haveSameBackend(a, b);
 }
 
-/** Terraform's path to a local state depends on the output folder, and the declared one does not. */
 function haveSameBackend(a: StackOutput, b: StackOutput): boolean {
-  const [one, other] = [a, b].map(({ backend, json }) =>
-    canonicalJson(a.backend && b.backend ? backend : json.terraform?.backend),
-  );
-  return one === other;
+  return canonicalJson(a.json.terraform?.backend) === canonicalJson(b.json.terraform?.backend);
 }
 
 function compareStack(old: StackOutput | undefined, now: StackOutput): StackReview {
   const base = old ?? parseStack(now.name, { terraform: '{}' });
-  const forecast = new Forecast(base.json, comparableWith(base, now));
-  const fields = old ? fieldEdits(old, now) : [];
+  const forecast = new Forecast(base.json, now.json);
+  const fields = old ? editsBetween(fieldsOf(old), fieldsOf(now)) : [];
   const isRenamed = base.name !== now.name;
   const backend = {
     name: 'backend',
@@ -140,17 +144,15 @@ function compareStack(old: StackOutput | undefined, now: StackOutput): StackRevi
         : { ...found, edits: shown(found.subject, found.edits) },
     ),
   ];
-  const receipts = new Set([base, now].flatMap((side) => side.receipts ?? []));
-  const resources = forecast.changes().flatMap(({ action, instance, edits }) =>
-    action === 'none' || receipts.has(instance.block)
-      ? []
-      : {
-          address: instance.address,
-          action,
-          step: instance.step?.command,
-          edits: shown(instance.address, edits),
-        },
-  );
+  const changes = forecast.changes().filter(({ action }) => action !== 'none');
+  const imported = importedAddresses(now);
+  const resources: ResourceChange[] = changes
+    .filter(({ action, instance }) => !isBookkeeping(instance, action === 'destroy' ? base : now))
+    .map(({ action, instance: { address }, edits }) => ({
+      address,
+      action: action === 'create' && imported.has(address) ? 'adopt' : action,
+      edits: shown(address, edits),
+    }));
   const outputs = old
     ? forecast
         .outputEdits()
@@ -162,17 +164,21 @@ function compareStack(old: StackOutput | undefined, now: StackOutput): StackRevi
     versions: json.terraform?.required_providers,
   });
 
-  const [was, is] = [topologyOf(base.isBeforeDeclarations ? now : base), topologyOf(now)];
+  // What an adopted cluster has, it had before.
+  const adopted = adoptedClusters(base, now).map(({ id }) => id);
+  const running = now.topologies.filter(({ cluster }) => adopted.some((id) => id === cluster));
+  const was = topologyOf({ ...base, topologies: [...base.topologies, ...running] });
+  const is = topologyOf(now);
   const onlyIn = (a: readonly string[], b: readonly string[]): string[] =>
     a.filter((item) => !b.includes(item));
-  const isQuiet = resources.length === 0 && outputs.length === 0;
+  const isQuiet = changes.length === 0 && outputs.length === 0;
   const gravest = GRAVEST_FIRST.find((verdict) =>
     findings.some((found) => found.verdict === verdict),
   );
 
   return {
     stack: now.name,
-    verdict: old ? (gravest ?? (isQuiet ? 'none' : 'in place')) : 'new',
+    verdict: old || adopted.length > 0 ? (gravest ?? (isQuiet ? 'none' : 'in place')) : 'new',
     renamedFrom: isRenamed ? base.name : undefined,
     backend: isStateLeft ? backend : undefined,
     findings,
@@ -181,6 +187,7 @@ function compareStack(old: StackOutput | undefined, now: StackOutput): StackRevi
     untagged: onlyIn(was.tags, is.tags),
     workers: editsBetween(was.workers, is.workers),
     fields,
+    objects: objectChanges(base, now),
     resources,
     settings: old ? [...outputs, ...editsBetween(providers(old), providers(now))] : [],
     diagram: diagramOf(is),

@@ -1,25 +1,44 @@
 import { kindNamed } from '../../config/kinds';
-import { stepNamed } from '../kinds';
+import { kindTools, stepNamed } from '../kinds';
 import type { StackOutput } from '../project/stack-output';
 import { BOOKKEEPING_TYPES } from '../support/terraform';
+import { adoptedClusters } from './adoption';
 import { causesOf, inCluster } from './field-edits';
 import type { Edit, Forecast, InstanceChange } from './forecast';
+import type { Instance } from './instances';
 import { refusalsOf } from './refusals';
+
+/** In the order in which they decide the verdict of a stack. */
+export const GRAVEST_FIRST = [
+  'refused',
+  'destroy',
+  'replace',
+  'orphan',
+  'upgrade',
+  'disrupt',
+  'unprotect',
+  'adopt',
+] as const;
 
 /** A change that a reviewer must not overlook. */
 export interface Finding {
-  readonly verdict: 'refused' | 'destroy' | 'replace' | 'orphan' | 'disrupt' | 'unprotect';
+  readonly verdict: (typeof GRAVEST_FIRST)[number];
   /** A resource's address, or a field. */
   readonly subject: string;
   /** The fields that cause it. Empty if the constructs do. */
   readonly fields: readonly string[];
   readonly edits: readonly Edit[];
-  /** What a step destroys or disrupts. */
+  /** What happens, in words. */
   readonly effect?: string;
   readonly remedy?: string;
 }
 
 type Harm = Pick<Finding, 'verdict' | 'effect' | 'remedy'>;
+
+/** Whether it is one of our own steps or records, and nothing in the cloud. */
+export function isBookkeeping({ block, type }: Instance, { usersBlocks }: StackOutput): boolean {
+  return BOOKKEEPING_TYPES.includes(type) && usersBlocks?.includes(block) === false;
+}
 
 /** What a step's descriptor says of the run that a change causes. */
 function harmOfStep(
@@ -53,9 +72,7 @@ function harmOf(change: InstanceChange, base: StackOutput, forecast: Forecast): 
     const remedy = `Deletion protection stops the plan, which would ${action} it.`;
     return { verdict: 'refused', remedy };
   }
-  const isUsers = base.usersBlocks?.includes(instance.block) ?? true;
-  const isOfValue = isUsers || !BOOKKEEPING_TYPES.includes(instance.type);
-  return isOfValue ? { verdict: action } : harmOfStep(change, forecast);
+  return isBookkeeping(instance, base) ? harmOfStep(change, forecast) : { verdict: action };
 }
 
 /** A new backend, or a renamed file with the default one, starts from an empty state. */
@@ -84,6 +101,26 @@ function liftedSafeguards(base: StackOutput, now: StackOutput): Finding[] {
   });
 }
 
+function upgradesOf(base: StackOutput, now: StackOutput): Finding[] {
+  return now.clusters.flatMap(({ id, kind, fields }) => {
+    const old = base.clusters.find((one) => one.id === id && one.kind === kind);
+    const upgrades = (old && kindTools(kind).upgrades?.(old.fields, fields)) ?? [];
+    return upgrades.map(({ field, effect }) => {
+      const name = inCluster(id, field);
+      const edits = [{ name, before: old?.fields[field], after: fields[field] }];
+      return { verdict: 'upgrade', subject: name, fields: [name], edits, effect };
+    });
+  });
+}
+
+function adoptionsOf(base: StackOutput, now: StackOutput): Finding[] {
+  return adoptedClusters(base, now).map(({ id, identity }) => {
+    const name = inCluster(id, 'adopt');
+    const effect = `takes over the running cluster ${identity}. Only a plan shows where it differs from the file.`;
+    return { verdict: 'adopt', subject: name, fields: [name], edits: [], effect };
+  });
+}
+
 export function findingsOf(
   base: StackOutput,
   now: StackOutput,
@@ -108,6 +145,8 @@ export function findingsOf(
   return [
     ...refusalsOf(base, now, changes, fields),
     ...harms.map((harm) => (harm.fields.length > 0 ? harm : { ...harm, fields: fallback })),
+    ...upgradesOf(base, now),
     ...liftedSafeguards(base, now),
+    ...adoptionsOf(base, now),
   ];
 }

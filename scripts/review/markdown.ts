@@ -1,21 +1,16 @@
 import { code, wholeCode } from '../support/shown-text';
 import { canonicalJson } from '../../config/fields';
 import type { ResourceChange, Review, StackReview, Verdict } from './compare';
-import type { Finding } from './findings';
+import { GRAVEST_FIRST, type Finding } from './findings';
 import type { Edit } from './forecast';
+import type { ObjectChange } from './objects';
 import type { PolicyChange } from './policy-changes';
 import { together, type Reaching } from './together';
 
 /** GitHub takes 65,536 characters. The rest is left for whoever posts the comment. */
 export const COMMENT_LIMIT = 60_000;
-const ORDER_OF_FINDINGS = [
-  'destroy',
-  'replace',
-  'orphan',
-  'disrupt',
-  'unprotect',
-  'refused',
-] as const;
+/** A refusal comes last, since it loses nothing. */
+const ORDER_OF_FINDINGS = [...GRAVEST_FIRST.filter((one) => one !== 'refused'), 'refused'];
 const MOST_NAMES = 100;
 
 const DISCLAIMER =
@@ -25,8 +20,10 @@ const COUNTED: Record<Verdict, string> = {
   destroy: 'with a destroy',
   replace: 'with a replacement',
   orphan: 'leaving their state behind',
+  upgrade: 'with an upgrade',
   disrupt: 'with a disruption',
   unprotect: 'with a safeguard lifted',
+  adopt: 'adopted',
   refused: 'refused',
   removed: 'removed',
   new: 'new',
@@ -65,13 +62,12 @@ function policyLine({ rule, change, edits = [], note, stacks }: Reaching<PolicyC
 function findingLine(finding: Reaching<Finding>): string {
   const { stacks, verdict, subject, fields, edits, effect, remedy } = finding;
   const some = fields.slice(0, 5).map(code).join(', ') + (fields.length > 5 ? ', …' : '');
-  const cause = fields.includes(subject)
-    ? ''
-    : `, because of ${some || 'a change to the constructs'}`;
-  // A step's own attributes say less than its effect does.
+  const cause = some || 'a change to the constructs';
+  const named = fields.includes(subject) ? code(subject) : `${code(subject)}, because of ${cause}`;
+  // A step's address and attributes say less than its effect does.
   const what = effect ? [code(effect)] : edits.slice(0, 5).map(edit);
   const details = [...what, ...(remedy ? [code(remedy)] : [])];
-  const head = `- **${verdict.toUpperCase()}** ${names(stacks)}: ${code(subject)}${cause}`;
+  const head = `- **${verdict.toUpperCase()}** ${names(stacks)}: ${effect ? cause : named}`;
   return [head, ...details.map((line) => `  - ${line}`)].join('\n');
 }
 
@@ -86,14 +82,13 @@ function stateLines({ stack, verdict, renamedFrom }: StackReview): string[] {
   return lines;
 }
 
-function resourceLines({ address, action, step, edits }: ResourceChange): string[] {
-  const isPause = address.startsWith('time_sleep.');
-  const verb = (step || isPause) && action === 'replace' ? 'run again' : action;
-  const isBookkeeping = Boolean(step) || isPause || address.startsWith('terraform_data.');
-  return [
-    `- ${verb} ${code(address)}`,
-    ...(isBookkeeping ? [] : edits.map((one) => `  - ${edit(one)}`)),
-  ];
+function resourceLines({ address, action, edits }: ResourceChange): string[] {
+  return [`- ${action} ${code(address)}`, ...edits.map((one) => `  - ${edit(one)}`)];
+}
+
+function objectLine({ object, action }: ObjectChange): string {
+  if (action === 'leave') return `${code(object)} leaves the file, and stays in the cluster`;
+  return `${action} ${code(object)}`;
 }
 
 function fold(alike: Reaching<StackReview>): string {
@@ -104,7 +99,7 @@ function fold(alike: Reaching<StackReview>): string {
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [`${title}:`, lines.join('\n')] : [];
   return [
-    `<details><summary>${resources.length} resource ${resources.length === 1 ? 'change' : 'changes'} in ${where} (${verdict})</summary>`,
+    `<details><summary>Changes in ${where} (${verdict})</summary>`,
     ...(stacks.length > 1 ? [`In ${names(stacks)}. The values are those of the first.`] : []),
     ...section(
       'Fields',
@@ -178,6 +173,7 @@ function sections({ policy, stacks }: Review): [title: string, entries: string[]
         workers.map(({ before = 0, after = 0, name }) => edit({ name, before, after })),
       ),
     ],
+    ['Objects in the cluster', listed(({ objects }) => objects.map(objectLine))],
     [
       'Changes to several clusters',
       shared.map((one) => `- ${edit(one)}\n  - in ${one.stacks.length}: ${names(one.stacks)}`),

@@ -5,8 +5,6 @@ import type { Edit } from './forecast';
 /** What stands in a review for values that only a deploy knows, by the code that works them out. */
 const PLACEHOLDERS: readonly (readonly [code: RegExp, name: string])[] = [
   [/\$\{local\.[\w-]*drawn_infra_id[\w-]*\}/g, '<infra ID>'],
-  // As release 0.1.0 drew it, after the cluster's name.
-  [/[a-z0-9-]{1,21}-\$\{substr\(terraform_data\.infra_id\.id, 0, 5\)\}/g, '<infra ID>'],
   [/\$\{data\.azurerm_client_config\.[\w-]+\.subscription_id\}/g, '<subscription>'],
 ];
 

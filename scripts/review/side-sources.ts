@@ -91,7 +91,7 @@ export function projectSource(
       const output = await app
         .run({ outdir, context: { ...context, [FINGERPRINTS_ONLY]: true } })
         .catch(() => undefined);
-      // An edited main.ts, like an older release, knows no shortcut.
+      // An edited main.ts knows no shortcut.
       hasWrittenAll = Boolean(output?.stacks.length);
       return new Map([...readFingerprints(outdir)].map(([stack, { input }]) => [stack, input]));
     },

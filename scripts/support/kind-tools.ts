@@ -3,7 +3,7 @@ import type { StepDescriptor } from '../../constructs/core/step-descriptor';
 import type { Check } from '../doctor/check';
 import type { Importer } from '../import/importer';
 import type { StackCluster } from '../project/named-stack';
-import type { CloudReview, Refusals } from '../review/cloud-review';
+import type { CloudReview, Refusals, Upgrades } from '../review/cloud-review';
 import type { KindStatus } from '../status/kind-status';
 import type { RunnableRead } from './read-table';
 import type { Recovery } from './recovery';
@@ -43,6 +43,7 @@ export interface KindTools<Name extends KindName> {
   writeAssets?(cluster: StackCluster<Name>, folder: string): void;
   importer?(): Importer;
   readonly refusals?: Refusals;
+  readonly upgrades?: Upgrades;
 }
 
 /** A step's descriptor and its code. */

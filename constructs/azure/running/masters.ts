@@ -18,8 +18,10 @@ export const masters: PartSpec<WantedMasters> = {
     architecture: architectureOf(installConfig),
     rebuild: rebuildMasters,
   }),
-  disrupts: (now, before) =>
-    isSame(now.size, before.size)
-      ? undefined
-      : `the masters, which are drained and restarted as ${now.size} one at a time`,
+  disrupts(now, before) {
+    const restart = `drained and restarted as ${now.size} one at a time`;
+    // A file without a size does not tell which default its masters got.
+    if (before.isDefault && !now.isDefault) return `the masters, which may be ${restart}`;
+    return isSame(now.size, before.size) ? undefined : `the masters, which are ${restart}`;
+  },
 };

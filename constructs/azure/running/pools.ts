@@ -3,7 +3,14 @@ import { wantedPools, type WantedPools } from '../../../config/azure-upi/wanted-
 import { countsOf, HARDWARE, INFRA, type WorkerPool } from '../../../config/azure-upi/worker-pools';
 import type { PartSpec } from './part-spec';
 
-function disruptionsOf(now: WorkerPool, before: WorkerPool): string[] {
+/** Limits count per zone, and a pool that names no zones may have only one. */
+function mayShrink(now: WorkerPool, before: WorkerPool): boolean {
+  if (now.zones.length > 0) return false;
+  return countsOf(now, 1).most < countsOf(before, before.zones.length || 1).most;
+}
+
+/** @param getsType whether the file names its size for the first time, so that the live one is unknown */
+function disruptionsOf(now: WorkerPool, before: WorkerPool, getsType: boolean): string[] {
   const { name, zones, taints } = now;
   const isReplaced = HARDWARE.some((key) => !isSame(now[key], before[key]));
   // Zones that the file does not name stay as they are.
@@ -13,11 +20,17 @@ function disruptionsOf(now: WorkerPool, before: WorkerPool): string[] {
       effect === 'NoExecute' &&
       !before.taints.some((old) => old.key === key && old.value === value && old.effect === effect),
   );
+  const shrinks = countsOf(now).most < countsOf(before).most;
   const effects: [isSo: boolean, what: string][] = [
     [isReplaced, `every node of the pool ${name}, each drained and replaced in turn`],
     [
-      countsOf(now).most < countsOf(before).most,
-      `the nodes that the pool ${name} loses, which are drained`,
+      !isReplaced && getsType,
+      `every node of the pool ${name}, which may be replaced in turn by ${now.type}`,
+    ],
+    [shrinks, `the nodes that the pool ${name} loses, which are drained`],
+    [
+      !shrinks && mayShrink(now, before),
+      `the nodes that the pool ${name} may lose, if it has few zones`,
     ],
     [zones.length > 0 && was !== is, `nodes of the pool ${name}, which move to other zones`],
     [evicting.length > 0, `pods in the pool ${name} that do not tolerate its new NoExecute taint`],
@@ -30,7 +43,8 @@ export const pools: PartSpec<WantedPools> = {
   disrupts(now, before) {
     const effects = now.pools.flatMap((pool) => {
       const old = before.pools.find(({ name }) => name === pool.name);
-      if (old) return disruptionsOf(pool, old);
+      const getsType = pool.name in before.earlierTypes && !(pool.name in now.earlierTypes);
+      if (old) return disruptionsOf(pool, old, getsType);
       return pool.name === INFRA
         ? 'the router, the registry and monitoring, which move to the infra nodes'
         : [];

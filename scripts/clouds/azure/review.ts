@@ -2,7 +2,6 @@ import { refusedUpgrade } from '../../../config/upgrade-path';
 import { openedTo } from '../../../constructs/azure/topology';
 import type { AttributeRules, CloudReview, Refusals } from '../../review/cloud-review';
 import { attributesOf, type Instance } from '../../review/instances';
-import { asReleased } from './as-released';
 
 const DNS_RECORD: AttributeRules = { updated: ['ttl', 'record', 'records'] };
 
@@ -54,7 +53,7 @@ function openings(all: readonly Instance[], users: readonly Instance[]): string[
   return [...ports, ...containers];
 }
 
-export const review: CloudReview = { providerRules, openings, asReleased };
+export const review: CloudReview = { providerRules, openings };
 
 export const refusals: Refusals = (before, after) => {
   const remedy = refusedUpgrade(String(before.openshiftVersion), String(after.openshiftVersion));

@@ -25,5 +25,6 @@ export const ibmRoks: KindTools<'ibm-roks'> = {
     'ssh-key': 'Only azure-upi generates an SSH key.',
   },
   importer: () => (require('./import') as typeof import('./import')).roksImporter,
+  upgrades: (before, after) => review().upgrades(before, after),
   refusals: (before, after) => review().refusals(before, after),
 };

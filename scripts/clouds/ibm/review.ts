@@ -8,8 +8,8 @@ import {
 } from '../../../config/ibm-roks/fields';
 import { DEFAULT_POOL } from '../../../config/ibm-roks/pools';
 import { DEFAULT_DELETE_TIMEOUT } from '../../../config/ibm-roks/values';
-import { refusedVersionChange } from '../../../config/ibm-roks/version';
-import type { CloudReview, Refusals } from '../../review/cloud-review';
+import { parseVersion, refusedVersionChange } from '../../../config/ibm-roks/version';
+import type { CloudReview, Refusals, Upgrades } from '../../review/cloud-review';
 
 const providerRules: CloudReview['providerRules'] = {
   ibm_cbr_rule: { replacing: [] },
@@ -47,6 +47,18 @@ const providerRules: CloudReview['providerRules'] = {
 };
 
 export const review: CloudReview = { providerRules };
+
+export const upgrades: Upgrades = (before, after) => {
+  const [was, is] = [String(before.openshiftVersion), String(after.openshiftVersion)];
+  if (was === is || !parseVersion(is) || refusedVersionChange(was, is)) return [];
+  // Only the cloud knows which version `default` or `latest` gave.
+  const verb = parseVersion(was) ? 'upgrades' : 'may upgrade';
+  const workers = after.updateWorkers
+    ? ''
+    : ' The workers keep their version without updateWorkers.';
+  const effect = `${verb} the master to ${is}, which cannot be undone.${workers}`;
+  return [{ field: 'openshiftVersion', effect }];
+};
 
 export const refusals: Refusals = (before, after) => {
   const [was, is] = [String(before.openshiftVersion), String(after.openshiftVersion)];
