@@ -1,4 +1,5 @@
-import { API_KEY, GROUP_ID, runningCluster, startIbm, type Ibm } from '../support/ibm';
+import { API_KEY, GROUP_ID, POOL, runningCluster, startIbm, type Ibm } from '../support/ibm';
+import { addPool } from '../support/ibm/cloud/pools';
 import { Project } from '../support/project';
 import { runStep } from '../support/steps';
 
@@ -37,7 +38,7 @@ export const onCluster = (work: (ibm: Ibm) => Promise<void>) =>
 
 export function addRetiredPool({ cloud }: Ibm) {
   const labels = { 'openshift-cdktf/pool': 'old' };
-  cloud
-    .cluster()
-    .pools.push({ ...structuredClone(cloud.pool('default')), id: 'old', name: 'old', labels });
+  const { hasVolumes } = cloud.pool('default');
+  const old = addPool(cloud, cloud.cluster(), { ...structuredClone(POOL), name: 'old', labels });
+  cloud.settlePool(Object.assign(old, { hasVolumes }));
 }

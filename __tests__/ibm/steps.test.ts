@@ -1,16 +1,15 @@
 import { runningCluster, VPC_ID, type Ibm } from '../support/ibm';
-import { removeWorker } from '../support/ibm/cloud/pools';
 import { succeeds } from '../support/project';
 import { describeWithTools } from '../support/tools';
 import { addRetiredPool, failure, inAccount, onCluster, step } from './running-steps';
 
 // Several of these mostly pause, so they run side by side.
 describeWithTools('requests', () => {
-  const REPLACE = 'POST /v2/vpc/replaceWorker';
+  const REMOVE = 'POST /v2/removeWorker';
   const sent = ({ loopback }: Ibm, path: string) =>
     loopback.requests.filter(({ url }) => url.pathname.endsWith(path));
   const replace = (ibm: Ibm) => {
-    ibm.cloud.pool('default').workers[0]!.version = '4.19.20';
+    ibm.cloud.cluster().version = '4.20.99';
     return step(ibm, 'replace-workers', { pools: ['default'] });
   };
 
@@ -28,23 +27,23 @@ describeWithTools('requests', () => {
   );
 
   it.concurrent(
-    'a worker is replaced once although the reply is lost',
+    'each worker is removed once although a reply is lost',
     onCluster(async (ibm) => {
-      ibm.cloud.loseReply(REPLACE);
+      ibm.cloud.loseReply(REMOVE);
       await succeeds(replace(ibm));
-      expect(sent(ibm, '/replaceWorker')).toHaveLength(1);
+      expect(sent(ibm, '/removeWorker')).toHaveLength(2);
     }),
   );
 
   it.concurrent(
-    'a replacement that failed with a 500 is not sent again, unlike a throttled one',
+    'a removal that failed with a 500 is not sent again, unlike a throttled one',
     onCluster(async (ibm) => {
-      ibm.cloud.fail(REPLACE, { status: 500 });
-      expect(await failure(replace(ibm))).toContain('to start replacing');
-      expect(sent(ibm, '/replaceWorker')).toHaveLength(1);
-      ibm.cloud.fail(REPLACE, { status: 429 });
+      ibm.cloud.fail(REMOVE, { status: 500 });
+      expect(await failure(replace(ibm))).toContain('the removed workers of default to go');
+      expect(sent(ibm, '/removeWorker')).toHaveLength(1);
+      ibm.cloud.fail(REMOVE, { status: 429 });
       await succeeds(replace(ibm));
-      expect(sent(ibm, '/replaceWorker')).toHaveLength(3);
+      expect(sent(ibm, '/removeWorker')).toHaveLength(4);
     }),
   );
 
@@ -54,8 +53,11 @@ describeWithTools('requests', () => {
       const { workers } = ibm.cloud.pool('default');
       workers.push({ ...workers[0]!, id: 'successor' });
       Object.assign(workers[0]!, { state: 'deleting' });
-      expect(await failure(replace(ibm))).toContain('the old worker is deleting');
-      expect(sent(ibm, '/replaceWorker')).toEqual([]);
+      workers[0]!.version = '4.19.20';
+      expect(await failure(step(ibm, 'replace-workers', { pools: ['default'] }))).toContain(
+        'the removed workers of default to go',
+      );
+      expect(sent(ibm, '/removeWorker')).toEqual([]);
     }),
   );
 
@@ -83,10 +85,19 @@ describeWithTools('steps on the containers API', () => {
   it.concurrent(
     'the upgrade check refuses to leave workers two versions behind',
     onCluster(async (ibm) => {
-      ibm.cloud.pool('default').workers[0]!.version = '4.19.20';
-      expect(
-        await failure(step(ibm, 'check-upgrade', { clusterName: 'demo', version: '4.21' })),
-      ).toContain('First deploy 4.20 with updateWorkers: true');
+      const check = () => step(ibm, 'check-upgrade', { clusterName: 'demo', version: '4.21' });
+      const pool = ibm.cloud.pool('default');
+      Object.assign(pool.workers[0]!, { version: '4.19.20', state: 'provisioning' });
+      // No deploy would update a pool that was made by hand.
+      const byHand = await failure(check());
+      expect(byHand).toContain('Update the workers of default yourself');
+      expect(byHand).not.toContain('updateWorkers');
+
+      ibm.cloud.settle();
+      pool.labels = { 'openshift-cdktf/pool': 'default' };
+      expect(await failure(check())).toContain('First deploy 4.20 with updateWorkers: true');
+      await succeeds(step(ibm, 'replace-workers', { pools: ['default'] }));
+      await succeeds(check());
       ibm.cloud.cluster().version = '4.22.1';
       for (const worker of ibm.cloud.pool('default').workers) worker.version = '4.21.3';
       expect(
@@ -122,22 +133,6 @@ describeWithTools('steps on the containers API', () => {
         await failure(step(ibm, 'settle-pools', { pools: [{ name: 'default', size: 1 }] })),
       ).toContain('1 of 2 are ready in default');
       expect(ibm.cloud.cluster().pools).toHaveLength(2);
-    }),
-  );
-
-  it.concurrent(
-    'a pool that lost a worker by hand is rebalanced, so that its workers get successors',
-    onCluster(async (ibm) => {
-      const { workers } = ibm.cloud.pool('default');
-      const [removed, outdated] = workers;
-      outdated!.version = '4.19.20';
-      await removeWorker(ibm.cloud, ibm.cloud.cluster(), removed!.id);
-      await succeeds(step(ibm, 'replace-workers', { pools: ['default'] }));
-      expect(ibm.cloud.events.slice(-2)).toEqual([
-        'pool.rebalance default',
-        `worker.replace default ${outdated!.id}`,
-      ]);
-      expect(ibm.cloud.pool('default').workers).toHaveLength(2);
     }),
   );
 
@@ -201,9 +196,8 @@ describeWithTools('steps on the containers API', () => {
         autoscaled: true,
         workersPerZone: 2,
       });
-      uneven.workers.push({ ...uneven.workers[0]!, id: 'third', version: '4.19.20' });
-      await succeeds(step(ibm, 'replace-workers', { pools: ['default'] }));
-      expect(ibm.cloud.events.at(-1)).toBe('worker.replace default third');
+      uneven.workers.push({ ...uneven.workers[0]!, id: 'third' });
+      await succeeds(step(ibm, 'check-network', { pools: ['default'] }));
       uneven.autoscaled = false;
       await succeeds(step(ibm, 'settle-pools', { pools: [{ name: 'default', size: 2 }] }));
       expect(uneven.workers).toHaveLength(4);

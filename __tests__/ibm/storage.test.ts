@@ -53,7 +53,7 @@ describeWithTools('workers with Data Foundation', () => {
         ibm.cloud.pool('default').isStoragePool = isStoragePool;
         if (isStoragePool) return expectKept(ibm, 'Data Foundation');
         await succeeds(replace(ibm));
-        expect(ibm.cloud.events.at(-1)).toMatch(/^worker.replace default/);
+        expect(ibm.cloud.workers().map(({ version }) => version)).not.toContain('4.19.20');
       })(),
   );
 });

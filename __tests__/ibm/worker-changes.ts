@@ -5,8 +5,11 @@ import { dropPool, pool } from './deployment';
 
 const PATCHED = expect.stringMatching(/^kube\.patch .*iks-ca-configmap/);
 const CORDONED = expect.stringMatching('^kube.patch /api/v1/nodes/');
-const replaced = (name: string, count: number) =>
-  Array(count).fill(expect.stringMatching(`^worker.replace ${name} `));
+/** Of a pool with one worker in each of two zones. */
+const replaced = (name: string) => {
+  const removed = [CORDONED, expect.stringMatching(`^worker.remove ${name} `)];
+  return [`pool.resize ${name} 2`, ...removed, ...removed, `pool.resize ${name} 1`];
+};
 export const TAINT = { key: 'dedicated', value: 'web', effect: 'NoSchedule' };
 
 export const autoscaling: Row[] = [
@@ -141,7 +144,7 @@ export const workerUpdates: Row[] = [
   {
     edit: 'the request, together with another operating system',
     file: both(set({ updateWorkers: true }), setPool('default', { operatingSystem: 'RHEL_9_64' })),
-    calls: ['pool.operatingSystem default', ...replaced('default', 2), ...replaced('web', 2)],
+    calls: ['pool.operatingSystem default', ...replaced('default'), ...replaced('web')],
   },
   {
     edit: 'nothing, after IBM has published a patch and moved its default',
@@ -157,11 +160,13 @@ export const workerUpdates: Row[] = [
     edit: 'a patch level',
     given: (cloud) => (cloud.pendingPolls = 1),
     file: set({ patchVersion: '4.19.21' }),
-    calls: [...replaced('default', 2), ...replaced('web', 2)],
+    calls: [...replaced('default'), ...replaced('web')],
     then: (_, { events }) =>
-      expect(events.map((event) => event.split(' ')[0]).filter((e) => !/wait/.test(e!))).toEqual(
-        Array(4).fill(['worker.replace', 'pool.healthy']).flat(),
-      ),
+      expect(events.filter((event) => !/wait/.test(event)).slice(0, 3)).toEqual([
+        'pool.resize default 2',
+        'pool.healthy default',
+        CORDONED,
+      ]),
   },
 ];
 
@@ -186,11 +191,7 @@ export const versions: Row[] = [
     given: (cloud) => (cloud.pendingPolls = 0),
     file: set({ openshiftVersion: '4.20' }),
     planned: ['update cluster'],
-    calls: [
-      'cluster.upgrade demo 4.20_openshift',
-      ...replaced('default', 2),
-      ...replaced('web', 2),
-    ],
+    calls: ['cluster.upgrade demo 4.20_openshift', ...replaced('default'), ...replaced('web')],
   },
   {
     edit: 'a higher version, for the master alone',

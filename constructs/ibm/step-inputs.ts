@@ -42,7 +42,18 @@ export type ConsoleInput = z.output<typeof consoleInput>;
 export const poolsInput = clusterTarget.extend({ pools: texts });
 export type PoolsInput = z.output<typeof poolsInput>;
 
+const poolSize = z.object({
+  name: text,
+  /** Per zone. Left out for an autoscaled pool. */
+  size: leftOut(z.number()),
+  /** Left out, the pool keeps its zones. */
+  zones: leftOut(texts),
+});
+export type PoolSize = z.output<typeof poolSize>;
+
 export const replaceWorkersInput = poolsInput.extend({
+  /** Of all pools in the file. */
+  sizes: leftOut(z.array(poolSize)),
   /** Of a step for one pool. By it, `review` sees that the pool is new. */
   poolId: leftOut(text),
 });
@@ -55,15 +66,6 @@ export type SetTaintsInput = z.output<typeof setTaintsInput>;
 
 export const setLabelsInput = clusterTarget.extend({ pool: text, labels: z.record(text, text) });
 export type SetLabelsInput = z.output<typeof setLabelsInput>;
-
-const poolSize = z.object({
-  name: text,
-  /** Per zone. Left out for an autoscaled pool. */
-  size: leftOut(z.number()),
-  /** Left out, the pool keeps its zones. */
-  zones: leftOut(texts),
-});
-export type PoolSize = z.output<typeof poolSize>;
 
 export const settlePoolsInput = clusterTarget.extend({
   pools: z.array(poolSize),

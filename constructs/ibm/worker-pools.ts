@@ -9,6 +9,7 @@ import { TerraformData } from '../core/terraform-data';
 import { poolLabels, taintsByKey, type PoolSpec } from './pool-spec';
 import { hasZoneBeyond, isNamed, type RunningCluster } from './running-cluster';
 import { onceSaved } from './saved-state';
+import type { PoolSize } from './step-inputs';
 import { ibmSteps } from './steps';
 import { minorVersionOf } from './version';
 import { WorkerPool } from './worker-pool';
@@ -24,6 +25,12 @@ export interface WorkerPoolsProps {
   readonly isClusterNew: Expression;
   readonly after: readonly ITerraformDependable[];
 }
+
+const sizeOf = (spec: PoolSpec): PoolSize & { zones: string[] } => ({
+  name: spec.name,
+  size: spec.autoscaling ? undefined : spec.workersPerZone,
+  zones: spec.zones.map(({ name }) => name),
+});
 
 /** All pools of a cluster, with the steps that do what the provider cannot. */
 export class WorkerPools extends Construct {
@@ -116,6 +123,7 @@ export class WorkerPools extends Construct {
   /** The provider's own switches act before a pool's new operating system is set, and so miss it. */
   private addUpdates(props: WorkerPoolsProps, after: ITerraformDependable): TerraformData[] {
     const { target, resource } = props.cluster;
+    const sizes = props.pools.map(sizeOf);
     const steps: TerraformData[] = [];
     const update = (
       id: string,
@@ -126,9 +134,9 @@ export class WorkerPools extends Construct {
       steps.push(
         new Step(this, id, {
           step: ibmSteps['replace-workers'],
-          input: { ...target, pools: pools.map(({ spec }) => spec.name), poolId },
+          input: { ...target, pools: pools.map(({ spec }) => spec.name), sizes, poolId },
           triggers,
-          // In a chain, so that the whole cluster lacks only one worker at a time.
+          // In a chain, so that the whole cluster has only one worker drained at a time.
           dependsOn: [steps.at(-1) ?? after],
         }),
       );
@@ -155,15 +163,14 @@ export function addPoolCleanup(
   id: string,
   { cluster, pools, after }: PoolCleanupProps,
 ): ITerraformDependable {
-  const wanted = pools.pools.map(({ spec }) => ({
-    name: spec.name,
-    size: spec.autoscaling ? undefined : spec.workersPerZone,
-    zones: spec.zones.map(({ name }) => name),
-  }));
+  const wanted = pools.pools.map(({ spec }) => sizeOf(spec));
   const isRetired = hcl`pool.isOurs && !${isNamed(...wanted.map(({ name }) => name))}`;
   const unsettled = wanted.map(({ name, size, zones }) => {
+    // A worker update that is killed leaves a spare worker or a paused autoscaler, and maybe a cordon.
     const isMissized =
-      size !== undefined && hcl`pool.size != ${size} || !pool.isComplete || pool.isAutoscaled`;
+      size === undefined
+        ? hcl`!pool.isAutoscaled`
+        : hcl`pool.size != ${size} || !pool.isComplete || pool.isAutoscaled`;
     return hcl`${isNamed(name)} && (${isMissized} || ${hasZoneBeyond(zones)})`;
   });
   const differs = cluster.hasPool(hcl`anytrue(${[isRetired, ...unsettled]})`);

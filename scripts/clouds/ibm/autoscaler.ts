@@ -1,9 +1,10 @@
 import { AUTOSCALER_POOLS_KEY } from '../../../config/ibm-roks/addons';
 import { UserError } from '../../../config/problems';
-import type { AutoscalerInput } from '../../../constructs/ibm/step-inputs';
-import { isOurs, type ClusterApi } from './cluster-api';
+import type { AutoscalerInput, ClusterTarget } from '../../../constructs/ibm/step-inputs';
+import { isOurs, type ClusterApi, type PoolInfo } from './cluster-api';
 import { logIn } from './kubernetes';
 import { waitFor } from '../../support/wait';
+import { describeUnready, membersOf } from './workers';
 
 const METADATA = { name: 'iks-ca-configmap', namespace: 'kube-system' };
 const CONFIG_MAP = { apiVersion: 'v1', kind: 'ConfigMap' };
@@ -31,6 +32,53 @@ export async function writeAutoscalerConfig(
   const data = { ...input.settings, [AUTOSCALER_POOLS_KEY]: JSON.stringify(entries) };
   // A server-side apply also takes back the keys that an earlier deploy wrote.
   await kubernetes.apply({ ...CONFIG_MAP, metadata: METADATA, data });
+}
+
+/** IBM Cloud resizes no autoscaled pool. After a kill, the next plan sees the pool's switch off. */
+export async function whileNotAutoscaled(
+  api: ClusterApi,
+  { id, poolName, autoscaleEnabled }: PoolInfo,
+  { endpointType, timeouts }: ClusterTarget,
+  work: () => Promise<void>,
+): Promise<void> {
+  if (!autoscaleEnabled) return work();
+  const kubernetes = await logIn(api, endpointType);
+  const ref = { ...CONFIG_MAP, ...METADATA };
+  const current = await kubernetes.get<{ data?: Record<string, string> }>(ref);
+  const entries = entriesOf(current?.data?.[AUTOSCALER_POOLS_KEY]);
+  const setAutoscaled = async (isOn: boolean): Promise<void> => {
+    const listed = entries.filter(({ name }) => isOn || (name !== id && name !== poolName));
+    await kubernetes.patch(ref, { data: { [AUTOSCALER_POOLS_KEY]: JSON.stringify(listed) } });
+    await waitFor('the autoscaler to follow its ConfigMap', timeouts.checks, async () => {
+      const pool = (await api.pools()).find((one) => one.id === id);
+      return !!pool?.autoscaleEnabled === isOn ? undefined : poolName;
+    });
+  };
+  console.log(`Pausing the autoscaling of ${poolName}.`);
+  try {
+    await setAutoscaled(false);
+    await work();
+  } catch (error) {
+    await Promise.allSettled([setAutoscaled(true)]);
+    throw error;
+  }
+  await setAutoscaled(true);
+}
+
+/**
+ * The autoscaler removes workers that never join. Their pool would then pass for ready, and the
+ * pool or zone that it replaces would go. So it learns of workers only once they are healthy.
+ */
+export function waitForHandover(
+  api: ClusterApi,
+  isHandedOver: (pool: PoolInfo) => boolean,
+  timeout: string,
+): Promise<void> {
+  return waitFor('the workers of the autoscaled pools', timeout, async () => {
+    const [pools, workers] = await Promise.all([api.pools(), api.workers()]);
+    const names = pools.filter(isHandedOver).map(({ poolName }) => poolName);
+    return describeUnready(names.flatMap((name) => membersOf(name, workers)));
+  });
 }
 
 function entriesOf(text = '[]'): { name: string }[] {

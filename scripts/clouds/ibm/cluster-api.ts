@@ -35,7 +35,6 @@ export interface PoolInfo {
   readonly operatingSystem?: string;
   readonly openshiftLicense?: string;
   readonly autoscaleEnabled?: boolean;
-  readonly isBalanced?: boolean;
   readonly labels?: Readonly<Record<string, string>>;
   /** `value:effect` by key. */
   readonly taints?: Readonly<Record<string, string>>;
@@ -47,7 +46,12 @@ export interface WorkerInfo {
   readonly poolName: string;
   /** The zone. */
   readonly location: string;
-  readonly kubeVersion: { readonly actual: string; readonly target: string };
+  /** `actual` is empty until the worker is provisioned. `target` is what a new worker would get. */
+  readonly kubeVersion: {
+    readonly actual: string;
+    readonly desired: string;
+    readonly target: string;
+  };
   readonly health: { readonly state: string };
   readonly lifecycle: {
     readonly actualState: string;

@@ -1,21 +1,32 @@
+import { UserError } from '../../../config/problems';
 import type { ClusterTarget } from '../../../constructs/ibm/step-inputs';
 import { drain, giveBack } from '../../openshift/drain';
+import type { ClientOptions } from '../../openshift/kubernetes';
 import { RequestError } from '../../support/request';
 import type { ClusterApi, WorkerInfo } from './cluster-api';
-import { logIn, nodesOf } from './kubernetes';
+import { logIn, nodesOf, WORKER_LABEL, workerOf } from './kubernetes';
+import { isHealthy } from './workers';
 
 /** Lets these workers work again, if a deploy was stopped while it drained them. */
+export async function giveBackWorkers(
+  api: ClusterApi,
+  workers: readonly WorkerInfo[],
+  { endpointType }: ClusterTarget,
+  options?: ClientOptions,
+): Promise<void> {
+  const kubernetes = await logIn(api, endpointType, options);
+  const names = (await nodesOf(kubernetes, workers)).map(({ metadata }) => metadata.name);
+  await giveBack(kubernetes, names);
+}
+
+/** The same, unless the cluster is out of reach. */
 export async function endEarlierDrain(
   api: ClusterApi,
   staying: readonly WorkerInfo[],
-  { endpointType }: ClusterTarget,
+  target: ClusterTarget,
 ): Promise<void> {
   try {
-    const kubernetes = await logIn(api, endpointType, { retries: 1, timeoutMs: 10_000 });
-    await giveBack(
-      kubernetes,
-      (await nodesOf(kubernetes, staying)).map(({ metadata }) => metadata.name),
-    );
+    await giveBackWorkers(api, staying, target, { retries: 1, timeoutMs: 10_000 });
   } catch (error) {
     // Whoever has no route or no role can still resize pools, and has drained nothing.
     const isShutOut = error instanceof RequestError && [undefined, 401, 403].includes(error.status);
@@ -23,21 +34,39 @@ export async function endEarlierDrain(
   }
 }
 
-/** Evicts the pods of these workers, as fast as their disruption budgets allow, and then runs `remove`. */
+export interface Removal {
+  /** Returns once the workers that take over are ready. */
+  readonly waitForSuccessors: () => Promise<void>;
+  readonly remove: () => Promise<void>;
+}
+
+/** Evicts the pods of these workers, as fast as their disruption budgets allow, and then removes them. */
 export async function afterDraining(
   api: ClusterApi,
   workers: readonly WorkerInfo[],
   { endpointType, timeouts }: ClusterTarget,
-  remove: () => Promise<void>,
+  { waitForSuccessors, remove }: Removal,
 ): Promise<void> {
+  await waitForSuccessors();
   if (workers.length === 0) return remove();
   const pools = [...new Set(workers.map(({ poolName }) => poolName))].join(', ');
   const subject = `${workers.length} ${workers.length > 1 ? 'workers' : 'worker'} of ${pools}`;
   console.log(`Draining ${subject}.`);
   const kubernetes = await logIn(api, endpointType);
-  const names = (await nodesOf(kubernetes, workers)).map(({ metadata }) => metadata.name);
+  const nodes = await nodesOf(kubernetes, workers);
+  const unseen = workers.find(
+    (one) => isHealthy(one) && !nodes.some((node) => workerOf(node) === one.id),
+  );
+  if (unseen) {
+    throw new UserError(
+      `${unseen.id} cannot be drained, since no node has the label ${WORKER_LABEL}=${unseen.id}. Give its node that label, and deploy again.`,
+    );
+  }
+  const names = nodes.map(({ metadata }) => metadata.name);
   await drain(kubernetes, names, { subject, timeout: timeouts.workers });
   try {
+    // A drain can take long.
+    await waitForSuccessors();
     await remove();
   } catch (error) {
     // The workers stay, and the edit may be taken back.

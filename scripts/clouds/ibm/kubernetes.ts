@@ -6,7 +6,7 @@ import type { ClusterApi, WorkerInfo } from './cluster-api';
 
 export type { Kubernetes };
 
-const WORKER_LABEL = 'ibm-cloud.kubernetes.io/worker-id';
+export const WORKER_LABEL = 'ibm-cloud.kubernetes.io/worker-id';
 const NO_ROUTE = 'A private endpoint needs a route to the VPC, and the right endpointType.';
 
 /** Logs in as the administrator. */
@@ -24,11 +24,13 @@ export async function logIn(
   return new Kubernetes(await fetchAdminLogin(api, endpointType), { ...options, explain });
 }
 
+export const workerOf = ({ metadata }: KubeObject): string => metadata.labels?.[WORKER_LABEL] ?? '';
+
 export async function nodesOf(
   kubernetes: Kubernetes,
   workers: readonly WorkerInfo[],
 ): Promise<KubeObject[]> {
   const ids = new Set(workers.map(({ id }) => id));
   const nodes = await kubernetes.list(NODES);
-  return nodes.filter(({ metadata }) => ids.has(metadata.labels?.[WORKER_LABEL] ?? ''));
+  return nodes.filter((node) => ids.has(workerOf(node)));
 }

@@ -1,14 +1,12 @@
 import type { PoolSize } from '../../../constructs/ibm/step-inputs';
 import type { PoolInfo, WorkerInfo } from './cluster-api';
-import { isHealthy, membersOf } from './workers';
+import { inZone, isHealthy, membersOf } from './workers';
 
-/** What it takes to give a running pool the size and the zones of the file. */
+/** What a pool loses to get the size and the zones of the file, once none of its zones is short. */
 export interface PoolChange {
-  readonly name: string;
+  readonly pool: PoolInfo;
   /** Per zone. Left out if the pool has its size, or is autoscaled. */
   readonly newSize?: number;
-  /** Whether a resize would take workers away, and so must follow the drain. */
-  readonly isResizedLast?: boolean;
   readonly lostZones: readonly string[];
   /** Those of the lost zones. */
   readonly stranded: readonly WorkerInfo[];
@@ -30,21 +28,10 @@ export function changeOf(
   const members = membersOf(name, workers).sort(
     (a, b) => Number(isHealthy(b)) - Number(isHealthy(a)) || a.id.localeCompare(b.id),
   );
-  const byZone = kept.map((zone) => members.filter(({ location }) => location === zone));
   const stranded = members.filter(({ location }) => lostZones.includes(location));
-  const change = { name, lostZones, stranded };
-  if (size === undefined) return { ...change, surplus: [], remaining: { name, zones: kept } };
-
-  // The autoscaler may have left the zones uneven.
-  const counts = byZone.map(({ length }) => length);
-  const surplus = byZone.flatMap((inZone) => inZone.slice(size));
-  const hasSize = pool.workerCount === size && counts.every((count) => count === size);
-  const isResizedLast = surplus.length > 0 || size < pool.workerCount;
-  return {
-    ...change,
-    surplus,
-    newSize: hasSize ? undefined : size,
-    isResizedLast,
-    remaining: { name, zones: kept, size: isResizedLast ? Math.min(size, ...counts) : size },
-  };
+  const surplus =
+    size === undefined ? [] : kept.flatMap((zone) => inZone(zone, members).slice(size));
+  const hasSize = pool.workerCount === size && surplus.length === 0;
+  const newSize = hasSize ? undefined : size;
+  return { pool, newSize, lostZones, stranded, surplus, remaining: { name, size, zones: kept } };
 }

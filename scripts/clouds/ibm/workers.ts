@@ -8,12 +8,30 @@ export const isDeployed = ({ lifecycle }: WorkerInfo): boolean =>
 export const isHealthy = (worker: WorkerInfo): boolean =>
   isDeployed(worker) && worker.health.state === 'normal';
 
+/** Not healthy, and not because it is still being built. */
+export const isStuck = (worker: WorkerInfo): boolean =>
+  isDeployed(worker) ? !isHealthy(worker) : worker.lifecycle.actualState.endsWith('_failed');
+
+export const versionOf = ({ kubeVersion }: WorkerInfo): string =>
+  kubeVersion.actual || kubeVersion.desired;
+
 export const isLeaving = ({ lifecycle }: WorkerInfo): boolean =>
   lifecycle.desiredState === 'deleted' || lifecycle.actualState === 'deleting';
 
 /** A pool's workers, less those on their way out. */
 export function membersOf(name: string, workers: readonly WorkerInfo[]): WorkerInfo[] {
   return workers.filter((worker) => worker.poolName === name && !isLeaving(worker));
+}
+
+export const inZone = (zone: string, workers: readonly WorkerInfo[]): WorkerInfo[] =>
+  workers.filter(({ location }) => location === zone);
+
+/** Names the first few that are not healthy. Empty if all are. */
+export function describeUnready(workers: readonly WorkerInfo[]): string {
+  const stateOf = (worker: WorkerInfo): string =>
+    isDeployed(worker) ? worker.health.state || 'not ready' : worker.lifecycle.actualState;
+  const unready = workers.filter((worker) => !isHealthy(worker)).slice(0, 3);
+  return unready.map((worker) => `${worker.id} is ${stateOf(worker)}`).join(', ');
 }
 
 /** Waits until each pool has as many ready workers as its size, given or live, asks for. */

@@ -1,7 +1,7 @@
 import type { Cloud } from '../cloud/cloud';
 import { endpointsOf } from '../cloud/clusters';
 import type { Cluster, Pool } from '../cloud/model';
-import { allLabels } from '../cloud/pools';
+import { allLabels, isReady } from '../cloud/pools';
 
 const withBuild = (version: string) => `${version}_1550_openshift`;
 
@@ -58,7 +58,8 @@ export function poolView(cluster: Cluster, pool: Pool) {
     labels: allLabels(pool),
     taints: Object.keys(pool.taints).length > 0 ? pool.taints : undefined,
     autoscaleEnabled: pool.autoscaled,
-    isBalanced: !pool.isUnbalanced,
+    // Recorded as true even with none of a pool's workers there.
+    isBalanced: true,
     operatingSystem: pool.operatingSystem,
     openshiftLicense: pool.entitlement,
     secondaryStorageOption: pool.secondaryStorage ? { name: pool.secondaryStorage } : undefined,
@@ -70,7 +71,8 @@ export function poolView(cluster: Cluster, pool: Pool) {
     lifecycle: { actualState: 'active', desiredState: 'active' },
     zones: Object.entries(pool.zones).map(([id, subnet]) => ({
       id,
-      workerCount: pool.workersPerZone,
+      workerCount: pool.workers.filter(({ zone }) => zone === id).length,
+      autobalanceEnabled: !pool.isUnbalanced,
       subnets: [{ id: subnet, primary: true }],
     })),
   };
@@ -84,14 +86,18 @@ export function pollWorkers(cloud: Cloud, cluster: Cluster, pool: Pool, counts: 
     poolName: pool.name,
     flavor: pool.flavor,
     location: worker.zone,
-    kubeVersion: { actual: withBuild(worker.version), target: withBuild(cluster.version) },
+    kubeVersion: {
+      desired: withBuild(worker.version),
+      actual: worker.state.startsWith('provision') ? '' : withBuild(worker.version),
+      target: withBuild(cluster.version),
+    },
     lifecycle: {
       actualState: worker.state,
       desiredState: 'deployed',
       actualOperatingSystem: worker.operatingSystem,
     },
     health: {
-      state: worker.state === 'deployed' && worker.pendingPolls === 0 ? 'normal' : 'pending',
+      state: isReady(worker) ? 'normal' : 'pending',
     },
   }));
   const slow = pool.workers.filter(({ pendingPolls }) => counts && pendingPolls > 0);

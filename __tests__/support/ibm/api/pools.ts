@@ -65,6 +65,12 @@ export function poolRoutes(cloud: Cloud): Routes {
     return find(cluster, workerpool ?? workerPool ?? workerPoolID);
   }
 
+  function sizable(call: Call) {
+    const found = target(call);
+    if (found[1].autoscaled) throw new ApiError(409, 'E0000', 'The worker pool is autoscaled.');
+    return found;
+  }
+
   return {
     'GET /v2/vpc/getWorkerPools'({ query }) {
       const cluster = clusterOf(query.cluster);
@@ -86,8 +92,8 @@ export function poolRoutes(cloud: Cloud): Routes {
       });
     },
     'POST /v2/resizeWorkerPool': (call) =>
-      pools.resizePool(cloud, ...target(call), call.json<{ size: number }>().size),
-    'POST /v2/rebalanceWorkerPool': (call) => pools.rebalancePool(cloud, ...target(call)),
+      pools.resizePool(cloud, ...sizable(call), call.json<{ size: number }>().size),
+    'POST /v2/rebalanceWorkerPool': (call) => pools.rebalancePool(cloud, ...sizable(call)),
     async 'PATCH /v1/clusters/*/workerpools/*'({ parts, json }) {
       const [cluster, pool] = find(...parts);
       const { state, sizePerZone, labels } = json<PoolPatch>();

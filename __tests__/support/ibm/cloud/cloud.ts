@@ -40,6 +40,14 @@ export class Cloud extends Faults {
   pageSize = 2;
   /** How many listings show a new worker's health as pending. The provider does not wait for it. */
   pendingPolls = 0;
+  /** What becomes of new workers. One that never joins is deployed, but gets no node. */
+  newWorkers: 'join' | 'fail' | 'never join' = 'join';
+  /** Whether a disruption budget refuses the eviction of each user's pod. */
+  isBudgetExhausted = false;
+  /** The workers that went with a user's pod still on them: IBM Cloud heeds no budget. */
+  readonly stoppedWithApp: string[] = [];
+  /** Each is called after every change. */
+  readonly watchers: ((event: string) => void)[] = [];
   /** How many requests for the autoscaler's ConfigMap miss it after the add-on is installed. */
   configMapMisses = 0;
   /** Whether the network plug-in runs a pod on each worker. */
@@ -79,10 +87,18 @@ export class Cloud extends Faults {
   /** Makes a change unless a fault strikes first, and logs it. */
   async change<Result>(event: string, act: () => Result) {
     await this.attempt(event);
+    const before = this.workers();
     const result = act();
+    const gone = before.filter((worker) => !this.workers().includes(worker));
+    this.stoppedWithApp.push(...gone.filter(({ hasApp }) => hasApp).map(({ id }) => id));
     this.events.push(event);
+    for (const watcher of this.watchers) watcher(event);
     await this.conclude(event);
     return result;
+  }
+
+  workers() {
+    return this.clusters.flatMap(({ pools }) => pools).flatMap(({ workers }) => workers);
   }
 
   findCluster(idOrName: string) {

@@ -8,6 +8,10 @@ export interface Worker {
   state: 'provisioning' | 'deployed' | 'provision_failed';
   /** How many more listings show its health as pending. */
   pendingPolls: number;
+  /** Whether it never gets a node. */
+  isAbsent?: boolean;
+  /** Whether a user's pod runs on it. An eviction ends that. */
+  hasApp?: boolean;
 }
 
 export interface Pool {

@@ -1,4 +1,5 @@
 import type { Cloud } from './cloud';
+import { TimedOut } from './faults';
 import { ApiError, type Cluster, type Pool, type Worker } from './model';
 
 export type PoolRequest = Omit<Pool, 'id' | 'workers' | 'autoscaled' | 'taints'>;
@@ -19,10 +20,14 @@ function newWorker(cloud: Cloud, cluster: Cluster, pool: Pool, zone: string): Wo
     zone,
     version: cluster.version,
     operatingSystem: pool.operatingSystem,
-    state: 'provisioning',
+    state: cloud.newWorkers === 'fail' ? 'provision_failed' : 'provisioning',
     pendingPolls: cloud.pendingPolls,
+    ...(cloud.newWorkers === 'never join' && { pendingPolls: Infinity, isAbsent: true }),
   };
 }
+
+export const isReady = ({ state, pendingPolls }: Worker) =>
+  state === 'deployed' && pendingPolls === 0;
 
 function fitWorkers(cloud: Cloud, cluster: Cluster, pool: Pool) {
   delete pool.isUnbalanced;
@@ -66,7 +71,10 @@ export const createPool = (cloud: Cloud, cluster: Cluster, request: PoolRequest)
   cloud.change(`pool.create ${request.name}`, () => addPool(cloud, cluster, request));
 
 export const waitForPool = (cloud: Cloud, pool: Pool) =>
-  cloud.change(`pool.wait ${pool.name}`, () => cloud.settlePool(pool));
+  cloud.change(`pool.wait ${pool.name}`, () => {
+    cloud.settlePool(pool);
+    if (pool.workers.some(({ state }) => state === 'provision_failed')) throw new TimedOut();
+  });
 
 export function deletePool(cloud: Cloud, cluster: Cluster, pool: Pool) {
   return cloud.change(`pool.delete ${pool.name}`, () => {

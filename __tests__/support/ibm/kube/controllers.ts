@@ -8,6 +8,9 @@ const NETWORK_PODS = {
   OVNKubernetes: ['openshift-ovn-kubernetes', 'app', 'ovnkube-node', ['ovn-controller', 'nbdb']],
 } as const;
 
+export const appPodOf = (worker: string) =>
+  `/api/v1/namespaces/default/pods/app-${worker.slice(-8)}`;
+
 interface Wanted {
   metadata?: object;
   status?: object;
@@ -69,8 +72,8 @@ export class Controllers {
 
     const ready = [{ type: 'Ready', status: 'True' }];
     const workers = cluster.pools.flatMap((pool) => pool.workers.map((one) => ({ ...one, pool })));
-    for (const { id, state, pool } of workers) {
-      if (state !== 'deployed') continue;
+    for (const { id, state, pool, hasApp, isAbsent } of workers) {
+      if (state !== 'deployed' || isAbsent) continue;
       const nodeName = `node-${id.slice(-8)}`;
       wanted.set(`/api/v1/nodes/${nodeName}`, {
         metadata: {
@@ -86,6 +89,12 @@ export class Controllers {
           daemonEndpoints: { kubeletEndpoint: { Port: this.kubeletPort } },
         },
       });
+      if (hasApp) {
+        wanted.set(appPodOf(id), {
+          metadata: { namespace: 'default' },
+          spec: { nodeName, containers: [{ name: 'app', image: 'app' }] },
+        });
+      }
       if (!cloud.hasNetworkPods) continue;
       wanted.set(`/api/v1/namespaces/${namespace}/pods/${app}-${id.slice(-5)}`, {
         metadata: {

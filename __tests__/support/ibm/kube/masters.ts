@@ -5,8 +5,8 @@ import { stringify } from 'yaml';
 import { withFaults } from '../api/router';
 import type { Cloud } from '../cloud/cloud';
 import { endpointsOf } from '../cloud/clusters';
-import { ApiError, type Cluster } from '../cloud/model';
-import { Controllers } from './controllers';
+import { ApiError, type Cluster, type Worker } from '../cloud/model';
+import { appPodOf, Controllers } from './controllers';
 import { CONFIG_MAP, failureStatus, type KubeApi } from './kube-api';
 import { memoryApi } from './memory-api';
 
@@ -89,7 +89,10 @@ export class Masters {
 
       const controllers = await this.open(cluster);
       const [path, type] = [url.pathname + url.search, headers['content-type']];
-      const { status, text } = await controllers.api(method, path, `${body}` || undefined, type);
+      const host = cloud.workers().find(({ id }) => url.pathname === `${appPodOf(id)}/eviction`);
+      const { status, text } = host
+        ? this.evictApp(host)
+        : await controllers.api(method, path, `${body}` || undefined, type);
       if (url.pathname === CONFIG_MAP && cloud.configMapMisses > 0) cloud.configMapMisses -= 1;
       if (method !== 'GET' && status < 300) {
         cloud.events.push(`kube.${method.toLowerCase()} ${url.pathname}`);
@@ -99,6 +102,14 @@ export class Masters {
       response.writeHead(status, { 'content-type': isLog ? 'text/plain' : 'application/json' });
       response.end(text);
     });
+  }
+
+  private evictApp(host: Worker) {
+    if (this.cloud.isBudgetExhausted) {
+      throw new ApiError(429, 'TooManyRequests', "It would violate the pod's disruption budget.");
+    }
+    host.hasApp = false;
+    return { status: 201, text: '{}' };
   }
 
   private async open(cluster: Cluster) {

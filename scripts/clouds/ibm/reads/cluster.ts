@@ -21,7 +21,7 @@ import {
 import { outboundLeak } from '../outbound';
 import { attachedGroups, type VpcResource } from '../security-groups';
 import { storageByPool } from '../storage';
-import { membersOf } from '../workers';
+import { inZone, membersOf } from '../workers';
 
 /**
  * Runs only for a cluster that the provider has just seen, so a missing one fails the plan. To take
@@ -84,6 +84,7 @@ function describePool(
   workers: readonly WorkerInfo[],
   account: string,
 ): Omit<SeenPool, 'storage'> {
+  const members = membersOf(pool.poolName, workers);
   const key = pool.workerVolumeEncryption;
   return {
     isOurs: isOurs(pool),
@@ -95,8 +96,9 @@ function describePool(
       ? `${key.kmsInstanceID}/${key.workerVolumeCRKID}/${key.kmsAccountID || account}`
       : NONE,
     subnets: subnetsOf(pool),
-    size: pool.workerCount,
-    isComplete: membersOf(pool.poolName, workers).length === pool.workerCount * pool.zones.length,
+    // The autoscaler leaves zones uneven, and a resize to less than the fullest drains nothing.
+    size: Math.max(pool.workerCount, ...pool.zones.map(({ id }) => inZone(id, members).length)),
+    isComplete: members.length === pool.workerCount * pool.zones.length,
     isAutoscaled: pool.autoscaleEnabled ?? false,
     taints: { ...pool.taints },
   };

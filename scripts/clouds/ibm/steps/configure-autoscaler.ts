@@ -1,19 +1,20 @@
 import type { AutoscalerInput } from '../../../../constructs/ibm/step-inputs';
-import { writeAutoscalerConfig } from '../autoscaler';
-import { ClusterApi, isOurs } from '../cluster-api';
+import { waitForHandover, writeAutoscalerConfig } from '../autoscaler';
+import { ClusterApi, isOurs, type PoolInfo } from '../cluster-api';
 import { waitFor } from '../../../support/wait';
 
 export async function run(input: AutoscalerInput): Promise<void> {
   const api = new ClusterApi(input);
+  const isListed = (pool: PoolInfo): boolean =>
+    input.pools.some(({ name }) => name === pool.poolName);
+  const isNew = (pool: PoolInfo): boolean => isListed(pool) && !pool.autoscaleEnabled;
+  await waitForHandover(api, isNew, input.timeouts.workers);
   await writeAutoscalerConfig(api, input);
   // Until IBM Cloud reports it, a plan would take the pools for changed by hand.
   await waitFor('the autoscaler to follow its ConfigMap', input.timeouts.checks, async () => {
     const behind = (await api.pools())
       .filter(isOurs)
-      .filter(
-        (pool) =>
-          !!pool.autoscaleEnabled !== input.pools.some(({ name }) => name === pool.poolName),
-      );
+      .filter((pool) => !!pool.autoscaleEnabled !== isListed(pool));
     return behind.map(({ poolName }) => poolName).join(', ');
   });
 }

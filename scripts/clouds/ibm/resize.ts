@@ -1,0 +1,54 @@
+import { sendOnce, unlessStatus } from '../../support/request';
+import { waitFor } from '../../support/wait';
+import type { ClusterApi, PoolInfo, WorkerInfo } from './cluster-api';
+import { inZone, membersOf } from './workers';
+
+/** Gives every zone of the pool this many workers. IBM Cloud stops any beyond it, drained or not. */
+export async function resize(api: ClusterApi, pool: PoolInfo, size: number): Promise<void> {
+  const [workerpool, isIdempotent] = [pool.poolName, true];
+  console.log(`Resizing ${workerpool} to ${size} per zone.`);
+  await (size === pool.workerCount
+    ? api.post('/v2/rebalanceWorkerPool', { workerpool }, { isIdempotent })
+    : api.post('/v2/resizeWorkerPool', { workerpool, size }, { isIdempotent }));
+}
+
+/** Orders workers until these zones list at least `size` each, and takes none away. */
+export async function fillZones(
+  api: ClusterApi,
+  { name, size, zones }: { name: string; size: number; zones?: readonly string[] },
+  timeout: string,
+): Promise<void> {
+  const pool = (await api.pools()).find(({ poolName }) => poolName === name);
+  if (!pool) return;
+  const running = pool.zones.map(({ id }) => id);
+  const shortZones = (members: readonly WorkerInfo[]): string[] =>
+    running.filter(
+      (zone) => (zones?.includes(zone) ?? true) && inZone(zone, members).length < size,
+    );
+  const members = membersOf(name, await api.workers());
+  if (shortZones(members).length === 0) return;
+
+  await resize(api, pool, Math.max(size, ...running.map((zone) => inZone(zone, members).length)));
+  await waitFor(`the new workers of ${name}`, timeout, async () => {
+    const short = shortZones(membersOf(name, await api.workers()));
+    return short.length > 0 ? `they are not listed yet in ${short.join(', ')}` : undefined;
+  });
+}
+
+/** The pool stays short of it until the next resize. */
+export async function removeWorker(api: ClusterApi, { id, poolName }: WorkerInfo): Promise<void> {
+  console.log(`Removing ${id} from ${poolName}.`);
+  await sendOnce(unlessStatus(404, api.post('/v2/removeWorker', { workerID: id })));
+}
+
+export function waitUntilGone(
+  api: ClusterApi,
+  pool: string,
+  isRemoved: (worker: WorkerInfo) => boolean,
+  timeout: string,
+): Promise<void> {
+  return waitFor(`the removed workers of ${pool} to go`, timeout, async () => {
+    const left = (await api.workers()).filter((one) => one.poolName === pool && isRemoved(one));
+    return left.length > 0 ? `${left.length} left` : undefined;
+  });
+}
