@@ -1,8 +1,10 @@
-/** What is said of a cluster whose mark is not that of this state. `address` holds the state's. */
-export function foreignMarkMessage(infraID: string, theirs: string, address: string): string {
+import { SUCCEEDING_A_STATE } from '../core/lost-state';
+
+/** What is said of a cluster whose mark is not that of this state. */
+export function foreignMarkMessage(infraID: string): string {
   return [
     `The cluster ${infraID} was created by another state, so this one leaves it alone.`,
     'Use the backend that holds that state, or give a copied file another name and infraID and an empty state.',
-    `If that state is lost and this one succeeds it, run this in the stack's folder and then deploy: terraform state rm ${address}; terraform import ${address} ${theirs}`,
+    SUCCEEDING_A_STATE,
   ].join(' ');
 }

@@ -9,6 +9,7 @@ import { PLANNED_AT } from '../core/step-contract';
 import { TerraformData } from '../core/terraform-data';
 import { manifestSources } from './installation';
 import { planCredentials, type CredentialsPlan } from './issuer';
+import { hasNoNamesake } from './namesake';
 import type { ClusterRef } from './step-inputs';
 import { azureSteps } from './steps';
 
@@ -55,15 +56,15 @@ export function addPreflight(scope: Construct, props: PreflightProps): Preflight
     },
     dependsOn: [download, ...after],
   });
+  const begun = hcl`try(${download}.input[${quoted(PLANNED_AT)}], "")`;
+  const isFirstDeploy = hcl`(${begun} == plantimestamp())`;
   // States hold this address, so it stays as the mark of a passed check.
   const passed = new TerraformData(scope, 'preflight', {
     dependsOn: [check],
-    lifecycle: { ignoreChanges: ['input', 'triggers_replace'] },
+    lifecycle: {
+      ignoreChanges: ['input', 'triggers_replace'],
+      precondition: [hasNoNamesake(scope, { config, subscriptionId, isFirstDeploy })],
+    },
   });
-  const begun = hcl`try(${download}.input[${quoted(PLANNED_AT)}], "")`;
-  return {
-    results: [check, passed],
-    credentials,
-    isFirstDeploy: hcl`(${begun} == plantimestamp())`,
-  };
+  return { results: [check, passed], credentials, isFirstDeploy };
 }

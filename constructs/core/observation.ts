@@ -13,7 +13,12 @@ export interface ObservationProps<Input extends z.ZodType, Output extends z.ZodO
   readonly read: ReadDescriptor<Input, Output>;
   /** While a part of it is unknown, as in a first deploy, the read waits for the apply. */
   readonly input: Computable<z.input<NoInfer<Input>>>;
+  /** While it is false, nothing is read and nothing is seen. */
+  readonly onlyIf?: Expression;
 }
+
+/** Stands in for a read that is not needed. A `count` would break `terraform import`. */
+const NO_READ = ['node', '-p', 'JSON.stringify({ json: "null" })'];
 
 /**
  * A look at the cloud in every plan, that of a destroy included, through TypeScript that only reads.
@@ -22,15 +27,21 @@ export interface ObservationProps<Input extends z.ZodType, Output extends z.ZodO
 export class Observation<Input extends z.ZodType, Output extends z.ZodObject> extends Construct {
   private readonly result: Expression;
 
-  constructor(scope: Construct, id: string, { read, input }: ObservationProps<Input, Output>) {
+  constructor(scope: Construct, id: string, props: ObservationProps<Input, Output>) {
     super(scope, id);
+    const { read, input, onlyIf } = props;
+    const program = [...STEP_RUNNER, READ_COMMAND, read.name];
     requireProvider(this, 'external', '~> 2.3', ExternalProvider);
     const data = new DataExternal(this, 'read', {
-      program: [...STEP_RUNNER, READ_COMMAND, read.name],
+      program,
       workingDir: fromStackFolder(this),
       // Through a local, since Terraform puts off a look-up that refers to a resource with changes.
       query: { json: String(hcl`jsonencode(${localValue(this, 'input', input)})`) },
     });
+    if (onlyIf) {
+      const chosen = hcl`${localValue(this, 'programs', [program, NO_READ])}[${onlyIf} ? 0 : 1]`;
+      data.addOverride('program', String(localValue(this, 'program', chosen)));
+    }
     this.result = localValue(this, 'result', hcl`jsondecode(${data}.result.json)`);
   }
 

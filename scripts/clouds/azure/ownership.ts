@@ -1,13 +1,15 @@
 import type { InstallConfig } from '../../../config/azure-upi/install-config-schema';
 import { securityGroupName, TERRAFORM_TAG } from '../../../config/azure-upi/names';
-import { DOMAIN_TAG, STATE_TAG } from '../../../config/azure-upi/own-tags';
+import { STATE_TAG } from '../../../config/azure-upi/own-tags';
 import { UserError } from '../../../config/problems';
 import { foreignMarkMessage } from '../../../constructs/azure/foreign';
 import type { Claim, StateMark } from '../../../constructs/azure/step-inputs';
+import { SUCCEEDING_A_STATE } from '../../../constructs/core/lost-state';
 import { API } from './api-versions';
-import type { Arm, ArmResource } from './arm';
+import type { Arm } from './arm';
 import { ownersOf } from './inventory';
 import { findMasters, type ClusterName, type Vm } from './machines';
+import { findNamesakes, soughtBy } from './namesakes';
 
 const ACCOUNTS = 'Microsoft.Storage/storageAccounts';
 
@@ -52,7 +54,7 @@ export async function foreignMarkProblem(
   if (!claim) return undefined;
   const marks = await marksOn(arm, cluster, findMasters(arm, cluster));
   const theirs = marks.find((found) => found !== claim.mark);
-  return theirs && foreignMarkMessage(cluster.infraID, theirs, claim.address);
+  return theirs && foreignMarkMessage(cluster.infraID);
 }
 
 export async function refuseForeignMark(
@@ -69,58 +71,30 @@ export async function refuseOthersCluster(
   arm: Arm,
   cluster: ClusterName,
   masters: readonly Vm[],
-  { mark, address, predatesMarks }: Claim,
+  { mark, predatesMarks }: Claim,
 ): Promise<void> {
   const marks = await marksOn(arm, cluster, masters);
   const theirs = marks.find((found) => found !== mark);
-  if (theirs) throw new UserError(foreignMarkMessage(cluster.infraID, theirs, address));
+  if (theirs) throw new UserError(foreignMarkMessage(cluster.infraID));
   if (marks.length > 0 || masters.length === 0 || predatesMarks) return;
   throw new UserError(
-    `The cluster ${cluster.infraID} has masters, but nothing shows that this state created it. Use the backend that holds its state, or give a copied file another name and infraID. If this state did create it, give a master the tag ${STATE_TAG}=${mark}.`,
+    `The cluster ${cluster.infraID} has masters, but nothing shows that this state created it. Use the backend that holds its state, or give a copied file another name and infraID. ${SUCCEEDING_A_STATE}`,
   );
 }
 
-/** Other states' clusters of the same domain and region, as a deploy from an empty state meets them. */
+/** Other states' clusters of the same domain and region. */
 export async function twinProblems(
   arm: Arm,
-  { metadata, baseDomain, platform }: InstallConfig,
+  installConfig: InstallConfig,
   infraID: string,
   { mark }: Claim,
 ): Promise<string[]> {
-  const domain = `${metadata.name}.${baseDomain}`.toLowerCase();
-  const all = (type: string): Promise<ArmResource[]> => {
-    const filter = encodeURIComponent(`resourceType eq '${type}'`);
-    return arm.list(
-      `/subscriptions/${arm.subscriptionId}/resources?$filter=${filter}`,
-      API.resources,
-    );
-  };
-  const [accounts, zones] = await Promise.all([
-    all(ACCOUNTS),
-    all('Microsoft.Network/privateDnsZones'),
-  ]);
-  // A cluster with DNS of its own has no zone, and one of release 0.1.0 has no such tag.
-  const signs = [
-    ...accounts.filter(({ tags }) => tags?.[DOMAIN_TAG]?.toLowerCase() === domain),
-    ...zones.filter(({ name }) => name.toLowerCase() === domain),
-  ];
-  const groups = new Map(
-    signs.flatMap(({ id, tags }) => ownersOf(tags).map((owner) => [owner, id.split('/')[4] ?? ''])),
-  );
-  groups.delete(infraID);
-
   const problems: string[] = [];
-  for (const [other, group] of groups) {
-    // An existing group may lie in another region than the account in it.
-    const account = accounts.find(
-      (one) => signs.includes(one) && ownersOf(one.tags).includes(other),
-    );
-    const location = (account ?? (await arm.get(arm.groupId(group), API.resources)))?.location;
-    if (location !== platform.azure.region) continue;
+  for (const twin of await findNamesakes(arm, soughtBy(installConfig, infraID))) {
     // An edit of the infra ID before the masters exist leaves this state's own first attempt.
-    if ((await marksOn(arm, { group, infraID: other })).includes(mark)) continue;
+    if (twin.infraID === infraID || (await marksOn(arm, twin)).includes(mark)) continue;
     problems.push(
-      `The group ${group} already holds a cluster ${domain}, ${other}, which this state did not create. Use the backend that holds its state, or choose another name. If a killed deploy lost the state, run the command recover.`,
+      `The group ${twin.group} already holds a cluster ${twin.domain}, ${twin.infraID}, which this state did not create. Use the backend that holds its state, or choose another name. ${SUCCEEDING_A_STATE}`,
     );
   }
   return problems;

@@ -1,52 +1,19 @@
-import type { InstallConfig } from '../../../config/azure-upi/install-config-schema';
 import {
   clusterGroupName,
   credentialsGroupName,
   INFRA_ID_ENDING,
   infraIdPrefix,
-  nameIn,
 } from '../../../config/azure-upi/names';
 import { UserError } from '../../../config/problems';
 import type { StackCluster } from '../../project/named-stack';
-import { NotYet, poll } from '../../support/poll';
 import type { Recovery } from '../../support/recovery';
 import type { TerraformInstance } from '../../support/terraform';
-import { Arm, type ArmResource } from './arm';
-import { placeOf, type Place } from './import-ids';
-import { ownersOf } from './inventory';
+import { Arm } from './arm';
+import { isHealthy, Locator } from './locator';
+import { findLostCluster } from './lost-state';
 import { findMasters, type ClusterName } from './machines';
-import { findNamesakes } from './namesakes';
-import { marksOn, refuseOthersCluster } from './ownership';
-
-interface Found extends ArmResource {
-  readonly properties?: {
-    readonly provisioningState?: string;
-    readonly metadata?: Record<string, string>;
-  };
-}
-
-const stateOf = (found?: Found): string => found?.properties?.provisioningState ?? 'Succeeded';
-const hasFailed = (found?: Found): boolean => ['Failed', 'Canceled'].includes(stateOf(found));
-
-/** Azure goes on with what a killed deploy began, and only the outcome tells what to keep. */
-function readSettled(arm: Arm, { id, apiVersion }: Place): Promise<Found | undefined> {
-  const goal = `Azure to finish with ${nameIn(id)}`;
-  return poll({ goal, timeout: '1h', remedy: 'Recover again when it has finished.' }, async () => {
-    const found = await arm.get<Found>(id, apiVersion);
-    const isSettled = stateOf(found) === 'Succeeded' || hasFailed(found);
-    return isSettled ? found : new NotYet(`it is ${stateOf(found)}`);
-  });
-}
-
-/** A backend saves the state only every 20 seconds, so an early kill can lose the drawn infra ID. */
-async function refuseLostInfraId(arm: Arm, installConfig: InstallConfig): Promise<void> {
-  for (const cluster of await findNamesakes(arm, installConfig)) {
-    if ((await findMasters(arm, cluster)).length > 0) continue;
-    throw new UserError(
-      `The state has no infra ID, and the group ${cluster.group} holds an unfinished cluster of this name. If this stack began it, add \`infraID: ${cluster.infraID}\` to the cluster file and recover again. Otherwise it is another state's.`,
-    );
-  }
-}
+import { described, findNamesakes, soughtBy } from './namesakes';
+import { refuseOthersCluster, twinProblems } from './ownership';
 
 /** The values of one of the cluster's own blocks, if the state has it. */
 function recorded(
@@ -76,20 +43,12 @@ async function requireOwnBeginning(
   state: readonly TerraformInstance[],
   name: ClusterName,
 ): Promise<void> {
-  if ((await findMasters(arm, name)).length > 0) {
-    throw new UserError(
-      `The cluster ${name.infraID} has masters, but this state did not create it, so nothing is adopted. If the file is a copy, give it another name and infraID. If the state is lost, restore it from a backup.`,
-    );
-  }
-  // `terraform import` cannot work out the counts that follow from this step while it is missing.
-  if (!recorded(cluster, state, 'installer') && (await marksOn(arm, name)).length > 0) {
-    throw new UserError(
-      `This state is empty and the group ${name.group} holds a part of the cluster ${name.infraID}, so nothing is adopted. Deploy once: that creates nothing, and says how to take over from a state that was lost. Then recover again.`,
-    );
-  }
   const mark = recorded(cluster, state, 'mark')?.id ?? '';
   const address = cluster.blocks.mark ?? '';
-  await refuseOthersCluster(arm, name, [], { mark, address, predatesMarks: false });
+  const claim = { mark, address, predatesMarks: false };
+  await refuseOthersCluster(arm, name, await findMasters(arm, name), claim);
+  const twins = await twinProblems(arm, cluster.config.installConfig, name.infraID, claim);
+  if (twins.length > 0) throw new UserError(twins.join('\n'));
 }
 
 /** Judges each group by one resource in it. The storage account comes long before the masters. */
@@ -104,7 +63,7 @@ async function requireOwnGroup(
   if (!isAccount && address !== blocks['network/nsg']) return;
   if (recorded(cluster, state, 'storage/account')) return;
   const infraID = infraIdOf(cluster, state);
-  if (!infraID) return refuseLostInfraId(arm, config.installConfig);
+  if (!infraID) return;
   const named = isAccount
     ? credentialsGroupName(infraID, config.credentialsResourceGroupName)
     : clusterGroupName(infraID, config.installConfig.platform.azure.resourceGroupName);
@@ -115,52 +74,31 @@ async function requireOwnGroup(
 
 /** Finds what an interrupted deploy created, and tells what is worth keeping. */
 export function azureRecovery(cluster: StackCluster<'azure-upi'>): Recovery {
-  const { installConfig, subscriptionId } = cluster.config;
+  const { installConfig, subscriptionId, infraID } = cluster.config;
   const { cloudName } = installConfig.platform.azure;
   const connect = (): Promise<Arm> => (connection ??= Arm.connect({ cloudName, subscriptionId }));
   let connection: Promise<Arm> | undefined;
-  const broken = new Set<string>();
+  let locator: Locator | undefined;
   let ownership = Promise.resolve();
 
   return {
-    async isHealthy({ type, values }) {
-      const arm = await connect();
-      const place = placeOf(arm, type, values);
-      // An association is made anew without harm.
-      const found = place && !place.refersTo ? await readSettled(arm, place) : undefined;
-      return found !== undefined && !hasFailed(found);
-    },
+    isHealthy: async (tainted) => isHealthy(await connect(), tainted),
 
     async locate(planned, state) {
       const arm = await connect();
-      const infraID = infraIdOf(cluster, state);
       // Nothing is adopted unless every look-up of a round succeeds, so one of them can stop all.
       // In the plan's order, so that of two refusals the same one is always shown.
       await (ownership = ownership.then(() => requireOwnGroup(arm, cluster, state, planned)));
-
-      const place = placeOf(arm, planned.type, planned.values);
-      if (!place || (place.parent && !state.some(({ values }) => values.id === place.parent)))
-        return undefined;
-      const found = await readSettled(arm, place);
-      if (!found) return undefined;
-      if (place.refersTo) {
-        const isAssociated = JSON.stringify(found)
-          .toLowerCase()
-          .includes(`"${place.refersTo.toLowerCase()}"`);
-        return isAssociated ? (place.importId ?? place.id) : undefined;
-      }
-      const isOurs =
-        place.parent ||
-        planned.type === 'azurerm_role_assignment' ||
-        (infraID && ownersOf(found.tags ?? found.properties?.metadata).includes(infraID));
-      if (!isOurs) return undefined;
-      if (!hasFailed(found)) return place.id;
-      // The next deploy removes a machine that failed to start, and may renew its ignition files.
-      if (planned.type === 'azurerm_linux_virtual_machine') return undefined;
-      broken.add(place.id);
-      return place.id;
+      return (locator ??= new Locator(arm)).locate(planned, state, infraIdOf(cluster, state));
     },
 
-    isBroken: async (importId) => broken.has(importId),
+    isBroken: async (importId) => locator?.broken.has(importId) ?? false,
+
+    async findExisting() {
+      const [found] = await findNamesakes(await connect(), soughtBy(installConfig, infraID));
+      return found && described(found);
+    },
+
+    findLost: async () => findLostCluster(await connect(), cluster),
   };
 }

@@ -5,7 +5,7 @@ import { azureTargets } from '../../../../config/shared-tags/azure';
 import { credentialProblems } from '../identity/problems';
 import { machineFindings } from '../machine-problems';
 import { findMasters, hasBooted } from '../machines';
-import { findNamesakes } from '../namesakes';
+import { findNamesakes, soughtBy } from '../namesakes';
 import { newClusterProblems } from '../new-cluster';
 import { privateDnsProblems } from '../private-dns';
 import { publicDnsProblems } from '../public-dns';
@@ -28,7 +28,7 @@ function cloudChecks(
   const { azure } = installConfig.platform;
   // Only the state knows a drawn infra ID, and opening a backend can write to it.
   const namesakes = once(async () =>
-    config.infraID ? [] : findNamesakes(await connect(), installConfig),
+    config.infraID ? [] : findNamesakes(await connect(), soughtBy(installConfig)),
   );
   const infraID = async (): Promise<string> =>
     config.infraID ??

@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import { defineReads, leftOut } from '../core/step-descriptor';
+import { clusterRef } from './step-inputs';
+
+/** What a cluster is looked for by, when no state tells its names. */
+const sought = z.object({
+  name: z.string(),
+  baseDomain: z.string(),
+  region: z.string(),
+  resourceGroupName: leftOut(z.string()),
+  /** Left out if it is drawn. */
+  infraID: leftOut(z.string()),
+});
+export type Sought = z.output<typeof sought>;
+
+export const namesakeReads = defineReads('azure', {
+  namesake: {
+    input: clusterRef.pick({ cloudName: true, subscriptionId: true }).extend({ sought }),
+    output: z.object({ found: z.string() }),
+  },
+});
