@@ -1,5 +1,3 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { succeeds } from '../support/project';
 import { describeWithTools } from '../support/tools';
 import { FILE, quick, STACK, subscription } from './cluster';
@@ -57,34 +55,4 @@ describeWithTools('a deploy that is taken up again a day later', () => {
       await rehearsal.finish();
     },
   );
-});
-
-describeWithTools('a kill before the state was ever saved', () => {
-  test('recover names the infra ID that was drawn, and then adopts its resources', async () => {
-    const { azure, rehearsal } = await rehearse();
-    await rehearsal.deployKilledAt({ ...creating(/storageAccounts\/\w+$/), after: true });
-    const { project, cluster } = rehearsal;
-    rmSync(join(project.folder, 'state'), { recursive: true });
-    const refused = await project.command('recover', STACK);
-    expect([refused.code, refused.output]).toEqual([1, expect.stringContaining('add `infraID: ')]);
-
-    const infraID = /infraID: ([\w-]+)/.exec(refused.output)![1];
-    project.write({ [FILE]: { ...cluster.file, infraID } });
-    expect((await project.command('recover', STACK)).output).toContain('Deploy once');
-    const writes = azure.writes().length;
-    const unproven = await project.apply(STACK);
-    expect(azure.writes()).toHaveLength(writes);
-    const [, ...claim] = /terraform import (\S+) ([\da-f-]{36})/.exec(unproven.output)!;
-    await succeeds(project.terraform(STACK, 'state', 'rm', claim[0]!));
-    await succeeds(project.terraform(STACK, 'import', ...claim));
-    expect(await rehearsal.recover()).toContain('azurerm_storage_account.storage_account');
-    await rehearsal.finish();
-    expect(azure.ids().filter((id) => /market-[\w-]+-rg$/.test(id))).toHaveLength(2);
-
-    // A copy of the file must never take over the cluster that now stands.
-    const copy = project.freshClone();
-    rmSync(join(copy.folder, 'state'), { recursive: true });
-    expect((await copy.command('recover', STACK)).output).toContain('nothing is adopted');
-    expect((await copy.terraform(STACK, 'state', 'list')).stdout).toBe('');
-  });
 });

@@ -120,8 +120,9 @@ describeWithTools('doctor on Azure', () => {
     expect(checks).toMatchObject({
       'Cluster name': warns('demo-x7k2p exists'),
       'vCPU quota': 'ok',
+      State: fails('demo-x7k2p', 'recover demo --lost-state'),
     });
-    expect(code).toBe(0);
+    expect(code).toBe(1);
   });
 
   const addMachines = (sizes: Record<string, string>, provisioningState = 'Succeeded') => {

@@ -9,4 +9,4 @@ export function lostStateMessage(found: string, stack: string): string {
 
 /** For a state that finds another's mark on its cluster. */
 export const SUCCEEDING_A_STATE =
-  'Only if that state is lost, move this one away and run the command recover with --lost-state.';
+  'Only if that state is lost, move this one away and run the command recover <stack> --lost-state.';

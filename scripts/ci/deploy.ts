@@ -32,7 +32,7 @@ async function refuseLostState(
   );
   if (!earlier || instancesOf(await terraform.state()).length > 0) return;
   throw new UserError(
-    `The state of ${now.stack} is empty, but it was deployed as ${earlier.stack} with another backend. Move the state (see docs/state.md). Only if that cluster has been destroyed, run: ${forgetting(earlier.stack)}`,
+    `The state of ${now.stack} is empty, but it was deployed as ${earlier.stack} with another backend. Move the state (see docs/state.md), or if it is lost, run the command recover ${now.stack} --lost-state. Only if that cluster has been destroyed, run: ${forgetting(earlier.stack)}`,
   );
 }
 

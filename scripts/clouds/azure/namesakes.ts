@@ -40,8 +40,8 @@ export const groupNameIn = (id: string): string => id.split('/')[4] ?? '';
 export const described = ({ infraID, group }: Namesake): string =>
   `The cluster ${infraID} in the group ${group}`;
 
-const hasOwnTags = ({ tags = {} }: ArmResource): boolean =>
-  Object.keys(tags).some((key) => key.startsWith(TERRAFORM_TAG));
+const hasOwnTags = ({ tags }: ArmResource): boolean =>
+  Object.keys(tags ?? {}).some((key) => key.startsWith(TERRAFORM_TAG));
 
 /** The clusters in the subscription that have the file's infra ID, or that it may have made. */
 export async function findNamesakes(arm: Arm, sought: Sought): Promise<Namesake[]> {

@@ -54,7 +54,7 @@ export async function foreignMarkProblem(
   if (!claim) return undefined;
   const marks = await marksOn(arm, cluster, findMasters(arm, cluster));
   const theirs = marks.find((found) => found !== claim.mark);
-  return theirs && foreignMarkMessage(cluster.infraID);
+  return theirs && foreignMarkMessage(cluster.infraID, theirs, claim.address);
 }
 
 export async function refuseForeignMark(
@@ -71,11 +71,11 @@ export async function refuseOthersCluster(
   arm: Arm,
   cluster: ClusterName,
   masters: readonly Vm[],
-  { mark, predatesMarks }: Claim,
+  { mark, address, predatesMarks }: Claim,
 ): Promise<void> {
   const marks = await marksOn(arm, cluster, masters);
   const theirs = marks.find((found) => found !== mark);
-  if (theirs) throw new UserError(foreignMarkMessage(cluster.infraID));
+  if (theirs) throw new UserError(foreignMarkMessage(cluster.infraID, theirs, address));
   if (marks.length > 0 || masters.length === 0 || predatesMarks) return;
   throw new UserError(
     `The cluster ${cluster.infraID} has masters, but nothing shows that this state created it. Use the backend that holds its state, or give a copied file another name and infraID. ${SUCCEEDING_A_STATE}`,
