@@ -14,6 +14,8 @@ import type { RunningCluster } from '../../scripts/clouds/azure/running/part';
 import { pools } from '../../scripts/clouds/azure/running/pools';
 import { NODES } from '../../scripts/openshift/objects';
 import { ACCOUNT, type Azure } from '../support/azure';
+import { describeCluster } from '../support/azure/installer/cluster';
+import { machineManifests } from '../support/azure/installer/machine-manifests';
 import type { OpenShift } from '../support/openshift';
 import type { Files } from '../support/scratch';
 import { loadCluster } from '../support/synth';
@@ -30,6 +32,23 @@ export function recordedCase(name: string) {
     .filter((file) => file.includes('worker-machineset'))
     .map((file): MachineSet => read('openshift', file));
   const { pullSecret, ...installConfig } = read('install-config.yaml');
+  const file = { kind: 'azure-upi', openshiftVersion: '4.18.1', infraID: ID, installConfig };
+  return { file: file as ClusterFile, sets };
+}
+
+/** A file with three workers, and the MachineSets that the stand-in installer of 4.18 writes for it. */
+export function installedWorkers(azure: Azure) {
+  const installConfig = {
+    baseDomain: 'example.com',
+    metadata: { name: 'demo' },
+    compute: [{ name: 'worker', replicas: 3, platform: { azure: {} } }],
+    platform: { azure: { region: 'centralus', baseDomainResourceGroupName: 'dns-rg' } },
+  };
+  const facts = [{ minor: 18, azure }, installConfig, { InfraID: ID }, ACCOUNT, {}];
+  const cluster = describeCluster(...(facts as Parameters<typeof describeCluster>));
+  const sets: MachineSet[] = Object.entries(machineManifests(cluster))
+    .filter(([name]) => name.includes('worker-machineset'))
+    .map(([, set]) => JSON.parse(JSON.stringify(set)));
   const file = { kind: 'azure-upi', openshiftVersion: '4.18.1', infraID: ID, installConfig };
   return { file: file as ClusterFile, sets };
 }

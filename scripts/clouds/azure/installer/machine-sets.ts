@@ -15,6 +15,7 @@ import { machineSpec } from '../../../../constructs/azure/machine-spec';
 import type { Manifests } from '../../../openshift/manifests';
 import type { Sizes } from '../doctor/sizes';
 import { CLUSTER_AUTOSCALER } from '../pools/autoscalers';
+import { owned } from '../pools/machine-set';
 import type { MachineSet, MachineSpec, ProviderSpec } from '../pools/objects';
 import { gatewayProblem, planPools } from '../pools/plan';
 import { KNOWN_SINCE } from './install-config';
@@ -77,7 +78,7 @@ export function writeMachineSets(manifests: Manifests, sources: MachineSetSource
   const { cluster, sizes, images } = sources;
   const wanted = wantedPools(sources, cluster.infraID);
   const workers = manifests.find<MachineSet>(/_worker-machineset-\d/);
-  const sets = workers.map(([, set]) => set);
+  const sets = workers.map(([, set]) => owned(set, WORKER));
   sets.forEach(({ spec }, position) => {
     const { value } = spec.template.spec.providerSpec;
     addNewerSettings(value, position, sources);
@@ -91,7 +92,7 @@ export function writeMachineSets(manifests: Manifests, sources: MachineSetSource
       if (!set) return;
       if (images.worker !== 'osImage') requireGeneration2(set.spec.template.spec, sizes);
       const stem = `openshift/99_openshift-cluster-api_${name}`;
-      const [file] = workers.find(([, one]) => one === live) ?? [];
+      const [file] = workers.find(([, one]) => one.metadata.name === live?.metadata.name) ?? [];
       manifests.write(file ?? `${stem}-machineset-${index}.yaml`, set);
       if (!wantedAutoscaler) return;
       manifests.write(`${stem}-autoscaler-${index}.yaml`, wantedAutoscaler);

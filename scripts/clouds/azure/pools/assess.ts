@@ -8,7 +8,7 @@ import { hardwareOf } from './machine-set';
 import { inWords } from './marks';
 import { planPools, type PoolPlan } from './plan';
 import { refusalsOf } from './refusals';
-import { poolOfSet, takeSurvey, type Survey } from './survey';
+import { poolNamedBy, poolOfSet, takeSurvey, type Survey } from './survey';
 
 export interface Assessment {
   readonly survey: Survey;
@@ -77,7 +77,7 @@ export async function assess(
   // Otherwise each deploy would undo what the manifest says, and the next the reverse.
   const overridden = survey.sets
     .filter(({ metadata }) => wanted.manifestSets?.includes(metadata.name))
-    .flatMap((set) => poolOfSet(set, wanted, survey) ?? []);
+    .flatMap((set) => poolOfSet(set, wanted, survey) ?? poolNamedBy(set, wanted) ?? []);
   const held = [...heldFields, ...overridden.map(pathOfPool)];
   const planWith = (sizes: Sizes): PoolPlan[] => planPools({ wanted, survey, sizes, held });
   const inPool = (plan: PoolPlan): Difference[] =>

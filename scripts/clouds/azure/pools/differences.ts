@@ -166,7 +166,9 @@ class PoolComparison {
       // There, machines come and go at any time.
       if (kept.some(({ liveAutoscaler }) => liveAutoscaler)) return undefined;
       if (isDeleting(machine)) return 'is being deleted';
-      return machine.status?.nodeRef ? undefined : 'has no node';
+      if (!machine.status?.nodeRef) return 'has no node';
+      const isNew = !kept.some(({ established }) => established.includes(machine.metadata.name));
+      return isNew ? 'is not ready' : undefined;
     };
     const states = kept
       .flatMap(({ machines }) => machines)

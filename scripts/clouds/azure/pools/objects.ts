@@ -1,11 +1,12 @@
 import type { MarketplaceImage } from '../../../../config/azure-upi/pools';
-import type {
-  Collection,
-  Condition,
-  KubeObject,
-  Managed,
-  Metadata,
-  WithConditions,
+import {
+  isTrue,
+  type Collection,
+  type Condition,
+  type KubeObject,
+  type Managed,
+  type Metadata,
+  type WithConditions,
 } from '../../../openshift/objects';
 
 const NAMESPACE = 'openshift-machine-api';
@@ -122,6 +123,12 @@ export const isDeleting = ({ metadata }: Machine): boolean => Boolean(metadata.d
  */
 export const hasFailed = ({ status }: Machine, nodes: ReadonlyMap<string, WorkerNode>): boolean =>
   status?.phase === 'Failed' && !nodes.has(status.nodeRef?.name ?? '');
+
+export const isReady = ({ status }: Machine, nodes: ReadonlyMap<string, WorkerNode>): boolean =>
+  isTrue(nodes.get(status?.nodeRef?.name ?? ''), 'Ready');
+
+/** Whether its set counts it. */
+export const isCounted = (machine: Machine): boolean => !isLeaving(machine) && !isDeleting(machine);
 
 export function membersOf(set: string, machines: readonly Machine[]): Machine[] {
   return machines.filter(

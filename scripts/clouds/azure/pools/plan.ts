@@ -10,6 +10,7 @@ import {
 } from '../../../../config/azure-upi/worker-pools';
 import type { Size, Sizes } from '../doctor/sizes';
 import { machineAutoscaler } from './autoscalers';
+import { recordedIn } from './bookkeeping';
 import {
   hardwareOf,
   newMachineSet,
@@ -20,7 +21,11 @@ import {
 } from './machine-set';
 import { marked, marksOfPool, type Marks } from './marks';
 import {
+  hasFailed,
+  isDeleting,
+  isLeaving,
   isMarked,
+  isReady,
   membersOf,
   OC,
   POOL_LABEL,
@@ -30,7 +35,7 @@ import {
   type MachineAutoscaler,
   type MachineSet,
 } from './objects';
-import { countsFor } from './spread';
+import { countsFor, sumOf, toppedUp } from './spread';
 import { poolOfSet, type Survey } from './survey';
 
 /** One MachineSet as it is and as it should be. */
@@ -43,6 +48,10 @@ export interface SetPlan {
   readonly hardware: Partial<Hardware>;
   readonly liveAutoscaler?: MachineAutoscaler;
   readonly wantedAutoscaler?: MachineAutoscaler;
+  /** The machines that had joined before the change began. Any other has to become a ready node. */
+  readonly established: readonly string[];
+  /** The count that no autoscaler may go below meanwhile. Absent if no machine of the pool comes or goes. */
+  readonly floor?: number;
 }
 
 export interface PoolPlan {
@@ -74,6 +83,24 @@ export function isOutdated(machine: Machine, { hardware }: SetPlan): boolean {
 export const growthOf = ({ live, wanted }: SetPlan): number =>
   (wanted?.spec.replicas ?? 0) - (live?.spec.replicas ?? 0);
 
+export const readyIn = ({ machines }: SetPlan, { nodes }: Survey): Machine[] =>
+  machines.filter((machine) => !isDeleting(machine) && isReady(machine, nodes));
+
+function establishedIn(
+  machines: readonly Machine[],
+  { nodes }: Survey,
+  live?: MachineSet,
+): string[] {
+  const recorded = recordedIn(live);
+  // A roll is under way, so a node that is not ready may be a successor.
+  const wasThere = ({ metadata }: Machine): boolean =>
+    recorded?.includes(metadata.name) ?? !machines.some(isLeaving);
+  return machines
+    .filter((one) => one.status?.nodeRef && !isDeleting(one) && !hasFailed(one, nodes))
+    .filter((one) => isReady(one, nodes) || wasThere(one))
+    .map(({ metadata }) => metadata.name);
+}
+
 function setsOf(pool: string, { survey, wanted }: Situation): MachineSet[] {
   return survey.sets
     .filter((set) => poolOfSet(set, wanted, survey) === pool)
@@ -82,7 +109,9 @@ function setsOf(pool: string, { survey, wanted }: Situation): MachineSet[] {
 
 function planFor(name: string, { survey }: Situation, live?: MachineSet): SetPlan {
   const liveAutoscaler = survey.autoscalers.find(({ spec }) => spec.scaleTargetRef.name === name);
-  return { name, live, machines: membersOf(name, survey.machines), hardware: {}, liveAutoscaler };
+  const machines = membersOf(name, survey.machines);
+  const established = establishedIn(machines, survey, live);
+  return { name, live, machines, established, hardware: {}, liveAutoscaler };
 }
 
 function usualZones(workers: readonly MachineSet[], size?: Size): readonly string[] {
@@ -128,11 +157,11 @@ class PoolPlanner {
     if (obstacle) return { name, pool, sets: [], obstacle };
 
     const marks = marksOfPool(pool, situation.wanted);
-    const kept = this.counted(zones.map((zone) => this.planZone(zone, marks)));
     const surplus = live
       .filter((set) => !zones.includes(zoneOf(set)))
       .map((set) => planFor(set.metadata.name, situation, set));
-    return { name, pool, marks, sets: [...kept, ...surplus] };
+    const kept = zones.map((zone) => this.planZone(zone, marks));
+    return { name, pool, marks, sets: [...this.counted(kept, surplus), ...surplus] };
   }
 
   private isHeld(field: PoolField): boolean {
@@ -169,7 +198,10 @@ class PoolPlanner {
     const { wanted, survey } = this.situation;
     const name = setName(wanted, this.pool.name, zone);
     if (survey.sets.some(({ metadata }) => metadata.name === name)) {
-      return `The MachineSet ${name} was made by hand. Give the pool another name, or hand the set over to it: ${OC} label machineset ${name} ${POOL_LABEL}=${this.pool.name}`;
+      // A copy of one of our sets has the label already.
+      const label = `${OC} label machineset ${name} ${POOL_LABEL}`;
+      const otherwise = isBuiltIn(this.pool.name) ? 'other zones' : 'another name';
+      return `The MachineSet ${name} was made by hand. Give the pool ${otherwise}, or hand the set over to it: ${label}- && ${label}=${this.pool.name}`;
     }
     if (!this.modelFor(zone)) {
       return `The cluster has no MachineSet for workers, from which ${name} would take its image and network. Create one by hand.`;
@@ -212,18 +244,41 @@ class PoolPlanner {
     return { ...plan, wanted: set, hardware, wantedAutoscaler };
   }
 
-  private counted(plans: readonly SetPlan[]): SetPlan[] {
-    const { pool, live } = this;
-    const present = live.reduce((sum, { spec }) => sum + spec.replicas, 0);
+  private counted(kept: readonly SetPlan[], surplus: readonly SetPlan[]): SetPlan[] {
+    const { pool, live, situation } = this;
+    const present = sumOf(live.map(({ spec }) => spec.replicas));
+    const total = this.isHeld('replicas') || this.isHeld('autoscaling') ? present : pool.replicas;
+    const bounds = this.isHeld('autoscaling') ? { min: 0, max: Infinity } : pool.autoscaling;
     const counts = countsFor(
-      plans.map((plan) => plan.live?.spec.replicas),
-      this.isHeld('replicas') || this.isHeld('autoscaling') ? present : pool.replicas,
-      this.isHeld('autoscaling') ? undefined : pool.autoscaling,
+      kept.map((plan) => plan.live?.spec.replicas),
+      total,
+      bounds,
     );
-    return plans.map((plan, index) => {
+
+    // An autoscaled pool has no count in the file. It keeps its nodes, those of zones that it
+    // leaves included, and gets back what the autoscaler took from a deploy that failed.
+    const owes = surplus.length > 0 || kept.some(({ machines }) => machines.some(isLeaving));
+    const plans = kept.map((plan) => ({
+      ...plan,
+      established: (owes && recordedIn(plan.live)) || plan.established,
+    }));
+    const before = plans.map(
+      ({ live: set, established: { length } }) =>
+        set && (owes ? length : Math.min(length, set.spec.replicas)),
+    );
+    const moving = surplus.flatMap((plan) => readyIn(plan, situation.survey)).length;
+    const owed = moving > 0 ? moving + sumOf(before.map((count) => count ?? 0)) : 0;
+    const floors = bounds ? toppedUp(countsFor(before, total, bounds), owed, bounds.max) : counts;
+
+    const sized = plans.map((plan, index) => {
       const set = plan.wanted as MachineSet;
-      return { ...plan, wanted: { ...set, spec: { ...set.spec, replicas: counts[index] ?? 0 } } };
+      const replicas = Math.max(counts[index] ?? 0, floors[index] ?? 0);
+      return { ...plan, wanted: { ...set, spec: { ...set.spec, replicas } } };
     });
+    const changes = (plan: SetPlan): boolean =>
+      growthOf(plan) !== 0 || plan.machines.some((machine) => isOutdated(machine, plan));
+    if (!owes && !sized.some(changes)) return sized;
+    return sized.map((plan, index) => ({ ...plan, floor: floors[index] }));
   }
 }
 

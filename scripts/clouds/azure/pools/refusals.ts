@@ -8,8 +8,8 @@ import {
 import { STORAGE_LABEL } from '../../../openshift/data-foundation';
 import { isOnInfra, ON_INFRA } from '../../../openshift/infra-workloads';
 import type { Kubernetes } from '../../../openshift/kubernetes';
-import { PODS } from '../../../openshift/objects';
 import { admitsRouter, WORKER_LABELS, type Placement } from '../../../openshift/router';
+import { storageNodes, type StorageSystem } from '../../../openshift/storage-nodes';
 import { boundsOf } from './autoscalers';
 import { keysFromFile, marksOfMachine, marksOfNode, overlay, type Marks } from './marks';
 import { isMarked, OC, POOL_LABEL, type Machine } from './objects';
@@ -41,30 +41,33 @@ function autoscalerRefusals(plan: PoolPlan): Refusal[] {
   });
 }
 
-/** Data Foundation runs only on nodes with its label, but stays there if the label goes. */
-async function storageNodes(kubernetes: Kubernetes, { nodes }: Survey): Promise<Set<string>> {
-  const pods = await kubernetes.list<{ spec: { nodeName?: string } }>(PODS, {
-    labelSelector: 'app=rook-ceph-osd',
-  });
-  const labelled = [...nodes].filter(([, node]) => STORAGE_LABEL in (node.metadata.labels ?? {}));
-  return new Set([
-    ...labelled.map(([name]) => name),
-    ...pods.flatMap(({ spec }) => spec.nodeName ?? []),
-  ]);
-}
+/** How a node is freed of a system's data, and how it is replaced with it. */
+const PROCEDURES: Record<StorageSystem, { readonly freeing: string; readonly replacing: string }> =
+  {
+    'Data Foundation': {
+      freeing: `Move the storage to other nodes and remove their label ${STORAGE_LABEL} first.`,
+      replacing: `Red Hat's "Replacing nodes" for Data Foundation`,
+    },
+    Portworx: {
+      freeing:
+        "Move the volumes to other nodes, and decommission these by Portworx's procedure first.",
+      replacing: "Portworx's procedure for decommissioning a node",
+    },
+  };
 
 function mayShrink(set: SetPlan): boolean {
   const least = changesBounds(set) ? set.wantedAutoscaler?.spec.minReplicas : undefined;
   return growthOf(set) < 0 || (least !== undefined && least < (set.live?.spec.replicas ?? 0));
 }
 
-function storageRefusals(plan: PoolPlan, storage: ReadonlySet<string>): Refusal[] {
+function storageRefusals(plan: PoolPlan, storage: ReadonlyMap<string, StorageSystem>): Refusal[] {
   const holds = ({ status }: Machine): boolean => storage.has(status?.nodeRef?.name ?? '');
   const holder = plan.sets.flatMap(({ machines }) => machines).find(holds);
-  if (!holder) return [];
-  const fact = `The pool ${plan.name} holds Data Foundation storage, as on ${holder.metadata.name}`;
-  const shrinking = `${fact}, so taking machines away could lose its data. Move the storage to other nodes and remove their label ${STORAGE_LABEL} first.`;
-  const replacing = `${fact}, so replacing its machines could lose its data. Edit its MachineSets, replace each node by Red Hat's "Replacing nodes" for Data Foundation, and deploy then.`;
+  const system = storage.get(holder?.status?.nodeRef?.name ?? '');
+  if (!holder || !system) return [];
+  const fact = `The pool ${plan.name} holds ${system} storage, as on ${holder.metadata.name}`;
+  const shrinking = `${fact}, so taking machines away could lose its data. ${PROCEDURES[system].freeing}`;
+  const replacing = `${fact}, so replacing its machines could lose its data. Edit its MachineSets, replace each node by ${PROCEDURES[system].replacing}, and deploy then.`;
   const isReplaced = plan.sets.some((set) =>
     set.machines.some((one) => holds(one) && isOutdated(one, set)),
   );
@@ -122,7 +125,7 @@ export async function refusalsOf(
   plans: readonly PoolPlan[],
   survey: Survey,
 ): Promise<Refusal[]> {
-  const storage = await storageNodes(kubernetes, survey);
+  const storage = await storageNodes(kubernetes, [...survey.nodes.values()]);
   return [
     ...plans.flatMap((plan) => [...storageRefusals(plan, storage), ...autoscalerRefusals(plan)]),
     ...routerRefusals(plans, survey),

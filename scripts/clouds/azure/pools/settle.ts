@@ -6,22 +6,24 @@ import { refOf } from '../../../openshift/objects';
 import type { RunningCluster } from '../running/part';
 import { INFRA_WORKLOADS, type Assessment } from './assess';
 import { boundsOf, CLUSTER_AUTOSCALER } from './autoscalers';
-import { hasFailed, isMarked, type MachineSet } from './objects';
-import { growthOf, type SetPlan } from './plan';
-import { roll, tidyUp } from './roll';
+import { clearBookkeeping, withRecord } from './bookkeeping';
+import { isLeaving, isMarked, isReady, type MachineSet } from './objects';
+import { growthOf, readyIn, type PoolPlan, type SetPlan } from './plan';
+import { markForDeletion, roll, tidyUp } from './roll';
 import { markRunning } from './running-machines';
 import type { Survey } from './survey';
-import { waitForDepartures, waitForNodes } from './waits';
+import { look, waitForDepartures, waitForNodes } from './waits';
 
 /** Writes all but a lower count, which has to wait until the new nodes are there. */
 async function grow(kubernetes: Kubernetes, plan: SetPlan): Promise<void> {
-  const { name, live, wanted } = plan;
-  if (!wanted) return;
+  const { name, live, floor, established } = plan;
+  if (!plan.wanted) return;
+  const wanted = floor === undefined ? plan.wanted : withRecord(plan.wanted, established);
   if (growthOf(plan) > 0 || !live) console.log(`Scaling ${name} to ${wanted.spec.replicas}.`);
   if (!live) return void (await kubernetes.create(wanted));
   const replicas = Math.max(live.spec.replicas, wanted.spec.replicas);
   const patch = mergePatch(live, { ...wanted, spec: { ...wanted.spec, replicas } });
-  if (patch.spec) await kubernetes.patch(refOf(live), patch);
+  if (patch.spec || floor !== undefined) await kubernetes.patch(refOf(live), patch);
 }
 
 async function shrink(kubernetes: Kubernetes, plan: SetPlan): Promise<void> {
@@ -29,14 +31,21 @@ async function shrink(kubernetes: Kubernetes, plan: SetPlan): Promise<void> {
   if (growthOf(plan) < 0) {
     const replicas = wanted?.spec.replicas ?? 0;
     console.log(`Scaling ${name} to ${replicas}.`);
+    const { counted, nodes } = (await look(kubernetes))(name);
+    const unready = counted.filter((machine) => !isReady(machine, nodes));
+    for (const machine of unready.slice(0, Math.max(counted.length - replicas, 0)))
+      await markForDeletion(kubernetes, machine);
     await kubernetes.patch(refOf(live as MachineSet), { spec: { replicas } });
   }
+  // A roll has taken these out of the set, so they would outlive it.
+  if (!wanted)
+    for (const one of plan.machines.filter(isLeaving)) await kubernetes.remove(refOf(one));
   await waitForDepartures(kubernetes, name);
   // Only now, so that a plan sees the set for as long as it has machines.
   if (live && !wanted) await kubernetes.remove(refOf(live));
 }
 
-async function setAutoscalers(
+async function removeAutoscalers(
   kubernetes: Kubernetes,
   sets: readonly SetPlan[],
   { autoscalers, clusterAutoscaler }: Survey,
@@ -44,18 +53,29 @@ async function setAutoscalers(
   const dropped = sets.flatMap((set) => (set.wantedAutoscaler ? [] : (set.liveAutoscaler ?? [])));
   const isNeeded =
     sets.some((set) => set.wantedAutoscaler) || autoscalers.some((one) => !dropped.includes(one));
-  const isOurs = sets.some(({ wantedAutoscaler: one }) => one && isMarked(one));
-  if (!clusterAutoscaler && isOurs) {
-    await kubernetes.create(CLUSTER_AUTOSCALER);
-  } else if (clusterAutoscaler && isMarked(clusterAutoscaler) && !isNeeded) {
+  if (clusterAutoscaler && isMarked(clusterAutoscaler) && !isNeeded) {
     await kubernetes.remove(refOf(clusterAutoscaler));
   }
   for (const autoscaler of dropped) await kubernetes.remove(refOf(autoscaler));
+}
+
+async function writeAutoscalers(
+  kubernetes: Kubernetes,
+  sets: readonly SetPlan[],
+  { clusterAutoscaler }: Survey,
+): Promise<void> {
+  const isOurs = sets.some(({ wantedAutoscaler: one }) => one && isMarked(one));
+  if (!clusterAutoscaler && isOurs) await kubernetes.create(CLUSTER_AUTOSCALER);
   for (const { liveAutoscaler: live, wantedAutoscaler: wanted } of sets) {
     if (!wanted || boundsOf(live) === boundsOf(wanted)) continue;
     await (live ? kubernetes.patch(refOf(live), { spec: wanted.spec }) : kubernetes.create(wanted));
   }
 }
+
+const losesReadyNodes = ({ sets }: PoolPlan, survey: Survey): boolean =>
+  sets.some(
+    (set) => growthOf(set) < 0 && readyIn(set, survey).length > (set.wanted?.spec.replicas ?? 0),
+  );
 
 /** Carries out the plans. Capacity is added before any is taken away. Run again, it carries on. */
 export async function settle(
@@ -65,18 +85,14 @@ export async function settle(
   const { kubernetes } = cluster;
   const sets = plans.flatMap((plan) => plan.sets);
   const kept = sets.filter(({ wanted }) => wanted);
-  for (const set of sets) {
-    await grow(kubernetes, set);
-    await tidyUp(kubernetes, set, survey);
-  }
-  await setAutoscalers(kubernetes, sets, survey);
-  for (const { name, machines } of kept) {
-    const joined = machines.filter(
-      (machine) => machine.status?.nodeRef && !hasFailed(machine, survey.nodes),
-    );
-    const known = new Set(joined.map(({ metadata }) => metadata.name));
-    await waitForNodes(kubernetes, name, ({ metadata }) => !known.has(metadata.name));
-  }
+  await removeAutoscalers(kubernetes, sets, survey);
+  for (const set of kept) await grow(kubernetes, set);
+  for (const set of kept) await tidyUp(kubernetes, set, survey);
+  // A pool that gives up ready nodes cannot afford sick ones among those that stay.
+  const strict = plans.flatMap((plan) => (losesReadyNodes(plan, survey) ? plan.sets : []));
+  await waitForNodes(kubernetes, kept, (set) => !strict.includes(set));
+  // Only now, or the autoscaler would remove the machines of a new set that fail to join.
+  await writeAutoscalers(kubernetes, sets, survey);
 
   const infra = plans.find(({ name }) => name === INFRA);
   const isNew = infra?.sets.every(({ live }) => !live);
@@ -88,4 +104,5 @@ export async function settle(
   await roll(kubernetes, kept, survey);
   // Older releases tag a new VM, but not its parts.
   for (const plan of plans) await markRunning(cluster, plan);
+  await clearBookkeeping(kubernetes);
 }

@@ -1,5 +1,6 @@
 import type { WantedPools } from '../../../../config/azure-upi/wanted-pools';
 import { INFRA, WORKER } from '../../../../config/azure-upi/worker-pools';
+import { FIELD_MANAGER } from '../../../openshift/kubernetes';
 import { BOOTSTRAP_MANAGER, NODES, refOf, type KubeObject } from '../../../openshift/objects';
 import { DEFAULT_ROUTER, type Router } from '../../../openshift/router';
 import type { Ledger } from '../running/ledger';
@@ -7,6 +8,7 @@ import type { RunningCluster } from '../running/part';
 import { CLUSTER_AUTOSCALER } from './autoscalers';
 import { setName } from './machine-set';
 import {
+  isMarked,
   MACHINE_AUTOSCALERS,
   MACHINE_SETS,
   MACHINES,
@@ -51,29 +53,38 @@ export function nodeOf({ status }: Machine, { nodes }: Survey): WorkerNode | und
   return status?.nodeRef && nodes.get(status.nodeRef.name);
 }
 
-/** A selector cannot change, so whoever manages it made the set. */
-function makerOf({ metadata }: MachineSet): string {
-  const { managedFields = [] } = metadata;
-  const entry = managedFields.find(({ fieldsV1 }) => /"f:selector"/.test(JSON.stringify(fieldsV1)));
-  return entry?.manager ?? '';
+/** The programs that wrote a key, by the cluster's own record. */
+function managersOf({ metadata: { managedFields = [] } }: MachineSet, key: string): string[] {
+  return managedFields
+    .filter(({ fieldsV1 = {} }) => JSON.stringify(fieldsV1).includes(`"f:${key}"`))
+    .map(({ manager }) => manager);
 }
 
-/** The pool that a MachineSet belongs to. One that was made by hand has none. */
+/** The pool that a MachineSet looks like a part of. That proves nothing. */
+export function poolNamedBy(set: MachineSet, wanted: WantedPools): string | undefined {
+  const pool = set.metadata.labels?.[POOL_LABEL] ?? WORKER;
+  return set.metadata.name === setName(wanted, pool, zoneOf(set)) ? pool : undefined;
+}
+
+/** The pool that a MachineSet belongs to. One that was made by hand has none until it is handed over. */
 export function poolOfSet(
   set: MachineSet,
   wanted: WantedPools,
   { hadInfra }: Survey,
 ): string | undefined {
-  const { name, labels = {} } = set.metadata;
-  const pool = labels[POOL_LABEL];
-  // A copy that was made by hand has the label too, but another name.
-  const isNamedFor = (candidate: string): boolean =>
-    name === setName(wanted, candidate, zoneOf(set));
-  if (pool !== undefined) return isNamedFor(pool) ? pool : undefined;
+  // A selector cannot change, so whoever manages it made the set.
+  const makers = managersOf(set, 'selector');
+  const isFromInstall = makers.includes(BOOTSTRAP_MANAGER);
+  if (isMarked(set)) {
+    // A copy of one of ours came with the label, while a set that was handed over got it later.
+    const cameWithLabel = managersOf(set, POOL_LABEL).some((one) => makers.includes(one));
+    const isOurs = isFromInstall || makers.includes(FIELD_MANAGER) || !cameWithLabel;
+    return isOurs ? poolNamedBy(set, wanted) : undefined;
+  }
 
   // Version 0.1.0 labelled nothing, and Red Hat's procedure for infra nodes gives the same names.
-  if (isNamedFor(WORKER)) return WORKER;
-  if (!isNamedFor(INFRA) || makerOf(set) !== BOOTSTRAP_MANAGER) return undefined;
-  const isInFile = wanted.pools.some((one) => one.name === INFRA);
-  return isInFile || hadInfra ? INFRA : undefined;
+  if (!isFromInstall) return undefined;
+  const hasInfra = hadInfra || wanted.pools.some((one) => one.name === INFRA);
+  const isInfra = hasInfra && set.metadata.name === setName(wanted, INFRA, zoneOf(set));
+  return isInfra ? INFRA : poolNamedBy(set, wanted);
 }

@@ -1,33 +1,50 @@
 import { UserError } from '../../../../config/problems';
 import type { Kubernetes } from '../../../openshift/kubernetes';
-import { conditionOf, isTrue, NODES } from '../../../openshift/objects';
+import { conditionOf, NODES } from '../../../openshift/objects';
 import { waitFor } from '../../../support/wait';
+import { hold } from './bookkeeping';
 import {
   hasFailed,
+  isCounted,
   isDeleting,
-  isLeaving,
+  isReady,
   MACHINE_SETS,
   MACHINES,
   membersOf,
+  OC,
   type Machine,
   type MachineSet,
   type WorkerNode,
 } from './objects';
+import { growthOf, type SetPlan } from './plan';
 
 const JOIN_TIMEOUT = '30m';
 const DRAIN_TIMEOUT = '1h';
 
-async function look(
-  kubernetes: Kubernetes,
-  name: string,
-): Promise<{ replicas: number; members: Machine[]; counted: Machine[] }> {
-  const [set, machines] = await Promise.all([
-    kubernetes.get<MachineSet>({ ...MACHINE_SETS, name }),
+const NOTHING_LOST =
+  'No node was drained for it. Correct the cause or undo the edit, and deploy again.';
+
+/** A set as it is now. */
+export interface SetState {
+  readonly replicas: number;
+  readonly members: readonly Machine[];
+  readonly counted: readonly Machine[];
+  readonly nodes: ReadonlyMap<string, WorkerNode>;
+}
+
+/** Reads the cluster once, and tells the state of any set by its name. */
+export async function look(kubernetes: Kubernetes): Promise<(name: string) => SetState> {
+  const [sets, machines, listed] = await Promise.all([
+    kubernetes.list<MachineSet>(MACHINE_SETS),
     kubernetes.list<Machine>(MACHINES),
+    kubernetes.list<WorkerNode>(NODES),
   ]);
-  const members = membersOf(name, machines);
-  const counted = members.filter((machine) => !isLeaving(machine) && !isDeleting(machine));
-  return { replicas: set?.spec.replicas ?? 0, members, counted };
+  const nodes = new Map(listed.map((node) => [node.metadata.name, node]));
+  return (name) => {
+    const members = membersOf(name, machines);
+    const replicas = sets.find(({ metadata }) => metadata.name === name)?.spec.replicas ?? 0;
+    return { replicas, members, counted: members.filter(isCounted), nodes };
+  };
 }
 
 function progressOf({ metadata, status }: Machine): string {
@@ -37,35 +54,70 @@ function progressOf({ metadata, status }: Machine): string {
   return `${metadata.name} is ${status?.phase ?? 'new'}${reason}`;
 }
 
-/** Waits until a set has all its machines, and those that matter are ready nodes. */
-export function waitForNodes(
+/** What keeps a set from having its nodes. It throws if waiting cannot help. */
+function obstacleIn(set: SetPlan, state: SetState, excusesSick: boolean): string | undefined {
+  const { replicas, counted, nodes } = state;
+  if (replicas < (set.floor ?? 0)) {
+    throw new UserError(
+      `The autoscaler took a machine from ${set.name} before it became a ready node, as it does with one that fails or never joins. For the reason, run: ${OC} get events\n${NOTHING_LOST}`,
+    );
+  }
+  const isEstablished = ({ metadata }: Machine): boolean => set.established.includes(metadata.name);
+  const late = counted.filter(
+    (machine) => !isReady(machine, nodes) && !(excusesSick && isEstablished(machine)),
+  );
+  // A set that is about to shrink needs only those that stay.
+  const needed = growthOf(set) < 0 ? Math.min(replicas, set.wanted?.spec.replicas ?? 0) : replicas;
+  if (counted.length - late.length >= needed) return undefined;
+  const failed = late.find((machine) => hasFailed(machine, nodes));
+  if (failed) {
+    throw new UserError(
+      `The machine ${failed.metadata.name} has failed: ${failed.status?.errorMessage}\n${NOTHING_LOST}`,
+    );
+  }
+  const [first] = late;
+  if (!first) return `${set.name} has ${counted.length} of ${replicas} machines`;
+  const progress = `${late.length} to go; ${progressOf(first)}`;
+  if (!isEstablished(first)) return progress;
+  return `${progress}. Repair it, or have it replaced: ${OC} delete machine ${first.metadata.name}`;
+}
+
+/**
+ * Waits until the sets have as many ready nodes as they count.
+ * @param excusesSick whether a set may go on with established nodes that are not ready
+ */
+export async function waitForNodes(
   kubernetes: Kubernetes,
-  set: string,
-  matters: (machine: Machine) => boolean,
+  sets: readonly SetPlan[],
+  excusesSick: (set: SetPlan) => boolean = () => true,
 ): Promise<void> {
-  return waitFor(`the new nodes of ${set}`, JOIN_TIMEOUT, async () => {
-    const { replicas, counted } = await look(kubernetes, set);
-    const awaited = counted.filter(matters);
-    const listed = awaited.length > 0 ? await kubernetes.list<WorkerNode>(NODES) : [];
-    const nodes = new Map(listed.map((node) => [node.metadata.name, node]));
-    const failed = awaited.find((machine) => hasFailed(machine, nodes));
-    if (failed) {
-      throw new UserError(
-        `The machine ${failed.metadata.name} has failed: ${failed.status?.errorMessage}\nNo node was drained for it. Correct the cause or the file, and deploy again.`,
+  const names = sets.map(({ name }) => name).join(', ');
+  await waitFor(`the new nodes of ${names}`, JOIN_TIMEOUT, async () => {
+    const stateOf = await look(kubernetes);
+    for (const { name, floor, liveAutoscaler, wantedAutoscaler } of sets) {
+      if (floor === undefined || !(liveAutoscaler ?? wantedAutoscaler)) continue;
+      const { counted, nodes } = stateOf(name);
+      await hold(
+        kubernetes,
+        counted.flatMap(({ status }) => nodes.get(status?.nodeRef?.name ?? '') ?? []),
       );
     }
-    if (counted.length < replicas) return `it has ${counted.length} of ${replicas} machines`;
-    const late = awaited.filter(
-      ({ status }) => !isTrue(nodes.get(status?.nodeRef?.name ?? ''), 'Ready'),
-    );
-    return late[0] && `${late.length} to go; ${progressOf(late[0])}`;
+    return sets.map((set) => obstacleIn(set, stateOf(set.name), excusesSick(set))).find(Boolean);
+  });
+}
+
+/** Waits until a set has ordered all its machines. */
+export function waitForMachines(kubernetes: Kubernetes, set: string): Promise<void> {
+  return waitFor(`the machines of ${set}`, JOIN_TIMEOUT, async () => {
+    const { replicas, counted } = (await look(kubernetes))(set);
+    return counted.length < replicas ? `it has ${counted.length} of ${replicas}` : undefined;
   });
 }
 
 /** Waits until the Machine API has drained and deleted what a set has too many of. */
 export function waitForDepartures(kubernetes: Kubernetes, set: string): Promise<void> {
   return waitFor(`machines to leave ${set}`, DRAIN_TIMEOUT, async () => {
-    const { replicas, members, counted } = await look(kubernetes, set);
+    const { replicas, members, counted } = (await look(kubernetes))(set);
     if (counted.length > replicas)
       return `it has ${counted.length} machines, and needs ${replicas}`;
     const going = members.filter(isDeleting);
