@@ -54,7 +54,10 @@ describeWithTools('a cluster', () => {
             ];
           });
           await cluster.deploy();
-          expect(openshift.writes).toEqual([expect.stringMatching(/^POST .*machinesets$/)]);
+          expect(openshift.writes).toEqual([
+            expect.stringMatching(/^POST .*machinesets$/),
+            expect.stringMatching(/^PATCH .*machinesets\/.*-app-/),
+          ]);
           expect(await workers.counts()).toMatchObject({
             'worker-1': 3,
             'worker-2': 1,
