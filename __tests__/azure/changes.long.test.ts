@@ -2,6 +2,7 @@ import { PULL_SECRET, type Azure } from '../support/azure';
 import { succeeds } from '../support/project';
 import { describeWithTools } from '../support/tools';
 import { addSharedNetwork, Cluster, names, quick, STACK, subscription, VM } from './cluster';
+import { rebuildMachine } from './rebuilding';
 
 const ZONE = '/resourceGroups/dns-rg/providers/Microsoft.Network/dnsZones/example.com';
 
@@ -100,7 +101,10 @@ describeWithTools('an Azure cluster after its first deploy', () => {
       expect(vanished.code).toBe(1);
       expect(vanished.output).toMatch(/master-1 has vanished.*Set rebuildMasters/);
       cluster.edit((edited) => (edited.rebuildMasters = ['master-1']));
-      expect((await cluster.project.apply(STACK)).output).toContain('Not applied: rebuildMasters');
+      expect((await cluster.project.plan(STACK)).output).toMatch(
+        /cannot make master-1 anew while the cluster cannot be read/,
+      );
+      await rebuildMachine(cluster);
       const certificates = ['master-0', 'master-1'].map(
         (name) => azure.machines.booted.get(`${id}-${name}`)!.rootCa,
       );

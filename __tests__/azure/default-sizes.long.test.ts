@@ -2,6 +2,7 @@ import { succeeds } from '../support/project';
 import { describeWithRelease, withRelease } from '../support/released';
 import { describeWithTools } from '../support/tools';
 import { Cluster, quick, STACK, subscription, VM } from './cluster';
+import { rebuildMachine } from './rebuilding';
 
 const sizesOf = ({ azure }: Cluster) =>
   azure.list(VM).map(({ properties }) => (properties.hardwareProfile as { vmSize: string }).vmSize);
@@ -10,8 +11,7 @@ async function rebuildMaster(cluster: Cluster) {
   for (const path of ['virtualMachines/%-master-1', 'disks/%-master-1_OSDisk'])
     cluster.azure.remove(cluster.get(`Compute/${path.replace('%', cluster.id)}`)!.id);
   cluster.edit((file) => (file.rebuildMasters = ['master-1']));
-  // It gets its machine, but without a route to the API it cannot join.
-  expect((await cluster.project.apply(STACK)).output).toContain('Not applied: rebuildMasters');
+  await rebuildMachine(cluster);
 }
 
 const withMasterSize = (type: string) => (file: Cluster['file']) =>

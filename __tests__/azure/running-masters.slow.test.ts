@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { BOOTSTRAPPER, REQUESTS } from '../../scripts/openshift/certificate-requests';
 import { isTrue, NODES, PODS, refOf, type Node } from '../../scripts/openshift/objects';
 import type { Azure } from '../support/azure';
@@ -34,6 +35,15 @@ describeWithTools('the masters of a running cluster', () => {
       (await openshift.admin.list<Node>(NODES))
         .filter(({ spec }) => spec?.unschedulable)
         .map(({ metadata }) => metadata.name);
+
+    async function replaceMachines(...positions: number[]) {
+      // Kubernetes dates a node in whole seconds.
+      await sleep(1000);
+      for (const position of positions) {
+        azure.remove(steps.masterId(position));
+        steps.putMaster(position, LARGE);
+      }
+    }
 
     beforeAll(async () => {
       azure = await subscription();
@@ -201,6 +211,50 @@ describeWithTools('the masters of a running cluster', () => {
       expect([requests.length, pending.sort()]).toEqual([5, strangers.sort()]);
       expect(await admin.get(ETCD)).toEqual(expect.objectContaining({ spec: {} }));
       expect((await steps.read(file)).differences).toEqual([]);
+    });
+
+    test('a retry waits for a peer that the operator restarts, and advises no restore', async () => {
+      const { admin } = openshift;
+      await replaceMachines(2);
+      const file = fileWith(LARGE, ['master-2']);
+      const cut = openshift.intercept(({ path }) => path.includes('signingrequests'), 400);
+      expect(await steps.follow(file)).toMatchObject({ code: 1 });
+      cut.remove();
+
+      const pod = { ...PODS, namespace: 'openshift-etcd', name: `etcd-${master(0)}` };
+      const setPeer = (isReady: boolean) =>
+        admin.patch(pod, { status: { conditions: [condition('Ready', isReady)] } }, 'status');
+      await setPeer(false);
+      let looks = 0;
+      openshift.intercept(({ path }) => (path.endsWith(pod.name) && looks++, false), 500);
+      const deploy = steps.follow(file);
+      await Promise.race([until(() => looks > 1), deploy]);
+      await setPeer(true);
+      expect((await succeeds(deploy)).output).toContain(`${master(2)} has joined`);
+    });
+
+    test('two masters join only once etcd is restored, one after the other', async () => {
+      const { members } = openshift.controlPlane;
+      await replaceMachines(1, 2);
+      const file = fileWith(LARGE, ['master-1', 'master-2']);
+      expect(await steps.follow(file)).toMatchObject(failure('no quorum, with 1 of its 3'));
+      expect(members.size).toBe(3);
+
+      for (const position of [1, 2]) members.delete(master(position));
+      expect((await succeeds(steps.follow(file))).output).toMatch(
+        /master-1 has joined.*master-2 has joined/,
+      );
+      expect(members.size).toBe(3);
+    });
+
+    test('a living master is not taken for a rebuilt one, although its Node was deleted', async () => {
+      await openshift.settle();
+      await openshift.admin.remove({ ...NODES, name: master(0) });
+      const { differences, refusals } = await steps.read(fileWith(LARGE, ['master-0']));
+      expect([refusals, JSON.stringify(differences)]).toEqual([
+        [],
+        expect.not.stringContaining('has not joined'),
+      ]);
     });
   });
 });

@@ -135,7 +135,7 @@ describeWithTools('the shipped Azure cluster', () => {
       ['the network, DNS and rules', NETWORK, [IMAGE, IGNITION, MACHINES, /role_assignment/]],
       ['the image', IMAGE, [NETWORK, IGNITION, /role_assignment/]],
       ['ignition', IGNITION, [NETWORK, IMAGE, /role_assignment/]],
-      ['the masters', /master_\d_vm/, [/master_\d_vm|wait_for/]],
+      ['the masters', /master_\d_vm$/, [/master_\d_vm$|wait_for/]],
     ])('%s wait for nothing that they can do without', (_, own, others) => {
       expect(matching(own)).not.toEqual([]);
       const waits = matching(own).flatMap(waitsFor);
@@ -156,7 +156,7 @@ describeWithTools('the shipped Azure cluster', () => {
         /dns_|lb_rule|lb_outbound_rule|access_roles|image_version|_association\.network/,
       );
       expect(needed.length).toBeGreaterThan(10);
-      for (const machine of matching(/master_\d_vm|bootstrap_machine/)) {
+      for (const machine of matching(/master_\d_vm$|bootstrap_machine/)) {
         expect(waitsFor(machine)).toEqual(expect.arrayContaining(needed));
       }
     });

@@ -27,6 +27,8 @@ export interface MachinesProps {
   readonly stopped: Expression;
   /** The sizes of the masters that exist. */
   readonly sizes: Expression;
+  /** What a rebuilt master boots from. */
+  readonly rebuildIgnition: Expression;
 }
 
 /** Adds the bootstrap machine and the masters that boot from it. */
@@ -81,6 +83,7 @@ export function addMachines(scope: Construct, props: MachinesProps): Master[] {
     zones: masters.zones,
     rebuild: config.rebuildMasters,
     sizes: props.sizes,
+    rebuildIgnition: props.rebuildIgnition,
     sweep: [sweep],
     bootstrap: [bootstrap.machine, running],
   });

@@ -4,7 +4,7 @@ import type { AzurermProvider } from '@cdktf/provider-azurerm/lib/provider';
 import { dependable, type ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
 import { derivedFields, fields, OBSERVED_FIELDS } from '../../config/azure-upi/fields';
-import { clusterGroupName } from '../../config/azure-upi/names';
+import { clusterGroupName, credentialsGroupName } from '../../config/azure-upi/names';
 import {
   existingNetwork,
   machineRanges,
@@ -30,9 +30,11 @@ import { ClusterGroup } from './cluster-group';
 import { CredentialsGroup } from './credentials-group';
 import { drawInfraId } from './infra-id';
 import { addInfrastructure, resourcesIn } from './infrastructure';
+import { installAccountName } from './install-storage';
 import { addInstallation } from './installation';
-import type { CredentialsPlan } from './issuer';
+import type { CredentialsPlan, Issuer } from './issuer';
 import { compareLiveFields } from './live-fields';
+import { guardLiving } from './living';
 import type {
   ClusterAddresses,
   DnsRecord,
@@ -116,8 +118,17 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     const { azure } = installConfig.platform;
     const domain = `${installConfig.metadata.name}.${installConfig.baseDomain}`;
 
-    const { destination, credentialsGroup, credentials, stopped, sizes, sshOpenings, subnets } =
-      this.addGroup(config, dependsOn);
+    const {
+      destination,
+      credentialsGroup,
+      credentials,
+      stopped,
+      sizes,
+      sshOpenings,
+      subnets,
+      refusals,
+      rebuildIgnition,
+    } = this.addGroup(config, dependsOn);
     const teardown = new Teardown(this, config, destination, credentialsGroup.created);
     const infrastructure = addInfrastructure(this, destination, config, subnets);
     if (config.privateDnsLinks.length > 0) {
@@ -142,6 +153,7 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
       infrastructure,
       installation,
     });
+    (this.node.tryFindChild('issuer') as Issuer | undefined)?.keepOpen(destination.cluster);
     const sweep = teardown.addStep('sweep', 'sweep', [...infrastructure.resources, access.cleanup]);
     const masters = addMachines(this, {
       config,
@@ -152,7 +164,9 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
       roles: access.granted,
       stopped,
       sizes,
+      rebuildIgnition,
     });
+    guardLiving(this, refusals);
     const vms = masters.map(({ vm }) => vm);
     this.addGuard('guard', vms, (path) => path !== SSH_ACCESS);
     const { storage } = installation;
@@ -246,6 +260,8 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     sizes: Expression;
     sshOpenings: Expression;
     subnets: Expression;
+    refusals: Expression;
+    rebuildIgnition: Expression;
   } {
     const { installConfig } = config;
     const { azure } = installConfig.platform;
@@ -272,6 +288,10 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
       input: {
         ...named,
         group,
+        credentialsGroup: credentialsGroupName(infraID, config.credentialsResourceGroupName),
+        installAccount: installAccountName(this, named),
+        issuerAccount: credentials.issuer?.account,
+        rebuildMasters: config.rebuildMasters,
         borrowed: network && { network, ranges: machineRanges(installConfig) },
       },
     });
@@ -316,6 +336,8 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
       sizes: live.seen('masterSizes'),
       sshOpenings: live.seen('sshOpenings'),
       subnets: live.seen('subnets'),
+      refusals: live.seen('refusals'),
+      rebuildIgnition: live.seen('masterIgnition'),
     };
   }
 

@@ -20,6 +20,8 @@ export interface ControlPlaneProps extends Pick<
   readonly rebuild: readonly string[];
   /** Those of the masters that exist. A rebuilt one gets the size of its peers. */
   readonly sizes: Expression;
+  /** Replaces the install's ignition file unless it is empty. */
+  readonly rebuildIgnition: Expression;
 }
 
 /** Adds `master_0` to `master_2`. */
@@ -49,6 +51,9 @@ export function addMasters(scope: Construct, props: ControlPlaneProps): Master[]
     hcl`contains(${sizes}, ${wanted}) ? ${wanted} : try(${sizes}[0], ${wanted})`,
   );
 
+  // The provider takes no empty value, even for a machine that exists.
+  const ignition = hcl`coalesce(${props.rebuildIgnition}, ${record}.masterIgnition, "lost")`;
+
   return MASTERS.map(
     (name, position) =>
       new Master(scope, name.replace('-', '_'), {
@@ -57,7 +62,8 @@ export function addMasters(scope: Construct, props: ControlPlaneProps): Master[]
         record,
         machine: props.rebuild.includes(name) ? { ...machine, size: rebuiltSize } : machine,
         isRebuilt: props.rebuild.includes(name),
-        refuseCreation: props.rebuild.includes(name) ? hcl`false` : storage.isBootstrapped,
+        ignition,
+        isBootstrapped: storage.isBootstrapped,
         placement: set
           ? { position, availabilitySetId: set.id }
           : { zone: zones[position % zones.length] as string },

@@ -10,6 +10,7 @@ import { RECORD_KEY } from './install-record';
 import type { StoreRef } from './step-inputs';
 import { hcl, localValue, quoted, type Addressable, type Expression } from '../core/expression';
 import { pinAttribute } from '../core/pin';
+import { keepSettings, neverUpdate, type Setting } from './named-settings';
 import { identityId } from './resource-ids';
 import type { CredentialsGroup } from './credentials-group';
 
@@ -33,6 +34,47 @@ const SCAN_EXCEPTIONS = [
   },
   { id: 'CKV_AZURE_33', comment: 'It has no queue.' },
 ];
+
+/** What both of a cluster's accounts are held to. */
+export const ACCOUNT_SETTINGS: readonly Setting[] = [
+  {
+    attribute: 'shared_access_key_enabled',
+    accepted: [false],
+    repair: { allowSharedKeyAccess: false },
+  },
+  {
+    attribute: 'https_traffic_only_enabled',
+    accepted: [true],
+    repair: { supportsHttpsTrafficOnly: true },
+  },
+  {
+    attribute: 'min_tls_version',
+    accepted: ['TLS1_2', 'TLS1_3'],
+    repair: { minimumTlsVersion: 'TLS1_2' },
+  },
+  { attribute: 'local_user_enabled', accepted: [false], repair: { isLocalUserEnabled: false } },
+  {
+    attribute: 'cross_tenant_replication_enabled',
+    accepted: [false],
+    repair: { allowCrossTenantReplication: false },
+  },
+];
+
+export const publicBlobs = (isAllowed: boolean): Setting => ({
+  attribute: 'allow_nested_items_to_be_public',
+  accepted: [isAllowed],
+  repair: { allowBlobPublicAccess: isAllowed },
+});
+
+/** At most 24 letters and digits, unique in the world. */
+export function installAccountName(
+  scope: Construct,
+  { infraID, subscriptionId }: Pick<StoreRef, 'infraID' | 'subscriptionId'>,
+): string {
+  const compact = hcl`replace(${localValue(scope, 'account_prefix', infraID)}, "-", "")`;
+  const hash = hcl`sha256(lower(${localValue(scope, 'account_seed', `${subscriptionId}/${infraID}`)}))`;
+  return `${hcl`join("", regex("^(.{0,11}).*?(.{0,5})$", ${compact}))`}${hcl`substr(${hash}, 0, 8)`}`;
+}
 
 export interface InstallStorageProps {
   readonly credentialsGroup: CredentialsGroup;
@@ -62,11 +104,8 @@ export class InstallStorage extends Construct {
   ) {
     super(scope, id);
     const { cluster, placement } = credentialsGroup;
-    const { infraID, subscriptionId, cloudName } = cluster;
-    // At most 24 letters and digits, unique in the world.
-    const compact = hcl`replace(${localValue(this, 'infra_id', infraID)}, "-", "")`;
-    const hash = hcl`sha256(lower(${localValue(this, 'seed', `${subscriptionId}/${infraID}`)}))`;
-    const name = `${hcl`join("", regex("^(.{0,11}).*?(.{0,5})$", ${compact}))`}${hcl`substr(${hash}, 0, 8)`}`;
+    const { subscriptionId, cloudName } = cluster;
+    const name = installAccountName(this, cluster);
     const keyUser =
       key && identityId(subscriptionId, key.keyVault.resourceGroup, key.userAssignedIdentityKey);
 
@@ -93,6 +132,9 @@ export class InstallStorage extends Construct {
       }),
     });
     this.account.addOverride('//.checkov.skip', SCAN_EXCEPTIONS);
+    neverUpdate(this.account, [name, placement.location, key ?? '']);
+    const settings = [...ACCOUNT_SETTINGS, publicBlobs(false)];
+    keepSettings(this, { cluster, resource: this.account, settings });
     // The provider would move it by deleting it, and with it the cluster's only kubeconfig.
     const wanted = localValue(this, 'group', placement.resourceGroupName);
     pinAttribute(this.account, 'resource_group_name', {
@@ -100,7 +142,7 @@ export class InstallStorage extends Construct {
       accepts: (deployed) => hcl`lower(${deployed}) == lower(${wanted})`,
       complaint: (deployed) =>
         `credentialsResourceGroupName cannot move the cluster's storage account from ${deployed} to ${wanted}.`,
-      remedy: 'Restore the file. To move it, destroy the cluster and deploy again.',
+      remedy: 'Restore the file.',
     });
     this.container = new StorageContainer(this, 'install', {
       name: INSTALL_CONTAINER,

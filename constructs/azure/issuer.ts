@@ -1,16 +1,24 @@
 import { StorageAccount } from '@cdktf/provider-azurerm/lib/storage-account';
 import { StorageContainer } from '@cdktf/provider-azurerm/lib/storage-container';
-import { Token } from 'cdktf';
+import { dependable, Token } from 'cdktf';
 import { Construct } from 'constructs';
 import { ISSUER_CONTAINER, leavesModeOpen, OTHER_WAYS } from '../../config/azure-upi/credentials';
 import type { InstallConfig } from '../../config/azure-upi/install-config-schema';
 import { AZURE_CLOUDS } from '../../config/install-config/azure-cloud';
-import { condition, hcl, localValue, type Expression } from '../core/expression';
+import { hcl, localValue, type Expression } from '../core/expression';
 import type { Destination } from './destination';
+import { ACCOUNT_SETTINGS, publicBlobs } from './install-storage';
+import { keepSettings, neverUpdate, type Setting } from './named-settings';
 import type { ClusterRef } from './step-inputs';
 
 const MUST_BE_PUBLIC =
   'Microsoft Entra reads the OIDC discovery document and the public key without signing in. The account holds nothing else.';
+
+const PUBLIC_NETWORK: Setting = {
+  attribute: 'public_network_access_enabled',
+  accepted: [true],
+  repair: { publicNetworkAccess: 'Enabled' },
+};
 
 /** What Checkov finds here, and why it stays. They go into the output for whoever scans it. */
 const SCAN_EXCEPTIONS = {
@@ -60,6 +68,7 @@ export interface IssuerProps {
 /** Where Microsoft Entra finds the key with which the cluster signs its service accounts' tokens. */
 export class Issuer extends Construct {
   readonly container: StorageContainer;
+  private readonly account: StorageAccount;
 
   constructor(scope: Construct, id: string, { placement, name, keepsFormerMode }: IssuerProps) {
     super(scope, id);
@@ -78,16 +87,9 @@ export class Issuer extends Construct {
       defaultToOauthAuthentication: true,
       localUserEnabled: false,
       crossTenantReplicationEnabled: false,
-      lifecycle: {
-        // A policy may change a request instead of refusing it.
-        postcondition: [
-          condition(
-            hcl`self.allow_nested_items_to_be_public && self.public_network_access_enabled`,
-            `A policy has closed the storage account of the cluster's OIDC issuer, which Microsoft Entra must be able to read. Have it exempted. ${OTHER_WAYS}`,
-          ),
-        ],
-      },
     });
+    neverUpdate(account, [name, placement.location]);
+    this.account = account;
     this.container = new StorageContainer(this, 'documents', {
       count,
       name: ISSUER_CONTAINER,
@@ -97,5 +99,15 @@ export class Issuer extends Construct {
     });
     account.addOverride('//.checkov.skip', SCAN_EXCEPTIONS.account);
     this.container.addOverride('//.checkov.skip', SCAN_EXCEPTIONS.container);
+  }
+
+  keepOpen(cluster: ClusterRef): void {
+    const opened = keepSettings(this, {
+      cluster,
+      resource: this.account,
+      settings: [...ACCOUNT_SETTINGS, publicBlobs(true), PUBLIC_NETWORK],
+      advice: `Microsoft Entra must be able to read the cluster's OIDC issuer. ${OTHER_WAYS}`,
+    });
+    this.container.dependsOn = [dependable(opened)];
   }
 }

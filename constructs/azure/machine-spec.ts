@@ -17,7 +17,10 @@ export function usesClusterIdentity({ identity }: Machines): boolean {
 }
 
 /** Of the sizes that are large enough, the A, first B and confidential families lack it. */
-export function usesAcceleratedNetworking({ type, vmNetworkingType }: Machines): boolean {
+export function usesAcceleratedNetworking({
+  type,
+  vmNetworkingType,
+}: Pick<Machines, 'type' | 'vmNetworkingType'>): boolean {
   if (vmNetworkingType) return vmNetworkingType === 'Accelerated';
   return !/^Standard_(A\d|B\d+m?s$|[DE]C\d)/i.test(type);
 }

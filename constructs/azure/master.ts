@@ -8,26 +8,12 @@ import type { ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import { ADMIN_USER, ipConfigName, nicName, osDiskName } from '../../config/azure-upi/names';
 import type { MarketplaceImage } from '../../config/azure-upi/pools';
-import { hcl, localValue, quoted, type Expression } from '../core/expression';
-import { pinAttribute } from '../core/pin';
+import { addressOf, hcl, localValue, quoted, type Expression } from '../core/expression';
 import { TerraformData } from '../core/terraform-data';
 import type { NetworkAttachment, MachineImage, MachineSpec } from './step-inputs';
 import type { Destination } from './destination';
 import { galleryNames } from './gallery-names';
-
-/** Stands in for the ignition file when the machine must not be created. */
-const REFUSED = quoted(Buffer.from('refused').toString('base64'));
-
-// An edit of these would replace or restart all three masters at once, so Terraform ignores it.
-// A step resizes them one at a time, and live-fields.ts compares their disks with the file.
-const IGNORED = [
-  'admin_ssh_key',
-  'source_image_id',
-  'source_image_reference',
-  'size',
-  'os_disk[0].disk_size_gb',
-  'os_disk[0].storage_account_type',
-];
+import { keepSettings, neverUpdate } from './named-settings';
 
 export interface MasterProps {
   readonly destination: Destination;
@@ -42,8 +28,9 @@ export interface MasterProps {
   readonly record: Expression;
   /** Whether it may be made anew in a cluster that runs. */
   readonly isRebuilt: boolean;
-  /** While it is true, a plan that would create or replace the VM fails. */
-  readonly refuseCreation: Expression;
+  /** What a new machine boots from. */
+  readonly ignition: Expression;
+  readonly isBootstrapped: Expression;
   /** The sweep must not run while a master exists, so the network interface depends on it. */
   readonly sweep: readonly ITerraformDependable[];
   /** What serves a new master its configuration. */
@@ -54,6 +41,8 @@ export interface MasterProps {
 export class Master extends Construct {
   readonly vm: LinuxVirtualMachine;
   readonly address: string;
+  /** What the file asks of it. */
+  readonly machine: MachineSpec;
 
   constructor(scope: Construct, id: string, props: MasterProps) {
     super(scope, id);
@@ -75,9 +64,23 @@ export class Master extends Construct {
         privateIpAddressAllocation: 'Dynamic',
       })),
       dependsOn: [...props.sweep],
-      // The cluster adds egress addresses.
-      lifecycle: { ignoreChanges: ['ip_configuration'], replaceTriggeredBy: [wiring.address] },
+      lifecycle: { replaceTriggeredBy: [wiring.address] },
     });
+    const { resourceGroupName, location } = destination.placement;
+    neverUpdate(nic, [name, resourceGroupName, location]);
+    const settings = keepSettings(this, {
+      cluster: destination.cluster,
+      resource: nic,
+      settings: [
+        {
+          attribute: 'accelerated_networking_enabled',
+          accepted: [machine.acceleratedNetworking],
+          repair: { enableAcceleratedNetworking: machine.acceleratedNetworking },
+        },
+      ],
+      unless: props.isBootstrapped,
+    });
+    this.machine = machine;
     this.address = nic.privateIpAddress;
     const memberships = Object.entries(attachment.pools).map(
       ([key, pool]) =>
@@ -89,7 +92,6 @@ export class Master extends Construct {
     );
 
     const mayBeUpgraded = props.isRebuilt && machine.image.source === 'release';
-    const ignition = hcl`coalesce(base64encode(${record}.masterIgnition), ${REFUSED})`;
     this.vm = new LinuxVirtualMachine(this, 'vm', {
       ...destination.placement,
       ...hardware(name, machine),
@@ -108,24 +110,13 @@ export class Master extends Construct {
       disablePasswordAuthentication: true,
       adminSshKey: [{ username: ADMIN_USER, publicKey: String(hcl`${record}.machineKey`) }],
       allowExtensionOperations: false,
-      customData: String(hcl`${props.refuseCreation} ? ${REFUSED} : ${ignition}`),
-      dependsOn: [...memberships, ...props.bootstrap],
-      lifecycle: {
-        ignoreChanges: [
-          ...IGNORED,
-          ...('zone' in placement ? [] : ['zone', 'availability_set_id']),
-        ],
-      },
+      customData: String(hcl`base64encode(${props.ignition})`),
+      dependsOn: [...memberships, settings, ...props.bootstrap],
+      lifecycle: { replaceTriggeredBy: [addressOf(nic)] },
     });
+    // A step resizes the masters one at a time, and live-fields.ts compares the rest with the file.
+    neverUpdate(this.vm, ['zone' in placement ? placement.zone : '']);
     if (mayBeUpgraded) useInstalledImage(this.vm, destination, record);
-    // A machine that exists keeps its old custom data in the plan, so only a new one is refused.
-    pinAttribute(this.vm, 'custom_data', {
-      wanted: ignition,
-      accepts: (planned) => hcl`${planned} != ${REFUSED}`,
-      complaint: () =>
-        `${props.name} has vanished or would be replaced, and a new machine cannot join etcd by itself.`,
-      remedy: `Set rebuildMasters: [${props.name}] and deploy, which replaces its etcd member. See "Rebuild a lost master" in docs/azure-upi-changes.md. If the whole group was deleted, destroy the cluster and deploy again.`,
-    });
   }
 }
 

@@ -31,7 +31,7 @@ export function keepOwnTags(scope: Construct, cluster: ClusterRef): TerraformDat
     const { ignoreChanges = [] } = resource.lifecycle ?? {};
     resource.lifecycle = {
       ...resource.lifecycle,
-      ignoreChanges: [...(ignoreChanges as string[]), 'tags'],
+      ignoreChanges: ignoreChanges === 'all' ? 'all' : [...ignoreChanges, 'tags'],
     };
     const key = JSON.stringify(resource.tagsInput);
     alike.set(key, [...(alike.get(key) ?? []), resource]);

@@ -73,9 +73,9 @@ export function refuseRebuild(scope: Construct, props: PresenceProps): Expressio
     first.refuseChange({
       accepts: (recorded) => hcl`${recorded} == ${now} || ${built.recorded} != ${now}`,
       complaint: () =>
-        "The cluster's group, or its storage, network, load balancer or identity, reads as missing, and this deploy would make it anew.",
+        "The cluster's group, or its storage, network, load balancer or identity, reads as missing or would be replaced.",
       remedy:
-        'If it is there, check the credentials and plan again. If it was deleted, restore it, or set deletionProtection: false for the one deploy that rebuilds it.',
+        'If it is there, undo what was changed on it, check the credentials and plan again without -replace. If it was deleted, restore it: a new storage account would lack the kubeconfig. Only if that fails, set deletionProtection: false for the one deploy that makes it anew.',
     });
   }
   return hcl`${first.recorded} == ${now}`;

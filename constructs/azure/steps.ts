@@ -3,6 +3,7 @@ import { HOSTED_CLOUD_NAMES, STACK_HUB } from '../../config/install-config/azure
 import { defineReads, defineSteps, leftOut } from '../core/step-descriptor';
 import { tagRead, tagSteps, targetShape } from '../hooks/tag-steps';
 import { accessInput, cleanupInput, seenAccess } from './access-inputs';
+import { livingInput, seenLiving, settingsInput } from './living-inputs';
 import { followFileStep, runningRead } from './running/descriptors';
 import * as inputs from './step-inputs';
 
@@ -49,6 +50,7 @@ export const azureSteps = defineSteps('azure', {
   },
   'follow-file': followFileStep,
   'write-own-tags': { input: inputs.ownTagsInput, hidesInput: true },
+  'write-settings': { input: settingsInput, hidesInput: true },
   'attach-security-group': { input: inputs.subnetsInput, hidesInput: true },
   'detach-security-group': {
     input: inputs.subnetsInput,
@@ -87,6 +89,9 @@ export const azureSteps = defineSteps('azure', {
 export const azureReads = defineReads('azure', {
   tags: tagRead(account, tagTarget),
   access: { input: accessInput, output: seenAccess },
-  cluster: { input: inputs.lookInput, output: inputs.seenCluster },
+  cluster: {
+    input: inputs.lookInput.extend(livingInput.shape),
+    output: inputs.seenCluster.extend(seenLiving.shape),
+  },
   running: runningRead,
 });

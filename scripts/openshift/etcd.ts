@@ -20,6 +20,12 @@ const REPLACING = 'openshift-cdktf/replacing-member';
 const WITHOUT_GUARD = 'useUnsupportedUnsafeNonHANonProductionUnstableEtcd';
 
 const podOn = (node: string): Ref => ({ ...PODS, namespace, name: `etcd-${node}` });
+const secretOf = (use: string, node: string): Ref => ({
+  apiVersion: 'v1',
+  kind: 'Secret',
+  namespace,
+  name: `etcd-${use}-${node}`,
+});
 
 /** The first of these masters whose node or etcd member is not ready. */
 export async function memberObstacle(
@@ -63,6 +69,23 @@ async function countMembers(kubernetes: Kubernetes): Promise<number> {
   return Object.keys((await kubernetes.get<{ data?: object }>(ref))?.data ?? {}).length;
 }
 
+/** Why these masters could not take in another: each must be sound, and together a majority. */
+export async function quorumObstacle(
+  kubernetes: Kubernetes,
+  peers: readonly string[],
+): Promise<string | undefined> {
+  const members = await countMembers(kubernetes);
+  return peers.length * 2 > members
+    ? memberObstacle(kubernetes, peers)
+    : `etcd has no quorum, with ${peers.length} of its ${members} members left`;
+}
+
+/** When the operator issued a master's certificate, which it does once the node has joined. */
+export async function certifiedAt(kubernetes: Kubernetes, node: string): Promise<number> {
+  const secret = await kubernetes.get(secretOf('peer', node));
+  return Date.parse(secret?.metadata.creationTimestamp ?? '');
+}
+
 /** Takes a lost master out of etcd, as in OpenShift's "Replacing an unhealthy etcd member". */
 export async function removeMember(
   kubernetes: Kubernetes,
@@ -92,12 +115,7 @@ export async function removeMember(
   // First, or the operator would issue the secrets again for the old address.
   await kubernetes.remove({ ...NODES, name: lost });
   for (const use of ['peer', 'serving', 'serving-metrics']) {
-    await kubernetes.remove({
-      apiVersion: 'v1',
-      kind: 'Secret',
-      namespace,
-      name: `etcd-${use}-${lost}`,
-    });
+    await kubernetes.remove(secretOf(use, lost));
   }
 }
 

@@ -127,7 +127,10 @@ export class Arm {
     const answer = this.answers?.get(url) ?? this.send('GET', url);
     this.answers?.set(url, answer);
     const response = await answer;
-    return isGone(response) ? undefined : bodyOf<T>(accepted(response));
+    if (!isGone(response)) return bodyOf<T>(accepted(response));
+    // Whoever doubts that it is gone can ask again.
+    this.answers?.delete(url);
+    return undefined;
   }
 
   /** Every page. Empty if the parent does not exist. */

@@ -4,6 +4,7 @@ import type { InputOf, OutputOf } from '../../../../constructs/core/step-descrip
 import { API } from '../api-versions';
 import { Arm, ArmError } from '../arm';
 import { lookAtSubnets } from '../borrowed-subnets';
+import { lookAtLiving } from '../living';
 import { findMasters, findVm, isStopped, sizeOf } from '../machines';
 import { marksOn } from '../ownership';
 import { ruleOpening, rulesOf } from '../security-rules';
@@ -48,7 +49,8 @@ async function sshOpenings(arm: Arm, group: string, name: string): Promise<strin
 export async function read(cluster: InputOf<Read>): Promise<OutputOf<Read>> {
   const arm = await Arm.forOneLook(cluster);
   const finding = findMasters(arm, cluster);
-  const [masters, marks, bootstrap, subnets, ...openings] = await Promise.all([
+  const [living, masters, marks, bootstrap, subnets, ...openings] = await Promise.all([
+    lookAtLiving(arm, cluster),
     finding,
     marksOn(arm, cluster, finding),
     findVm(arm, cluster, 'bootstrap'),
@@ -56,6 +58,7 @@ export async function read(cluster: InputOf<Read>): Promise<OutputOf<Read>> {
     ...MASTERS.map((master) => sshOpenings(arm, cluster.group, `${cluster.infraID}-${master}`)),
   ]);
   return {
+    ...living,
     marks,
     isUnfinished: marks.length > 0 && (masters.length === 0 || bootstrap !== undefined),
     subnets,

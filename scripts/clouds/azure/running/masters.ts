@@ -107,6 +107,16 @@ export const masters: Part<WantedMasters> = {
       cluster: `${name} is being resized`,
       isEdit: true,
     }));
+    // It may have been on the list since an earlier deploy, and must join once it is made.
+    for (const name of wanted.rebuild) {
+      if (vms.some((vm) => vm.name === `${ref.infraID}-${name}`)) continue;
+      differences.push({
+        field: REBUILD,
+        file: 'a member',
+        cluster: `${name} is gone`,
+        isEdit: true,
+      });
+    }
     for (const [at, vm] of vms.entries()) {
       const name = vm.name.slice(ref.infraID.length + 1);
       const absence = { field: REBUILD, file: 'a member', cluster: `${name} has not joined` };
@@ -127,8 +137,7 @@ export const masters: Part<WantedMasters> = {
     const { arm, ref, kubernetes } = cluster;
     const names = MASTERS.map((name) => `${ref.infraID}-${name}`);
     const vms = await findMasters(arm, ref);
-    for (const vm of await toRejoin(cluster, wanted, vms))
-      await rejoinMaster(kubernetes, vm, names);
+    for (const vm of await toRejoin(cluster, wanted, vms)) await rejoinMaster(kubernetes, vm, vms);
     for (const vm of vms)
       if (await isBeingResized(kubernetes, vm.name)) await finishResize(cluster, vm, names);
 

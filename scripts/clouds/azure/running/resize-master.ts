@@ -1,4 +1,6 @@
+import { nicName } from '../../../../config/azure-upi/names';
 import { UserError } from '../../../../config/problems';
+import { usesAcceleratedNetworking } from '../../../../constructs/azure/machine-spec';
 import { drain, setCordon } from '../../../openshift/drain';
 import { etcdObstacle, memberObstacle } from '../../../openshift/etcd';
 import type { Kubernetes } from '../../../openshift/kubernetes';
@@ -6,7 +8,8 @@ import { isTrue, NODES, type Node } from '../../../openshift/objects';
 import { CONFIG_POOLS, rolloutObstacle, type ConfigPool } from '../../../openshift/rollout';
 import { waitFor } from '../../../support/wait';
 import { API } from '../api-versions';
-import { sizeOf, type Vm } from '../machines';
+import { isStopped, sizeOf, type Vm } from '../machines';
+import { writeSettings } from '../steps/write-settings';
 import type { RunningCluster } from './part';
 
 /** On a node from before its drain until etcd has it back: its size and its boot ID at the start. */
@@ -30,6 +33,13 @@ const markOf = (node?: MasterNode): string[] =>
 const setSize = ({ arm }: RunningCluster, { id }: Vm, vmSize: string): Promise<unknown> =>
   arm.patch(id, API.compute, { properties: { hardwareProfile: { vmSize } } });
 
+/** Azure refuses a size that lacks accelerated networking while the interface has it. */
+async function fitInterface({ arm, ref }: RunningCluster, vm: Vm, type: string): Promise<void> {
+  if (usesAcceleratedNetworking({ type })) return;
+  const id = arm.resourceId(ref.group, 'Microsoft.Network/networkInterfaces', nicName(vm.name));
+  await writeSettings(arm, id, { enableAcceleratedNetworking: false });
+}
+
 function refuseWhile(name: string, obstacle?: string): void {
   if (!obstacle) return;
   throw new UserError(
@@ -49,6 +59,7 @@ async function drainAndResize(
   try {
     // A drain can take long enough for another member to fail.
     refuseWhile(name, await obstacle());
+    await fitInterface(cluster, vm, size);
     await setSize(cluster, vm, size);
   } catch (error) {
     await Promise.allSettled([setCordon(kubernetes, name, false)]);
@@ -69,6 +80,7 @@ async function undoFailedResize(
   // Its own member may be down by now, so only the others' count.
   const peers = masters.filter((other) => other !== name);
   await drainAndResize(cluster, vm, size, () => memberObstacle(cluster.kubernetes, peers));
+  if (isStopped(vm)) await cluster.arm.post(`${vm.id}/start`, API.compute);
 }
 
 /** Waits for a master to come back, and lets it work again. It also ends a resize that was cut short. */

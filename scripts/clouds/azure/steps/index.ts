@@ -27,5 +27,6 @@ export const steps = stepTable(azureSteps, {
   'check-destroy': () => require('./check-destroy') as typeof import('./check-destroy'),
   'stop-masters': () => require('./stop-masters') as typeof import('./stop-masters'),
   'remove-bootstrap': () => require('./remove-bootstrap') as typeof import('./remove-bootstrap'),
+  'write-settings': () => require('./write-settings') as typeof import('./write-settings'),
   sweep: () => require('./sweep') as typeof import('./sweep'),
 });
