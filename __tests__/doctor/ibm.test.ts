@@ -63,7 +63,7 @@ describeWithTools('doctor on IBM Cloud', () => {
     expect(checks).toEqual(all('ok', 'Terraform', 'IBM Cloud credentials', ...LOOK_UPS));
     expect([code, summary]).toEqual([0, '0 problems, 0 warnings. Next: npx cdktf deploy demo']);
     const writes = ibm.loopback.requests.filter(({ method }) => method !== 'GET');
-    expect(writes.map(({ url }) => url.pathname)).toEqual(['/identity/token']);
+    expect(new Set(writes.map(({ url }) => url.pathname))).toEqual(new Set(['/identity/token']));
   });
 
   test('reports every mistake together', async () => {

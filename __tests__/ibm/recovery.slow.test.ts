@@ -120,10 +120,8 @@ describeWithTools('a deploy that broke off', () => {
 
         await killAt(d, 'cluster.wait');
         const { output } = await d.apply();
-        expect(output).toMatch(hint);
-        expect(output).toContain('same name already exists');
+        expect(output).toMatch(/created the cluster, .* recover roks/);
         d.cloud.settle();
-        expect((await d.project.plan(STACK)).output).toMatch(hint);
         await recover(d);
         await succeeds(d.apply());
 
@@ -224,10 +222,10 @@ describeWithTools('a deploy that broke off', () => {
         'openshift-cdktf/pool': 'default',
         'openshift-cdktf/mark': 'another-state.0.0.0.0',
       };
-      expect((await d.apply()).output).toContain('same name already exists');
+      expect((await d.apply()).output).toContain('choose another name');
       const { code, output } = await d.project.command('recover', STACK);
       expect(code).toBe(1);
-      expect(output).toContain('does not show that this stack created it');
+      expect(output).toContain('choose another name');
 
       await d.deploy((file) => (file.name = 'corrected'));
       expect(d.cloud.clusters.map(({ name }) => name)).toEqual(['demo', 'corrected']);

@@ -26,7 +26,8 @@ const OFFERED: Record<Pool['operatingSystem'], [number, number]> = {
 };
 
 /** The provider hides these labels when it reads a pool, so every plan would add them again. */
-const SYSTEM_LABEL = /^(ibm-cloud\.kubernetes|kubernetes|k8s)\.io\/(?!.*node-local-dns-enabled)/;
+export const SYSTEM_LABEL =
+  /^(ibm-cloud\.kubernetes|kubernetes|k8s)\.io\/(?!.*node-local-dns-enabled)/;
 
 export function checkPools(config: IbmRoksConfig, context: CheckContext): void {
   const { workerPools, taints } = config;

@@ -39,9 +39,24 @@ export interface ClusterResourceProps extends TagSettings {
   readonly after: readonly ITerraformDependable[];
 }
 
+const REPLACING = [
+  ['resource_group_id', 'resourceGroupId'],
+  ['vpc_id', 'vpcId'],
+  ['pod_subnet', 'podSubnet'],
+  ['service_subnet', 'serviceSubnet'],
+  ['network_plugin', 'networkPlugin'],
+] as const;
+
+const mayRebuild = (props: ClusterResourceProps): boolean =>
+  !props.deletionProtection && !props.hasAddons;
+
 /** The provider's resource for the cluster. Its first pool is edited through a `WorkerPool`, like any other. */
 export class ClusterResource extends ContainerVpcCluster {
   readonly tagged: ITerraformDependable;
+  /** Whether an edit of the version upgrades it. */
+  readonly followsVersion: boolean;
+  /** The attributes whose edit may rebuild it, with the file's values. None under protection. */
+  readonly rebuildingValues: Readonly<Record<string, string | undefined>>;
 
   constructor(scope: Construct, id: string, props: ClusterResourceProps) {
     const { firstPool, securityGroups, timeouts } = props;
@@ -74,6 +89,10 @@ export class ClusterResource extends ContainerVpcCluster {
       dependsOn: [...props.after, ...props.version.checks],
       lifecycle: lifecycleOf(props),
     });
+    this.followsVersion = props.version.isExplicit;
+    this.rebuildingValues = Object.fromEntries(
+      (mayRebuild(props) ? REPLACING : []).map(([attribute, field]) => [attribute, props[field]]),
+    );
     for (const pinned of pinnedFields(props)) pinField(this, pinned);
     this.tagged = new Tags(this, 'tags', {
       ...props,
@@ -94,17 +113,10 @@ function pinnedFields(props: ClusterResourceProps): PinnedField[] {
     },
   ];
   // prevent_destroy alone would stop these edits too, but without naming the field.
-  const replacing = [
-    ['resource_group_id', 'resourceGroupId'],
-    ['vpc_id', 'vpcId'],
-    ['pod_subnet', 'podSubnet'],
-    ['service_subnet', 'serviceSubnet'],
-    ['network_plugin', 'networkPlugin'],
-  ] as const;
   const toRebuild = props.hasAddons
     ? REBUILD_WITH_ADDONS
     : 'deletionProtection: false allows a rebuild.';
-  for (const [attribute, field] of props.deletionProtection || props.hasAddons ? replacing : []) {
+  for (const [attribute, field] of mayRebuild(props) ? [] : REPLACING) {
     const value = props[field];
     const remedy = `${fields[field].remedy} ${toRebuild}`;
     if (value) pinned.push({ attribute, field, value, remedy });

@@ -101,7 +101,10 @@ export class RoksCluster extends RoksAttributes {
       timeouts: { workers: config.timeouts.workers, checks: config.timeouts.checks },
     });
     version.refuseBadChanges(cluster.seen('version'), resource.id, deletionProtection);
-    const presence = new Presence(this, 'presence', cluster, deletionProtection);
+    const presence = new Presence(this, 'presence', cluster, {
+      isProtected: deletionProtection,
+      isLiving: prerequisites.unrecorded.isLiving,
+    });
     const checks = [
       isOnlyOne,
       new Comparison(this, 'comparison', { config, cluster, pools: specs }).passed,

@@ -120,10 +120,11 @@ export class Comparison extends Construct {
     field: string,
     remedy: string,
   ): Condition {
-    const agrees = (part: MarkedSetting | 'state'): Expression =>
-      hcl`(${partOfMark(hcl`pool.mark`, part)} == ${partOfMark(wanted, part)})`;
+    const agrees = hcl`${partOfMark(hcl`pool.mark`, setting)} == ${partOfMark(wanted, setting)}`;
+    // A recovery gives a pool that had no mark only the state's ID, without a dot or settings.
+    const isMarked = hcl`startswith(pool.mark, format("%s.", ${partOfMark(wanted, 'state')}))`;
     return condition(
-      hcl`!${this.props.cluster.hasPool(hcl`${test} && ${agrees('state')} && !${agrees(setting)}`)}`,
+      hcl`!${this.props.cluster.hasPool(hcl`${test} && ${isMarked} && !(${agrees})`)}`,
       `${field} cannot change: it had another value at creation. ${remedy}`,
     );
   }

@@ -1,3 +1,5 @@
+import type { IbmRoksConfig } from '../../config/ibm-roks';
+import type { FileNames } from './reads';
 import type { GroupTarget } from './step-inputs';
 
 export type GatewayNames = Record<Exclude<GroupTarget, 'loadBalancers'>, string>;
@@ -10,6 +12,16 @@ export function gatewayNames(clusterId: string, vpcId: string): GatewayNames {
     registryGateway: `iks-registry-${vpcId}`,
   };
 }
+
+export const cosNameOf = ({ name, registryStorage }: IbmRoksConfig): string =>
+  registryStorage.name ?? `${name}_cos`;
+
+export const namesOf = (config: IbmRoksConfig): FileNames => ({
+  name: config.name,
+  vpcName: config.createVpc ? config.vpcName : undefined,
+  cosName: config.registryStorage.cos === 'new' ? cosNameOf(config) : undefined,
+  adoptedId: config.adopt?.clusterId,
+});
 
 /** The ID of the record of when a cluster's first deploy began. Its own ID is that of the state. */
 export const FIRST_DEPLOY = 'first_deploy';

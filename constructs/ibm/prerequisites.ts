@@ -11,7 +11,7 @@ import { RecordedValue } from '../core/pin';
 import { KmsAuthorization } from './authorizations';
 import type { RoksSubnet } from './cluster-members';
 import { MarkedName } from './marked-name';
-import { FIRST_DEPLOY } from './names';
+import { cosNameOf, FIRST_DEPLOY, namesOf } from './names';
 import { poolMark } from './pool-mark';
 import type { PoolSpec } from './pool-spec';
 import { AccountRecord } from './protection';
@@ -48,12 +48,13 @@ export function addPrerequisites(scope: Construct, config: IbmRoksConfig): Prere
 
   // It must be in the state before anything that `recover` may have to adopt is created.
   const began = new RecordedValue(scope, FIRST_DEPLOY, { value: hcl`plantimestamp()` });
-  const { name, vpcName = 'unused', tags, accessTags, deletionProtection } = config;
+  const names = namesOf(config);
+  const { vpcName = 'unused', tags, accessTags, deletionProtection } = config;
   const stateId = began.id;
   const isCreated = { vpc: config.createVpc, storage: registryStorage.cos === 'new' };
   const kinds = markedKind.options.filter((kind) => isCreated[kind]);
   const place = { region, resourceGroupId, deletionProtection };
-  const unrecorded = new Unrecorded(scope, 'unrecorded', { ...place, stateId, name, kinds });
+  const unrecorded = new Unrecorded(scope, 'unrecorded', { ...place, began, names });
   const account = new AccountRecord(scope, 'account', unrecorded.account).record;
   // In another account, what the read has seen says nothing of this state.
   unrecorded.checked.dependsOn = [dependable(account)];
@@ -79,7 +80,7 @@ export function addPrerequisites(scope: Construct, config: IbmRoksConfig): Prere
   const storage = new RegistryStorage(scope, 'registry', {
     ...shared,
     create: isCreated.storage,
-    name: registryStorage.name ?? `${config.name}_cos`,
+    name: cosNameOf(config),
   });
   const named = kinds.map((kind) => {
     const part = { vpc, storage }[kind];

@@ -1,7 +1,7 @@
 import { TerraformResource, TerraformStack } from 'cdktf';
 import { Construct } from 'constructs';
 import { protectFromDestroy } from '../core/deletion-protection';
-import { hcl, type Expression } from '../core/expression';
+import { hcl, localValue, type Expression } from '../core/expression';
 import { RecordedValue } from '../core/pin';
 import { Step } from '../core/step';
 import type { RunningCluster } from './running-cluster';
@@ -19,8 +19,15 @@ export class AccountRecord extends Construct {
         `This state belongs to the IBM Cloud account ${recorded}, but the API key is of ${value}.`,
       remedy: `Use a key of that account. If nothing of this state is in it, run: terraform state rm ${this.record.address}`,
       stopsDestroy: true,
+      isFromCloud: true,
     });
   }
+}
+
+export interface PresenceProps {
+  readonly isProtected: boolean;
+  /** Whether IBM Cloud lists the cluster. */
+  readonly isLiving: Expression;
 }
 
 /** Fails a plan that would create a protected cluster again, because it reads as missing. */
@@ -28,20 +35,30 @@ export class Presence extends Construct {
   /** Whether this is the first plan in which the state gets or has the cluster. */
   readonly isNew: Expression;
 
-  constructor(scope: Construct, id: string, { target }: RunningCluster, isProtected: boolean) {
+  constructor(
+    scope: Construct,
+    id: string,
+    { target }: RunningCluster,
+    { isProtected, isLiving }: PresenceProps,
+  ) {
     super(scope, id);
     // A condition cannot ask whether the cluster's ID is unknown, but sees a record that starts afresh.
     const now = hcl`plantimestamp()`;
     const made = new RecordedValue(this, 'made', { value: now, lifetime: target.clusterId });
     this.isNew = hcl`(${made.recorded} == ${now})`;
+    const recover = `run the command recover ${TerraformStack.of(this).node.id}`;
+    const messages = localValue(this, 'messages', {
+      living: `The cluster still runs, but this plan would create it anew. Try again; if that fails too, ${recover}.`,
+      missing: `IBM Cloud does not show the cluster that this state made. If it still runs, check what the API key may see and try again; if that fails too, ${recover}. If it is gone, deletionProtection: false builds a new one.`,
+    });
     new RecordedValue(this, 'required', {
       count: Number(isProtected),
       value: now,
       after: [made],
     }).refuseChange({
       accepts: (since) => hcl`${since} == ${now} || !${this.isNew}`,
-      complaint: () => 'IBM Cloud does not show the cluster that this state made.',
-      remedy: `If it still runs, check what the API key may see and try again; if that fails too, run the command recover ${TerraformStack.of(this).node.id}. If it is gone, deletionProtection: false builds a new one.`,
+      complaint: () => String(hcl`${isLiving} ? ${messages}.living : ${messages}.missing`),
+      remedy: '',
     });
   }
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { defineReads } from '../core/step-descriptor';
+import { defineReads, leftOut } from '../core/step-descriptor';
 import { clusterTarget, groupTarget, keyInUseInput, markedKind } from './step-inputs';
 
 const text = z.string();
@@ -62,6 +62,15 @@ const seenCluster = z.object({
 });
 export type SeenCluster = z.output<typeof seenCluster>;
 
+/** The names under which a file creates things, and the cluster that it adopts. */
+const fileNames = z.object({
+  name: text,
+  vpcName: leftOut(text),
+  cosName: leftOut(text),
+  adoptedId: leftOut(text),
+});
+export type FileNames = z.output<typeof fileNames>;
+
 const anyRegion = z.object({ region: text });
 
 export const ibmReads = defineReads('ibm', {
@@ -76,13 +85,18 @@ export const ibmReads = defineReads('ibm', {
   key: { input: keyInUseInput, output: z.object({ isAnother: z.boolean() }) },
   /** Which account the API key reaches, and what carries the mark of a state there. */
   made: {
-    input: anyRegion.extend({ stateId: text, name: text, kinds: z.array(markedKind) }),
+    // `stateId` is empty for a state that this plan begins.
+    input: fileNames.extend({ region: text, stack: text, stateId: text }),
     output: z.object({
       account: text,
-      /** `kubeVersion` is as a create request has it, without the patch level. */
-      clusters: z.array(
-        z.object({ name: text, region: text, kubeVersion: text, isBeingBuilt: z.boolean() }),
-      ),
+      /** Why this state must not go on, or empty. */
+      refusal: text,
+      clusters: z.array(z.object({ name: text, region: text, isBeingBuilt: z.boolean() })),
+      /**
+       * The cluster of the file's name, if one lives, under the provider's names.
+       * `kube_version` is as a create request has it, without the patch level.
+       */
+      living: z.array(textByKey),
       parts: z.array(z.object({ kind: markedKind, region: text, resourceGroupId: text })),
     }),
   },

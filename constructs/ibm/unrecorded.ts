@@ -1,31 +1,39 @@
-import { TerraformStack, type TerraformResource } from 'cdktf';
+import { TerraformStack } from 'cdktf';
 import { Construct } from 'constructs';
 import { fields } from '../../config/ibm-roks/fields';
-import { condition, hcl, localValue, quoted, type Expression } from '../core/expression';
+import {
+  condition,
+  hcl,
+  localValue,
+  quoted,
+  stopUnless,
+  type Expression,
+} from '../core/expression';
 import { Observation } from '../core/observation';
+import type { RecordedValue } from '../core/pin';
 import { TerraformData } from '../core/terraform-data';
-import { ibmReads } from './reads';
+import type { ClusterResource } from './cluster-resource';
+import { ibmReads, type FileNames } from './reads';
 import type { MarkedKind } from './step-inputs';
 
 export interface UnrecordedProps {
-  readonly stateId: string;
-  readonly name: string;
+  /** The time of the first plan. Its ID is the state's. */
+  readonly began: RecordedValue;
+  readonly names: FileNames;
   readonly region: string;
   readonly resourceGroupId: string;
-  /** What the file creates beside the cluster. */
-  readonly kinds: readonly MarkedKind[];
   readonly deletionProtection: boolean;
 }
 
 const NOUNS: Record<MarkedKind, string> = { vpc: 'the VPC', storage: 'the COS instance' };
 
-/** Fails a plan that would create again what a killed deploy made, and the state does not hold. */
+/** Fails a plan that would create again what the cloud has, and the state has missed or lost. */
 export class Unrecorded extends Construct {
   /** All that is created waits for this, so that the read never sees the work of the same deploy. */
   readonly checked: TerraformData;
   /** The ID of the account in which it looked. */
   readonly account: Expression;
-  private readonly seen: (part: 'clusters' | 'parts') => Expression;
+  private readonly seen: (part: 'clusters' | 'living' | 'parts') => Expression;
 
   constructor(
     scope: Construct,
@@ -33,15 +41,17 @@ export class Unrecorded extends Construct {
     private readonly props: UnrecordedProps,
   ) {
     super(scope, id);
-    const { stateId, name, region, kinds } = props;
+    const { began, names, region } = props;
+    // The ID of a new state is unknown, and would put the read off until the apply.
+    const stateId = hcl`${began.recorded} == plantimestamp() ? "" : ${began}.id`;
     const live = new Observation(this, 'live', {
       read: ibmReads.made,
-      input: { stateId, name, region, kinds: [...kinds] },
+      input: { ...names, region, stateId, stack: TerraformStack.of(this).node.id },
     });
     this.seen = (part) => live.seen(part);
     this.account = live.seen('account');
 
-    const wanted = localValue(this, 'wanted', { name, region });
+    const wanted = localValue(this, 'wanted', { name: names.name, region });
     const made = {
       name: hcl`${this.seen('clusters')}[*].name`,
       region: hcl`concat(${this.seen('clusters')}[*].region, ${this.seen('parts')}[*].region)`,
@@ -54,7 +64,17 @@ export class Unrecorded extends Construct {
         `${field} cannot change from ${hcl`join(", ", ${others})`} to ${value}: a deploy of this state has already used it. ${fields[field].remedy}`,
       );
     });
+    const refusal = live.seen('refusal');
+    precondition.push(condition(hcl`${refusal} == ""`, String(refusal)));
     this.checked = new TerraformData(this, 'identity', { lifecycle: { precondition } });
+    // For a destroy. It refers to the checks so that any other plan shows only their clearer error.
+    const isAllowed = hcl`${this.checked}.input == null && ${refusal} == ""`;
+    stopUnless(this.checked, 'check', isAllowed, `\${${refusal.code}}`);
+  }
+
+  /** Whether IBM Cloud itself lists the cluster, whatever the provider or the state makes of it. */
+  get isLiving(): Expression {
+    return hcl`(length(${this.seen('living')}) > 0)`;
   }
 
   /** Whether IBM Cloud has no cluster of this state, or is still building it. */
@@ -72,14 +92,17 @@ export class Unrecorded extends Construct {
     this.refuse(kind, NOUNS[kind], hcl`${isMade} && ${isNew}`);
   }
 
-  /**
-   * IBM Cloud refuses a second cluster of the same name too, but cannot point to `recover`.
-   * A cluster in the state has a patch level in its version, unless this plan upgrades it or,
-   * without protection, replaces it.
-   */
-  refuseSecondCluster(cluster: TerraformResource): TerraformData {
-    const isNew = hcl`anytrue([for one in ${this.seen('clusters')} : one.kubeVersion == ${cluster}.kube_version])`;
-    return this.refuse('cluster', 'the cluster', hcl`${this.props.deletionProtection} && ${isNew}`);
+  /** Refuses to create a cluster that lives, or to replace it for anything but an edit of the file. */
+  refuseSecondCluster(cluster: ClusterResource): TerraformData {
+    // A cluster in the state has a patch level in its version, unless this plan upgrades it.
+    const planned = hcl`${cluster}.kube_version`;
+    const isNew = cluster.followsVersion
+      ? hcl`one.kube_version == ${planned}`
+      : hcl`length(split(".", ${planned})) == 2`;
+    const edited = localValue(this, 'rebuilding', cluster.rebuildingValues);
+    const isUnedited = hcl`alltrue([for name, value in ${edited} : one[name] == value])`;
+    const isSecond = hcl`anytrue([for one in ${this.seen('living')} : ${isNew} && ${isUnedited}])`;
+    return this.refuse('cluster', 'the cluster', isSecond);
   }
 
   private refuse(id: string, noun: string, isSecond: Expression): TerraformData {

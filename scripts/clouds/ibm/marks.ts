@@ -1,9 +1,10 @@
 import { markedNamePrefix, markTag } from '../../../constructs/ibm/names';
 import type { MarkedKind } from '../../../constructs/ibm/step-inputs';
-import { ClusterApi, markOf, type ClusterInfo } from './cluster-api';
+import { ClusterApi, isOurs, markOf, type ClusterInfo, type PoolInfo } from './cluster-api';
 import { unlessStatus } from '../../support/request';
 import type { IbmSession } from './session';
-import { taggedWith } from './tags';
+import { changeTags, search, taggedWith } from './tags';
+import { waitFor } from '../../support/wait';
 
 /** A VPC or a COS instance. */
 export interface Part {
@@ -47,6 +48,34 @@ export async function listParts(session: IbmSession, kind: MarkedKind): Promise<
     }));
 }
 
+export const apiOf = (
+  session: IbmSession,
+  { id, region, resourceGroup }: ClusterInfo,
+): ClusterApi => new ClusterApi({ clusterId: id, region, resourceGroupId: resourceGroup }, session);
+
+/** The pools that a deploy has labelled. A cluster that the API key may not read is another's. */
+export async function labelledPools(
+  session: IbmSession,
+  cluster: ClusterInfo,
+): Promise<PoolInfo[]> {
+  const pools = await unlessStatus(403, unlessStatus(404, apiOf(session, cluster).pools()));
+  return pools?.filter(isOurs) ?? [];
+}
+
+/** The IDs of the states whose mark these pools carry. */
+export const statesOfPools = (pools: readonly PoolInfo[]): string[] => [
+  ...new Set(pools.flatMap((pool) => markOf(pool).split('.')[0] || [])),
+];
+
+/** The IDs of the states whose mark a part carries as a tag. */
+export async function statesOfPart(session: IbmSession, crn: string): Promise<string[]> {
+  const [item] = await search<{ tags?: string[] }>(session, `crn:"${crn}"`, 'tags');
+  const prefix = markTag('');
+  return (item?.tags ?? []).flatMap((tag) =>
+    tag.startsWith(prefix) ? tag.slice(prefix.length) : [],
+  );
+}
+
 /** Finds what carries the mark of one state. */
 export class Marks {
   private tagged?: Promise<string[]>;
@@ -57,8 +86,17 @@ export class Marks {
   ) {}
 
   /** The CRNs of the parts, in any region, whose mark has become a tag. */
-  taggedParts(): Promise<string[]> {
+  private taggedParts(): Promise<string[]> {
     return (this.tagged ??= taggedWith(this.session, markTag(this.stateId)));
+  }
+
+  /** The regions beside the session's that have a VPC with this mark. */
+  async otherRegions(): Promise<string[]> {
+    return (await this.taggedParts())
+      .map((crn) => crn.split(':'))
+      .flatMap(([, , , , service, region = '']) =>
+        service === 'is' && region !== this.session.region ? region : [],
+      );
   }
 
   /** Newest first. There are several only if the provider repeated a request, and used the last. */
@@ -70,10 +108,19 @@ export class Marks {
       .sort((a, b) => Date.parse(b.createdAt) - Date.parse(a.createdAt));
   }
 
-  /** A cluster's mark is a label of its pools. One that the API key may not read is another's. */
-  async isOn({ id: clusterId, region, resourceGroup }: ClusterInfo): Promise<boolean> {
-    const api = new ClusterApi({ clusterId, region, resourceGroupId: resourceGroup }, this.session);
-    const pools = await unlessStatus(403, unlessStatus(404, api.pools()));
-    return pools?.some((pool) => markOf(pool).startsWith(`${this.stateId}.`)) ?? false;
+  /** A cluster's mark is a label of its pools. */
+  async isOn(cluster: ClusterInfo): Promise<boolean> {
+    return statesOfPools(await labelledPools(this.session, cluster)).includes(this.stateId);
+  }
+
+  /** Tags a part, and waits until a plan can find it by that. */
+  async putOn(crn: string): Promise<void> {
+    const tag = markTag(this.stateId);
+    await changeTags(this.session, 'attach', crn, 'user', [tag]);
+    await waitFor(`the tag that marks ${crn}`, '10m', async () =>
+      (await taggedWith(this.session, tag)).includes(crn)
+        ? undefined
+        : 'the search does not show it yet',
+    );
   }
 }

@@ -1,14 +1,16 @@
 import { UserError } from '../../../config/problems';
 import type { StackCluster } from '../../project/named-stack';
-import { FIRST_DEPLOY } from '../../../constructs/ibm/names';
+import { FIRST_DEPLOY, namesOf } from '../../../constructs/ibm/names';
 import type { MarkedKind } from '../../../constructs/ibm/step-inputs';
 import type { Recovery } from '../../support/recovery';
 import type { TerraformInstance } from '../../support/terraform';
 import { findAuthorization, type Party, type Policy } from './authorizations';
 import { ClusterApi, isLost, isOurs, type ClusterInfo, type PoolInfo } from './cluster-api';
 import { findCluster } from './find-cluster';
+import { findLostCluster } from './lost-cluster';
 import { listParts, Marks } from './marks';
-import { unlessStatus } from '../../support/request';
+import { awaitsAdoption, findNamesake } from './namesake';
+import { json, unlessStatus } from '../../support/request';
 import { findRule } from './restriction';
 import type { VpcResource } from './security-groups';
 import { IbmSession } from './session';
@@ -40,7 +42,8 @@ const REFUSING_PARTS = [
 ];
 
 /** Finds what an interrupted deploy created, and tells what is worth keeping. */
-export function ibmRecovery({ config, blocks }: StackCluster<'ibm-roks'>): Recovery {
+export function ibmRecovery(declared: StackCluster<'ibm-roks'>): Recovery {
+  const { config, blocks, stack } = declared;
   const session = new IbmSession(config.region);
   const recordOf = (
     state: readonly TerraformInstance[],
@@ -79,43 +82,72 @@ export function ibmRecovery({ config, blocks }: StackCluster<'ibm-roks'>): Recov
       return Boolean(await findInVpc(session, type, given));
     },
 
-    safetyValues({ type, values, index }) {
-      if (type === 'ibm_container_vpc_worker_pool') return { orphan_on_delete: true };
-      if (type !== 'ibm_container_addons') return undefined;
-      // Otherwise it would stand for all add-ons, in the account's default resource group.
-      const { resource_group_id } = values;
-      return { manage_all_addons: false, managed_addons: [index], resource_group_id };
-    },
+    safetyValues,
 
-    async locate({ type, values, address, index }, state) {
-      const given = values as Values;
-      if (type === 'ibm_container_vpc_worker_pool') {
-        const pool = await findPool(session, given);
-        return pool && `${given.cluster}/${pool.id}`;
-      }
-      if (type === 'ibm_container_addons') {
-        const installed = given.cluster ? await apiFor(session, given, given.cluster).addons() : [];
-        return installed.some(({ name }) => name === index) ? given.cluster : undefined;
-      }
-      if (type === 'ibm_iam_authorization_policy') return (await findPolicy(session, given))?.id;
-      if (type === 'ibm_cbr_rule') return findRule(session, values);
-      if (type === 'ibm_container_vpc_cluster') {
+    async locate(planned, state) {
+      if (planned.type === 'ibm_container_vpc_cluster') {
         const cluster = await findCluster(session, config.name);
         if (!cluster || isLost(cluster)) return undefined;
-        if (!(await isMadeBy(state, cluster))) throw notOurs(config.name, address, cluster.id);
-        return given.vpc_id ? cluster.id : undefined;
+        if (!(await isMadeBy(state, cluster))) throw notOurs(config.name, stack);
+        return planned.values.vpc_id ? cluster.id : undefined;
       }
-
-      const kind = MARKED_KINDS[type];
+      const kind = MARKED_KINDS[planned.type];
       if (kind) return (await marksOf(state)?.parts(kind))?.[0]?.id;
-      return findInVpc(session, type, given);
+      return locateInside(session, planned);
+    },
+
+    async findExisting() {
+      const namesake = await findNamesake(session, namesOf(config));
+      const isAdopted = namesake && awaitsAdoption(namesake, namesOf(config));
+      return namesake?.isDeployed && !isAdopted ? namesake.what : undefined;
+    },
+
+    async findLost() {
+      const { ids, ...lost } = await findLostCluster(session, declared);
+      return {
+        ...lost,
+        safetyValues: (planned) => safetyValues(planned) ?? lost.safetyValues?.(planned),
+        locate: async (planned) => ids[planned.type] ?? locateInside(session, planned),
+      };
     },
   };
 }
 
-function notOurs(name: string, address: string, importId: string): UserError {
+function safetyValues({
+  type,
+  values,
+  index,
+}: TerraformInstance): Record<string, unknown> | undefined {
+  if (type === 'ibm_container_vpc_worker_pool') return { orphan_on_delete: true };
+  if (type !== 'ibm_container_addons') return undefined;
+  // Otherwise it would stand for all add-ons, in the account's default resource group.
+  const { resource_group_id } = values;
+  return { manage_all_addons: false, managed_addons: [index], resource_group_id };
+}
+
+/** The ID of what belongs to a cluster or a VPC, once the state holds that. */
+async function locateInside(
+  session: IbmSession,
+  { type, values, index }: TerraformInstance,
+): Promise<string | undefined> {
+  const given = values as Values;
+  if (type === 'ibm_container_vpc_worker_pool') {
+    const pool = await findPool(session, given);
+    return pool && `${given.cluster}/${pool.id}`;
+  }
+  if (type === 'ibm_container_addons') {
+    const installed = given.cluster ? await apiFor(session, given, given.cluster).addons() : [];
+    return installed.some(({ name }) => name === index) ? given.cluster : undefined;
+  }
+  if (type === 'ibm_container_ingress_instance') return findSecretsManager(session, given);
+  if (type === 'ibm_iam_authorization_policy') return (await findPolicy(session, given))?.id;
+  if (type === 'ibm_cbr_rule') return findRule(session, values);
+  return findInVpc(session, type, given);
+}
+
+function notOurs(name: string, stack: string): UserError {
   return new UserError(
-    `${name} exists, but the state does not show that this stack created it. If it is another's, choose another name. If it is this stack's, run this in the stack's folder and recover again:\n  terraform import '${address}' '${importId}'`,
+    `${name} exists, but the state does not show that this stack created it. If it is another's, choose another name. If it is this stack's, set this state aside and run the command recover ${stack} --lost-state.`,
   );
 }
 
@@ -143,6 +175,19 @@ async function findPool(session: IbmSession, values: Values): Promise<PoolInfo |
   if (!values.cluster) return undefined;
   const pools = await unlessStatus(404, apiFor(session, values, values.cluster).pools());
   return pools?.find((pool) => pool.poolName === values.worker_pool_name && isOurs(pool));
+}
+
+/** The registration of an instance with a cluster, which the provider knows by the cluster's name. */
+async function findSecretsManager(
+  session: IbmSession,
+  values: Values,
+): Promise<string | undefined> {
+  const { cluster = '', instance_crn: wanted } = values;
+  const query = { cluster, showDeleted: 'false' };
+  const reply = apiFor(session, values).call('/ingress/v2/secret/getInstances', { query });
+  const registered = await unlessStatus(404, json<{ name: string; crn: string }[] | null>(reply));
+  const instance = registered?.find(({ crn }) => crn === wanted);
+  return instance && `${cluster}/${instance.name}`;
 }
 
 /** The import ID of a part of the state's own VPC, whose mark stands for all that the file puts into it. */

@@ -28,6 +28,13 @@ export const ingressRoutes = (cloud: Cloud): Routes => ({
     return view(await createRecord(cloud, INSTANCE, given));
   },
   'GET /ingress/v2/secret/getInstance': ({ query }) => view(recordOf(cloud, INSTANCE, idOf(query))),
+  'GET /ingress/v2/secret/getInstances'({ query }) {
+    const { name } = cloud.cluster(query.cluster);
+    return cloud
+      .all(INSTANCE)
+      .filter(({ cluster }) => cluster === name)
+      .map(view);
+  },
   'POST /ingress/v2/secret/updateInstance': ({ json }) =>
     updateRecord(cloud, INSTANCE, idOf(json()), settingsOf(json())),
   'POST /ingress/v2/secret/unregisterInstance': ({ json }) =>

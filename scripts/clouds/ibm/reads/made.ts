@@ -5,44 +5,68 @@ import type { MarkedKind } from '../../../../constructs/ibm/step-inputs';
 import { isLost } from '../cluster-api';
 import { vpcClusters } from '../find-cluster';
 import { Marks } from '../marks';
+import { findNamesake, refusalOf, type ClusterDetails } from '../namesake';
 import { IbmSession } from '../session';
 
 type Made = OutputOf<typeof ibmReads.made>;
 
 const AT_ONCE = 10;
 
-/** What carries a state's mark, whether or not the state holds it. */
+/** What carries a state's mark or the file's names, whether or not the state holds it. */
 export async function read(input: InputOf<typeof ibmReads.made>): Promise<Made> {
-  const { region, name, kinds, stateId } = input;
+  const { region, stateId } = input;
   const session = new IbmSession(region);
   const marks = new Marks(session, stateId);
+  const all = (await vpcClusters(session)).filter((cluster) => !isLost(cluster));
+  const finding = findNamesake(session, input, all);
 
   async function clusters(): Promise<Made['clusters']> {
-    const all = (await vpcClusters(session)).filter((cluster) => !isLost(cluster));
+    const { cluster, states = [] } = (await finding) ?? {};
     // While the name is taken no second cluster can arise, so the others need not be asked.
-    const namesakes = all.filter((one) => one.name === name && one.region === region);
-    const candidates = namesakes.length > 0 ? namesakes : all;
-    const isOurs = await pMap(candidates, (one) => marks.isOn(one), { concurrency: AT_ONCE });
+    const candidates = cluster ? [cluster] : all;
+    const isOurs = cluster
+      ? [states.includes(stateId)]
+      : await pMap(stateId ? all : [], (one) => marks.isOn(one), { concurrency: AT_ONCE });
     const ours = candidates.filter((_, index) => isOurs[index]);
     return ours.map((one) => ({
       name: one.name,
       region: one.region,
-      kubeVersion: `${/^\d+\.\d+/.exec(one.masterKubeVersion)?.[0]}_openshift`,
       isBeingBuilt: ['requested', 'deploying', 'pending'].includes(one.state),
     }));
   }
 
   async function parts(kind: MarkedKind): Promise<Made['parts']> {
+    if (!stateId || !input[kind === 'vpc' ? 'vpcName' : 'cosName']) return [];
     const here = await marks.parts(kind);
-    const elsewhere = (await marks.taggedParts())
-      .map((crn) => crn.split(':'))
-      .filter((crn) => kind === 'vpc' && crn[4] === 'is' && crn[5] !== region);
+    const elsewhere = kind === 'vpc' ? await marks.otherRegions() : [];
     return [
       ...here.map(({ resourceGroupId }) => ({ kind, region, resourceGroupId })),
-      ...elsewhere.map((crn) => ({ kind, region: crn[5] ?? '', resourceGroupId: '' })),
+      ...elsewhere.map((other) => ({ kind, region: other, resourceGroupId: '' })),
     ];
   }
 
-  const [found, ...others] = await Promise.all([clusters(), ...kinds.map(parts)]);
-  return { account: await session.accountId(), clusters: found, parts: others.flat() };
+  const [namesake, found, ...others] = await Promise.all([
+    finding,
+    clusters(),
+    parts('vpc'),
+    parts('storage'),
+  ]);
+  return {
+    account: await session.accountId(),
+    refusal: namesake ? refusalOf(namesake, input) : '',
+    clusters: found,
+    living: namesake?.cluster ? [attributesOf(namesake.cluster)] : [],
+    parts: others.flat(),
+  };
+}
+
+function attributesOf(cluster: ClusterDetails): Record<string, string> {
+  return {
+    kube_version: `${/^\d+\.\d+/.exec(cluster.masterKubeVersion)?.[0]}_openshift`,
+    resource_group_id: cluster.resourceGroup,
+    vpc_id: cluster.vpcs?.[0] ?? '',
+    pod_subnet: cluster.podSubnet ?? '',
+    service_subnet: cluster.serviceSubnet ?? '',
+    network_plugin: cluster.networkPlugin ?? '',
+  };
 }

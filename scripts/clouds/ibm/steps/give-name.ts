@@ -1,11 +1,9 @@
 import { UserError } from '../../../../config/problems';
-import { markedNamePrefix, markTag } from '../../../../constructs/ibm/names';
+import { markedNamePrefix } from '../../../../constructs/ibm/names';
 import type { GiveNameInput } from '../../../../constructs/ibm/step-inputs';
-import { listParts } from '../marks';
+import { listParts, Marks } from '../marks';
 import { json } from '../../../support/request';
 import { IbmSession } from '../session';
-import { changeTags, taggedWith } from '../tags';
-import { waitFor } from '../../../support/wait';
 
 /** Renames a VPC or a COS instance. It is never without the mark that it was created with. */
 export async function run({ region, kind, id, crn, name, stateId }: GiveNameInput): Promise<void> {
@@ -24,15 +22,7 @@ export async function run({ region, kind, id, crn, name, stateId }: GiveNameInpu
     throw new UserError(`vpcName: ${region} already has a VPC ${name}. Choose another name.`);
   }
 
-  if (live.name.startsWith(markedNamePrefix(stateId))) {
-    const tag = markTag(stateId);
-    await changeTags(session, 'attach', crn, 'user', [tag]);
-    await waitFor(`the tag that marks ${name}`, '10m', async () =>
-      (await taggedWith(session, tag)).includes(crn)
-        ? undefined
-        : 'the search does not show it yet',
-    );
-  }
+  if (live.name.startsWith(markedNamePrefix(stateId))) await new Marks(session, stateId).putOn(crn);
   await session.call(service, path, {
     method: 'PATCH',
     isIdempotent: true,

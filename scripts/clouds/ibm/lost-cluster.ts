@@ -1,0 +1,200 @@
+import { randomUUID } from 'node:crypto';
+import type { IbmRoksConfig } from '../../../config/ibm-roks';
+import { SYSTEM_LABEL } from '../../../config/ibm-roks/check-pools';
+import { DEFAULT_POOL, MARK_LABEL, poolKey } from '../../../config/ibm-roks/pools';
+import { isOlderThan, parseVersion } from '../../../config/ibm-roks/version';
+import { UserError } from '../../../config/problems';
+import { FIRST_DEPLOY, markTag, namesOf } from '../../../constructs/ibm/names';
+import type { MarkedKind } from '../../../constructs/ibm/step-inputs';
+import type { StackCluster } from '../../project/named-stack';
+import type { LostCluster } from '../../support/lost-state';
+import { markOf } from './cluster-api';
+import { resourceGroups } from './doctor/account';
+import { apiOf, labelledPools, listParts, Marks, statesOfPart, type Part } from './marks';
+import { findNamesake, isClaimed, type ClusterDetails, type Namesake } from './namesake';
+import type { IbmSession } from './session';
+import { setLabels } from './steps/set-labels';
+import { changeTags } from './tags';
+
+const CLUSTER = 'ibm_container_vpc_cluster';
+
+/** Release 0.1.0 left no sign on a key's authorization, but made it shortly before the cluster. */
+const PREPARATION_MS = 60 * 60_000;
+
+/** No plan can tell whether these ran as the file now stands, and a second run does no harm. */
+const REPEATED_STEPS = [
+  'version/workers_check',
+  'switches/kms',
+  'switches/console',
+  'autoscaler/config',
+];
+
+/** `ids` are those of the cluster, its VPC and its COS instance, by their Terraform type. */
+export async function findLostCluster(
+  session: IbmSession,
+  { config, blocks }: StackCluster<'ibm-roks'>,
+): Promise<Omit<LostCluster, 'locate'> & { ids: Partial<Record<string, string>> }> {
+  const names = namesOf(config);
+  const found = await findNamesake(session, names);
+  if (!found) {
+    throw new UserError(
+      `The API key sees no cluster ${config.name} in ${config.region}, and nothing that a deploy of it made. Check the key, name and region. If it never existed, deploy it.`,
+    );
+  }
+  const { what, cluster, states } = found;
+  if (!found.isDeployed && (!cluster || cluster.id !== names.adoptedId)) {
+    const adopt = cluster
+      ? ` If it is this stack's, write adopt: { clusterId: ${cluster.id} }.`
+      : '';
+    throw new UserError(
+      `${what} has no label or tag of a deploy. If it is another's, choose another ${found.field}.${adopt}`,
+    );
+  }
+  const marked = (await Promise.all(states.map((one) => partsOf(new Marks(session, one))))).flat();
+  const partOf = async (kind: MarkedKind): Promise<Part | undefined> =>
+    marked.find((one) => one.kind === kind) ??
+    (cluster && unmarkedPart(session, kind, cluster, config));
+  const vpc = names.vpcName ? await partOf('vpc') : undefined;
+  const cos = names.cosName ? await partOf('storage') : undefined;
+
+  const lagging = cluster ? await laggingPools(session, config, cluster) : [];
+
+  const stateId = randomUUID();
+  const began = Date.parse(found.createdAt) - (states.length > 0 ? 0 : PREPARATION_MS);
+  const named = (parts: readonly string[]): string[] => parts.flatMap((part) => blocks[part] ?? []);
+  return {
+    name: what,
+    ids: { [CLUSTER]: cluster?.id, ibm_is_vpc: vpc?.id, ibm_resource_instance: cos?.id },
+    records: {
+      [blocks[FIRST_DEPLOY] ?? '']: { id: stateId, input: new Date(began).toISOString() },
+    },
+    unfinishedSteps: named([
+      ...REPEATED_STEPS,
+      ...lagging.map((name) => `pools/update_${poolKey(name)}`),
+    ]),
+    comparingBlocks: named(['comparison/frozen']),
+    safetyValues: ({ type }) =>
+      type === CLUSTER ? { force_delete_storage: config.forceDeleteStorage } : undefined,
+    contradictions: () => contradictions(session, config, found, vpc),
+    mark: () =>
+      moveMarks(session, stateId, [...marked, ...[vpc, cos].flatMap((one) => one ?? [])], cluster),
+  };
+}
+
+async function partsOf(marks: Marks): Promise<(Part & { kind: MarkedKind })[]> {
+  const ofKind = async (kind: MarkedKind): Promise<(Part & { kind: MarkedKind })[]> =>
+    (await marks.parts(kind)).map((part) => ({ ...part, kind }));
+  return (await Promise.all([ofKind('vpc'), ofKind('storage')])).flat();
+}
+
+/** What release 0.1.0 made, or a file adopted, has no mark. */
+async function unmarkedPart(
+  session: IbmSession,
+  kind: MarkedKind,
+  cluster: ClusterDetails,
+  config: IbmRoksConfig,
+): Promise<Part | undefined> {
+  const all = await listParts(session, kind);
+  if (kind === 'vpc') return all.find(({ id }) => cluster.vpcs?.includes(id));
+  const { cosName } = namesOf(config);
+  const adopted = config.adopt?.cosInstanceCrn;
+  // IBM Cloud does not tell which instance a cluster uses. It must have been there first.
+  const mayBeIt = ({ name, resourceGroupId, createdAt }: Part): boolean =>
+    name === cosName &&
+    resourceGroupId === cluster.resourceGroup &&
+    Date.parse(createdAt) - Date.parse(cluster.createdDate) < 1000;
+  const candidates: Part[] = [];
+  for (const part of all.filter((one) => (adopted ? one.crn === adopted : mayBeIt(one)))) {
+    if (!(await isClaimed(session, await statesOfPart(session, part.crn)))) candidates.push(part);
+  }
+  if (candidates.length === 1) return candidates[0];
+  throw new UserError(
+    `registryStorage: ${candidates.length} COS instances named ${cosName} could be the cluster's. Write registryStorage as it was deployed. Or find the instance that holds the registry's bucket, and write adopt: { clusterId: ${cluster.id}, cosInstanceCrn: <its CRN> }.`,
+  );
+}
+
+/** Those for which `updateWorkers` has work left. A newer patch level alone replaces no worker. */
+async function laggingPools(
+  session: IbmSession,
+  { workerPools }: IbmRoksConfig,
+  cluster: ClusterDetails,
+): Promise<string[]> {
+  const master = parseVersion(cluster.masterKubeVersion);
+  const lagging = (await apiOf(session, cluster).workers()).filter(
+    ({ poolName, kubeVersion, lifecycle }) => {
+      const system = workerPools.find(({ name }) => name === poolName)?.operatingSystem;
+      const isOld = master !== undefined && isOlderThan(kubeVersion.actual, master);
+      return isOld || (lifecycle.actualOperatingSystem || system) !== system;
+    },
+  );
+  return lagging.map(({ poolName }) => poolName);
+}
+
+/** Where the next deploy would rebuild, delete or double something, because the file has moved on. */
+async function contradictions(
+  session: IbmSession,
+  config: IbmRoksConfig,
+  { cluster, pools = [] }: Namesake,
+  vpc: Part | undefined,
+): Promise<string[]> {
+  if (!cluster) return [];
+  const groups = config.resourceGroupId ? [] : await resourceGroups(session);
+  const group = groups.find(({ id }) => id === cluster.resourceGroup);
+  const pairs: Record<string, [file: unknown, cloud: unknown]> = {
+    resourceGroupId: [config.resourceGroupId, cluster.resourceGroup],
+    resourceGroup: [config.resourceGroup ?? groups.find((one) => one.default)?.name, group?.name],
+    vpcId: [config.vpcId, cluster.vpcs?.[0]],
+    vpcName: [vpc && config.vpcName, vpc?.name],
+    podSubnet: [config.podSubnet, cluster.podSubnet],
+    serviceSubnet: [config.serviceSubnet, cluster.serviceSubnet],
+    networkPlugin: [config.networkPlugin, cluster.networkPlugin],
+    publicEndpoint: [
+      config.publicEndpoint,
+      Boolean(cluster.serviceEndpoints?.publicServiceEndpointURL),
+    ],
+  };
+  const differing = Object.entries(pairs)
+    .filter(([, [file, cloud]]) => file !== undefined && file !== cloud)
+    .map(
+      ([field, [file, cloud]]) =>
+        `${field} is ${String(file)} in the file, but ${String(cloud)} in IBM Cloud.`,
+    );
+  // A first deploy that broke off may have only the pool that comes with every cluster.
+  const dropped = pools
+    .map(({ poolName }) => poolName)
+    .filter((name) => !config.workerPools.some((pool) => pool.name === name))
+    .filter((name) => name !== DEFAULT_POOL || pools.length > 1);
+  return [...differing, ...dropped.map((name) => `workerPools lacks ${name}, which still runs.`)];
+}
+
+/** In this order, the cluster's marks lead to its parts wherever a kill comes. */
+async function moveMarks(
+  session: IbmSession,
+  stateId: string,
+  parts: readonly Part[],
+  cluster: ClusterDetails | undefined,
+): Promise<void> {
+  const crns = new Set(parts.map(({ crn }) => crn));
+  for (const crn of crns) await new Marks(session, stateId).putOn(crn);
+  if (cluster) await markPools(session, stateId, cluster);
+  for (const crn of crns) {
+    const former = (await statesOfPart(session, crn)).filter((one) => one !== stateId);
+    if (former.length > 0) await changeTags(session, 'detach', crn, 'user', former.map(markTag));
+  }
+}
+
+/** Keeps the rest of each mark, which tells the settings that its pool was created with. */
+async function markPools(
+  session: IbmSession,
+  stateId: string,
+  cluster: ClusterDetails,
+): Promise<void> {
+  for (const pool of await labelledPools(session, cluster)) {
+    const kept = Object.entries(pool.labels ?? {}).filter(([key]) => !SYSTEM_LABEL.test(key));
+    const mark = markOf(pool).replace(/^[^.]*/, stateId);
+    await setLabels(apiOf(session, cluster), pool.poolName, {
+      ...Object.fromEntries(kept),
+      [MARK_LABEL]: mark,
+    });
+  }
+}
