@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline/promises';
 import { UserError } from '../../config/problems';
 import { kindTools } from '../kinds';
 import { StateRebuilder, type Rebuilt } from '../support/lost-state';
+import { explainingLock } from '../support/recovery';
 import { inTemporaryFolder } from '../support/temporary-folder';
 import { instancesOf, isInCloud, partsOf, Terraform } from '../support/terraform';
 import type { TerraformInstance } from '../support/terraform';
@@ -41,7 +42,7 @@ function describe(cluster: StackCluster, { state, missing }: Rebuilt): string {
     ),
     ...section('Not found, and left to the next deploy:', addresses(own)),
     ...section(
-      "Not this cluster's, so import those that exist before you deploy:",
+      "Not this cluster's, so import or recover those that exist before you deploy:",
       addresses(missing.filter((one) => !own.includes(one))),
     ),
   ].join('\n');
@@ -85,6 +86,6 @@ export async function recoverLostState(argument: string, isConfirmed: boolean): 
     throw new UserError('Someone has written the state meanwhile, so nothing was changed.');
   // The state comes last and at once. After a kill it is thus still lost, and this can run again.
   await lost.mark(partsOf(cluster, instancesOf(rebuilt.state)));
-  await pushState(terraform, rebuilt.state, remains);
+  await explainingLock(terraform, () => pushState(terraform, rebuilt.state, remains));
   console.log(`The state is rebuilt. ${next}`);
 }

@@ -33,13 +33,22 @@ export interface Recovery {
 }
 
 /** Brings the state in line with the cloud, which it never changes. Returns the number of repairs. */
-export async function recoverState(terraform: Terraform, recovery: Recovery): Promise<number> {
-  try {
+export function recoverState(terraform: Terraform, recovery: Recovery): Promise<number> {
+  return explainingLock(terraform, async () => {
     const steps = await repeatSteps(terraform);
     const kept = (await untaint(terraform, recovery)) + (await secure(terraform, recovery));
     return (
       steps + kept + (await withoutRefusals(terraform, recovery, () => adopt(terraform, recovery)))
     );
+  });
+}
+
+export async function explainingLock<Result>(
+  terraform: Terraform,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await work();
   } catch (error) {
     const message = messageOf(error);
     if (!message.includes('Error acquiring the state lock')) throw error;

@@ -120,7 +120,8 @@ export async function findLostCluster(arm: Arm, cluster: Cluster): Promise<LostC
     findVm(arm, ref, 'bootstrap'),
   ]);
   const isRunning = record ? Boolean(record.bootstrapped) : masters.length > 0 && !bootstrap;
-  const keepsFormerMode = groups.size === 1 && !config.credentialsResourceGroupName;
+  const keepsFormerMode =
+    isSame(store?.credentialsGroup, group) && !config.credentialsResourceGroupName;
 
   const mark = randomUUID();
   const records = {
