@@ -13,6 +13,7 @@ import {
   addSharedNetwork,
   ccoctlFiles,
   Cluster,
+  FILE,
   quick,
   shippedExample,
   STACK,
@@ -75,7 +76,9 @@ describeWithTools('a lost state comes back whole', () => {
       loseState(cluster);
       const recovery = () => succeeds(recoverLost(cluster));
       expect(await writesBeyondTags(azure, recovery)).toEqual([]);
+      former.write({ [FILE]: { ...file, deletionProtection: false } });
       expect(await former.plan(STACK)).toMatchObject(refusal('another state'));
+      expect(await former.destroy(STACK)).toMatchObject(refusal('another state'));
 
       const { changes } = await cluster.project.plan(STACK);
       expect(changes.filter(({ type }) => type.startsWith('azurerm_'))).toEqual([]);

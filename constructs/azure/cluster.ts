@@ -271,6 +271,7 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     const {
       results: preflight,
       isFirstDeploy,
+      lacksMark,
       credentials,
     } = addPreflight(this, {
       config,
@@ -295,7 +296,13 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
         borrowed: network && { network, ranges: machineRanges(installConfig) },
       },
     });
-    refuseForeignMark(this, { infraID, mark, seen: live.seen('marks'), passed: preflight[1] });
+    refuseForeignMark(this, {
+      infraID,
+      mark,
+      lacksMark,
+      seen: live.seen('marks'),
+      passed: preflight[1],
+    });
     new RecoverHint(this, 'unfinished', {
       isFirstDeploy,
       isUnfinished: live.seen('isUnfinished'),

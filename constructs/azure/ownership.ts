@@ -9,6 +9,8 @@ export interface OwnershipProps {
   readonly infraID: string;
   /** Its ID is what this state marks its resources with. */
   readonly mark: TerraformData;
+  /** Known when planning, unlike the ID of a mark that is yet to be drawn. */
+  readonly lacksMark: Expression;
   /** The marks that the cluster has in Azure. */
   readonly seen: Expression;
   /** Exists once the preflight has passed. Before that, the state holds nothing to destroy. */
@@ -17,8 +19,8 @@ export interface OwnershipProps {
 
 /** Stops a deploy and a destroy if the cluster's names have passed to another state. */
 export function refuseForeignMark(scope: Construct, props: OwnershipProps): void {
-  const { infraID, mark, seen, passed } = props;
-  const foreign = hcl`setsubtract(${seen}, [${mark}.id])`;
+  const { infraID, mark, lacksMark, seen, passed } = props;
+  const foreign = hcl`setsubtract(${seen}, [${lacksMark} ? "" : ${mark}.id])`;
   const theirs = String(hcl`try(sort(${foreign})[0], "")`);
   const refusal = localValue(
     scope,

@@ -25,6 +25,8 @@ export interface Preflight {
   readonly results: readonly [check: ITerraformDependable, passed: TerraformData];
   /** Whether this plan begins the state. */
   readonly isFirstDeploy: Expression;
+  /** Whether the state is as release 0.1.0 left it, so that this plan draws its mark. */
+  readonly lacksMark: Expression;
   readonly credentials: CredentialsPlan;
 }
 
@@ -66,5 +68,7 @@ export function addPreflight(scope: Construct, props: PreflightProps): Preflight
       precondition: [hasNoNamesake(scope, { config, subscriptionId, isFirstDeploy })],
     },
   });
-  return { results: [check, passed], credentials, isFirstDeploy };
+  const isNewReceipt = hcl`${download.receipt as TerraformData}.input == plantimestamp()`;
+  const lacksMark = hcl`(${predatesMarks} && ${isNewReceipt})`;
+  return { results: [check, passed], credentials, isFirstDeploy, lacksMark };
 }

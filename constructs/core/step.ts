@@ -24,7 +24,7 @@ export interface StepProps<Schema extends z.ZodType> extends TerraformDataProps 
 
 /** A TypeScript step that Terraform runs during a deploy, in the project's folder. */
 export class Step<Schema extends z.ZodType> extends TerraformData {
-  private readonly receipt?: TerraformData;
+  readonly receipt?: TerraformData;
 
   constructor(scope: Construct, id: string, props: StepProps<Schema>) {
     const { step, current, count, forEach } = props;
