@@ -110,12 +110,12 @@ describeWithTools('a deploy is killed, recovered, finished and destroyed', () =>
       const { output } = await succeeds(rotate());
       expect(output).not.toContain(second!.clientSecret);
       expect(output).toContain(`Its earlier secret, of ${first!.clientId}, may also serve`);
-      // The secret that a second run would call the earlier one is in use.
-      expect((await succeeds(rotate())).output).not.toMatch(/delete/i);
       expect(await held()).toBe(second!.clientSecret);
       expect(holders()).toEqual([first!.objectId, second!.objectId]);
       await cluster.deploy();
       expect(holders()).toEqual([second!.objectId]);
+      // The secret that a second run would call the earlier one is in use.
+      expect((await succeeds(rotate())).output).not.toMatch(/delete/i);
       await destroy();
     });
 
