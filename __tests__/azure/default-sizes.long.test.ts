@@ -5,7 +5,10 @@ import { Cluster, quick, STACK, subscription, VM } from './cluster';
 import { rebuildMachine } from './rebuilding';
 
 const sizesOf = ({ azure }: Cluster) =>
-  azure.list(VM).map(({ properties }) => (properties.hardwareProfile as { vmSize: string }).vmSize);
+  azure
+    .list(VM)
+    .filter(({ name }) => name.includes('-master-'))
+    .map(({ properties }) => (properties.hardwareProfile as { vmSize: string }).vmSize);
 
 async function rebuildMaster(cluster: Cluster) {
   for (const path of ['virtualMachines/%-master-1', 'disks/%-master-1_OSDisk'])

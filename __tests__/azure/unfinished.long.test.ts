@@ -26,7 +26,8 @@ describeWithTools('an install whose masters Azure has refused', () => {
     );
 
     cluster.edit(({ installConfig }) => {
-      installConfig.controlPlane = { platform: { azure: { vmNetworkingType: 'Basic' } } };
+      const pool = { ...installConfig.controlPlane.platform?.azure, vmNetworkingType: 'Basic' };
+      installConfig.controlPlane.platform = { azure: pool };
     });
     await cluster.deploy();
     expect(azure.list('Microsoft.Network/networkInterfaces')).toMatchObject(
