@@ -519,8 +519,20 @@ describeWithTools('the pools of a running cluster', () => {
     ).not.toContain(field);
     const wider = withPools({ name: 'worker', autoscaling: { min: 1, max: 5 } });
     await expectRefusal(wider, 'was made by hand');
-    for (const _ of theirs) await handOver(wider);
+    for (let left = theirs.length; left > 0; left--) await handOver(wider);
     await wider.apply([`${COMPUTE}.platform.azure.type`]);
     expect(await fieldsOf(wider)).not.toContain(field);
+  });
+
+  test('without any MachineSet, a pool takes after one that is then made by hand', async () => {
+    const { admin } = openshift;
+    for (const kind of [MACHINE_AUTOSCALERS, MACHINE_SETS])
+      for (const object of await admin.list(kind)) await admin.remove(refOf(object));
+    await openshift.settle(4);
+    await expectRefusal(part(), 'Create one by hand');
+    const model = JSON.stringify(installedWorkers(azure).sets[0]);
+    await ocCreate(openshift, JSON.parse(model.replaceAll(`${ID}-worker-centralus1`, 'mine')));
+    await deploy(part());
+    expect(await workers.counts()).toEqual({ ...WORKERS, mine: 1 });
   });
 });

@@ -104,7 +104,7 @@ describeWithTools('a pool keeps its ready nodes', () => {
     const before = await start({ autoscaling });
     const resized = app({ autoscaling, type: LARGE });
     newMachines('never joins');
-    for (const _ of ['first deploy', 'second deploy'])
+    for (let attempt = 0; attempt < 2; attempt++)
       await expect(part(resized).apply()).rejects.toThrow('before it became a ready node');
     expect(await readyNodes()).toEqual(before);
     newMachines();
@@ -188,7 +188,7 @@ describeWithTools('a pool keeps its ready nodes', () => {
     const before = await start({ ...settings, replicas: 2 });
     const moved = app({ ...settings, zones: ['2'] });
     newMachines('never ready');
-    for (const _ of ['first deploy', 'second deploy'])
+    for (let attempt = 0; attempt < 2; attempt++)
       await expect(part(moved).apply()).rejects.toThrow('is not ready');
     await deploy(app(settings));
     expect(await readyNodes()).toEqual(before);
@@ -215,7 +215,7 @@ describeWithTools('a pool keeps its ready nodes', () => {
       const before = await start({ replicas: 1 });
       const next = app({ name: 'app-next', replicas: 1, autoscaling });
       newMachines(fate);
-      for (const _ of ['first deploy', 'second deploy'])
+      for (let attempt = 0; attempt < 2; attempt++)
         await expect(part(next).apply()).rejects.toThrow('Gave up');
       expect(await readyNodes()).toEqual(before);
       newMachines();
