@@ -14,8 +14,10 @@ export function firstFile(dice: Dice): ClusterFile {
     workerPools: [pool('default'), pool(SCALED_POOL)],
     addons: [],
     verifyNetwork: false,
-    timeouts: { workers: '2m', checks: '2m' },
+    // A deploy that meets one of the troubles sits out the first of these.
+    timeouts: { workers: '15s', checks: '2m' },
   });
+  if (dice.chance(40)) file.workerPools.push(pool('web'));
   if (dice.chance(40)) {
     file.workerPools.push(pool(STORAGE_POOL, { subnets: 'wide', workersPerZone: 2 }));
     const parameters = { workerPools: STORAGE_POOL };
@@ -74,6 +76,13 @@ export const allowedEdits: Edits = {
     file.workerPools = without(file.workerPools, name);
     return name;
   },
+  'move to a new pool'(file, dice) {
+    const old = dice.pick(poolsBut(file, 'default', SCALED_POOL, STORAGE_POOL));
+    return old && (old.name = `web${dice.below(100_000)}`);
+  },
+  // No deploy replaces workers that hold storage.
+  'workers follow the master': (file) =>
+    poolOf(file, STORAGE_POOL) ? undefined : toggle('updateWorkers', false)(file),
   'add or remove an add-on'(file, dice) {
     const name = dice.pick(['static-route', 'debug-tool']);
     const others = without(file.addons, name);

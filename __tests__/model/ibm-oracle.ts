@@ -28,7 +28,16 @@ function poolDifferences(found: Pool, wanted: ClusterFile, file: ClusterFile) {
     {
       flavor: [found.flavor, wanted.flavor],
       autoscaling: [found.autoscaled, Boolean(wanted.autoscaling)],
-      ...(!wanted.autoscaling && { size: [found.workersPerZone, wanted.workersPerZone] }),
+      ...(!wanted.autoscaling && {
+        size: [found.workersPerZone, wanted.workersPerZone],
+        workers: [found.workers.length, wanted.workersPerZone * zones.length],
+      }),
+      ...(file.updateWorkers && {
+        'workers on an older version': [
+          found.workers.filter(({ version }) => !version.startsWith(file.openshiftVersion)),
+          [],
+        ],
+      }),
       zones: [found.zones, Object.fromEntries(zones)],
       labels: [Object.fromEntries(labels), wanted.labels ?? {}],
       taints: [found.taints, Object.fromEntries(taints)],

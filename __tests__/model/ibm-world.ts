@@ -1,11 +1,14 @@
+import { poolOf } from '../ibm/deployment';
 import { POOL, startIbm, type Cloud } from '../support/ibm';
 import { DroppedConnection } from '../support/ibm/cloud/faults';
 import { ApiError } from '../support/ibm/cloud/model';
 import { addPool, resizePool } from '../support/ibm/cloud/pools';
 import type { Dice } from './dice';
-import { allowedEdits, firstFile, refusedEdits, SCALED_POOL } from './ibm-edits';
+import { allowedEdits, firstFile, refusedEdits, SCALED_POOL, STORAGE_POOL } from './ibm-edits';
 import { differences, FOREIGN, valuables } from './ibm-oracle';
-import type { World } from './world';
+import { watchWorkers } from './ibm-rules';
+import { askForPatch, troublesOn } from './ibm-troubles';
+import { unequal, type ClusterFile, type World } from './world';
 
 /** An operation such as `pool.create web`, or a change within the cluster. */
 const WRITE = /^(done )?([a-z_]+\.(?!read|login|logs)|(POST|PUT|PATCH|DELETE) \/api)/;
@@ -63,13 +66,23 @@ export async function startIbmWorld(dice: Dice): Promise<World> {
     standIn,
     file: firstFile(dice),
     startsInstalled: dice.chance(50),
-    allowedEdits,
+    allowedEdits: {
+      ...allowedEdits,
+      patch: (file, dice) =>
+        poolOf(file, STORAGE_POOL) ? undefined : askForPatch(cloud, file, dice),
+    },
+    ...troublesOn(cloud),
     refusedEdits,
     changesByHand: changesByHand(cloud),
     hasCluster: () => cloud.clusters.length > 0,
     waitsForSaves: true,
     settle: () => cloud.clusters.forEach((cluster) => cloud.settle(cluster)),
-    differences: (file) => differences(cloud, file),
+    async differences(file) {
+      const { items } = await standIn.masters.get('/api/v1/nodes');
+      const cordoned = items.filter(({ spec }: ClusterFile) => spec?.unschedulable);
+      return [...differences(cloud, file), ...unequal({ 'cordoned nodes': [cordoned, []] })];
+    },
+    watch: (file) => watchWorkers(cloud, file),
     valuables: () => valuables(cloud),
 
     trap({ among, index, isAfter }, mishap) {

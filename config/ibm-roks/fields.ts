@@ -24,7 +24,8 @@ export const fields = {
   vpcName: IN_PLACE,
   publicGateways: {
     change: 'one-way',
-    remedy: 'The provider cannot detach them. Block the traffic with outboundTrafficProtection.',
+    remedy:
+      'The provider cannot detach them. Restore it, and block the traffic with outboundTrafficProtection.',
   },
   subnets: inPlace(
     'Zones can be added and removed. A pool keeps its subnet within a zone. A created subnet keeps its range, and goes only once no pool is in it.',
@@ -66,7 +67,7 @@ export const fields = {
 
   addons: inPlace('Removing a storage add-on needs deletionProtection: false.'),
   'addons[].parameters': frozen(
-    "They are read only at installation. Edit the add-on's settings in the cluster, or remove the add-on, deploy, and add it again.",
+    "They are read only at installation. Restore them, and edit the add-on's settings in the cluster.",
   ),
   removeUnlistedAddons: IN_PLACE,
   imageSecurityEnforcement: IN_PLACE,
@@ -86,9 +87,9 @@ export const fields = {
 /** Rules that hold only for some values, and so have no row of their own. */
 export const SUBNET_OF_A_ZONE = frozen(`Restore the subnet of this zone. ${NEW_POOL}`);
 export const REBUILD_WITH_ADDONS =
-  'To rebuild a cluster with add-ons or autoscaling, destroy it with deletionProtection: false, and then deploy.';
+  'A cluster with add-ons or autoscaling is rebuilt only if you destroy it, with deletionProtection: false, and then deploy. That deletes all that it holds.';
 export const LEAVE_A_SUBNET =
-  'Keep the subnet in a group of the same name, move the pools out of it and deploy. Then remove it.';
+  'Keep the subnet in a group of the same name, move the pools out of it and deploy. Then remove it, with deletionProtection: false.';
 export const STORAGE_PROCEDURE =
   'https://cloud.ibm.com/docs/openshift?topic=openshift-openshift-storage-update-vpc';
 export const MOVE_STORAGE = `Restore it. Or move the data and remove the workers by IBM's procedure, and then write the pools as they run: ${STORAGE_PROCEDURE}`;
@@ -97,5 +98,5 @@ export const RANGE_OF_A_SUBNET = frozen(
   'Restore it, add a group of subnets with the new ranges, and move to new pools in that group.',
 );
 export const SIZE_WHILE_AUTOSCALED = frozen(
-  'The autoscaler sizes this pool: edit autoscaling.min and max, or remove autoscaling.',
+  'The autoscaler sizes this pool. Restore it, and edit autoscaling.min and max, or remove autoscaling.',
 );

@@ -206,6 +206,6 @@ function keepsStorage(scope: Construct, unlisted: Expression): Condition {
   const lost = hcl`[for name in ${unlisted} : name if can(regex(${pattern}, name))]`;
   return condition(
     hcl`length(${lost}) == 0`,
-    `removeUnlistedAddons would uninstall ${hcl`join(", ", ${lost})`}. List it under addons, or set deletionProtection: false.`,
+    `removeUnlistedAddons would uninstall ${hcl`join(", ", ${lost})`}. List it under addons, or remove removeUnlistedAddons.`,
   );
 }

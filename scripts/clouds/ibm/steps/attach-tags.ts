@@ -32,6 +32,6 @@ async function refuseUnlisted(session: IbmSession, wanted: readonly string[]): P
   const unlisted = wanted.filter((tag) => !items.some(({ name }) => name.toLowerCase() === tag));
   if (unlisted.length === 0 || total <= items.length) return;
   throw new UserError(
-    `accessTags: ${unlisted.join(', ')} is not among the first ${items.length} of the account's ${total} access tags. IBM's provider cannot plan a VPC with such a tag. Delete unused access tags, choose another tag, or use an existing VPC.`,
+    `accessTags: ${unlisted.join(', ')} is not among the first ${items.length} of the account's ${total} access tags. IBM's provider cannot plan a VPC with such a tag. Choose another tag, or delete access tags that nothing uses.`,
   );
 }
