@@ -5,6 +5,7 @@ import { ApiError } from '../support/ibm/cloud/model';
 import { addPool, resizePool } from '../support/ibm/cloud/pools';
 import type { Dice } from './dice';
 import { allowedEdits, firstFile, refusedEdits, SCALED_POOL, STORAGE_POOL } from './ibm-edits';
+import { LastDeploy } from './ibm-lost-state';
 import { differences, FOREIGN, valuables } from './ibm-oracle';
 import { watchWorkers } from './ibm-rules';
 import { askForPatch, troublesOn } from './ibm-troubles';
@@ -62,6 +63,7 @@ function watch(cloud: Cloud, watcher: (operation: string) => Promise<void> | voi
 export async function startIbmWorld(dice: Dice): Promise<World> {
   const standIn = await startIbm();
   const { cloud } = standIn;
+  const [troubles, lastDeploy] = [troublesOn(cloud), new LastDeploy(cloud)];
   return {
     standIn,
     file: firstFile(dice),
@@ -71,18 +73,26 @@ export async function startIbmWorld(dice: Dice): Promise<World> {
       patch: (file, dice) =>
         poolOf(file, STORAGE_POOL) ? undefined : askForPatch(cloud, file, dice),
     },
-    ...troublesOn(cloud),
+    ...troubles,
+    remedies: { ...troubles.remedies, 'recover a lost state': lastDeploy.recovery },
     refusedEdits,
     changesByHand: changesByHand(cloud),
     hasCluster: () => cloud.clusters.length > 0,
+    get mayLoseState() {
+      return lastDeploy.isLatest;
+    },
     waitsForSaves: true,
     settle: () => cloud.clusters.forEach((cluster) => cloud.settle(cluster)),
     async differences(file) {
+      lastDeploy.note(file);
       const { items } = await standIn.masters.get('/api/v1/nodes');
       const cordoned = items.filter(({ spec }: ClusterFile) => spec?.unschedulable);
       return [...differences(cloud, file), ...unequal({ 'cordoned nodes': [cordoned, []] })];
     },
-    watch: (file) => watchWorkers(cloud, file),
+    watch(file) {
+      lastDeploy.isLatest = false;
+      return watchWorkers(cloud, file);
+    },
     valuables: () => valuables(cloud),
 
     trap({ among, index, isAfter }, mishap) {

@@ -1,4 +1,4 @@
 import { startIbmWorld } from './ibm-world';
 import { describeModel } from './model';
 
-describeModel('ibm-roks', startIbmWorld, { seed: 1998, rounds: 2 });
+describeModel('ibm-roks', startIbmWorld, { seed: 2010, rounds: 2 });

@@ -115,7 +115,7 @@ function pinnedFields(props: ClusterResourceProps): PinnedField[] {
   // prevent_destroy alone would stop these edits too, but without naming the field.
   const toRebuild = props.hasAddons
     ? REBUILD_WITH_ADDONS
-    : 'deletionProtection: false allows a rebuild.';
+    : 'With deletionProtection: false, a deploy deletes it with all that it holds, and builds it anew.';
   for (const [attribute, field] of mayRebuild(props) ? [] : REPLACING) {
     const value = props[field];
     const remedy = `${fields[field].remedy} ${toRebuild}`;
