@@ -90,7 +90,7 @@ const REMEDIES: Remedy[] = [
     given(cloud) {
       const { addons } = cloud.cluster();
       addons['vpc-file-csi-driver'] = { version: '2.0', health: 'normal', options: {} };
-      delete addons[AI.name];
+      Reflect.deleteProperty(addons, AI.name);
     },
     edit: set({ removeUnlistedAddons: true }),
     says: ['List it under addons, or remove removeUnlistedAddons', 'deploy, and add it again'],
