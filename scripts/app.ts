@@ -2,11 +2,12 @@
 import { join } from 'node:path';
 import { workerData } from 'node:worker_threads';
 import { bundleOf, canBundle, loadBundle, type Bundle } from './bundle/cache';
-import { runMain } from './support/run-main';
+import { reportingFailure } from './support/run-main';
 import { isMainAsShipped } from './synth/shipped-main';
 import type * as StockApp from './synth/stock-app';
 
-runMain(async () => {
+// The app goes on after this returns.
+void reportingFailure(async () => {
   const ofParentThread = (workerData as { bundle: Bundle } | null)?.bundle;
   // An edited main.ts may read anything and join stacks, so it gets no shortcut.
   if (!ofParentThread && !(isMainAsShipped() && canBundle())) return void require('../main');

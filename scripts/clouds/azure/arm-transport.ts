@@ -12,10 +12,10 @@ import type { TokenCredential } from '@azure/identity';
 import { messageOf, UserError } from '../../../config/problems';
 import { sharedConnections } from '../../support/connections';
 import { withReminder } from '../../support/reminder';
+import { REQUEST_TIMEOUT_MS } from './request-deadline';
 
 const MOST_ATTEMPTS = 6;
 const LONGEST_PAUSE_MS = 60_000;
-const REQUEST_TIMEOUT_MS = 120_000;
 const PASSING_STATUSES = [408, 429, 500, 502, 503, 504];
 
 export type Send = (method: HttpMethods, url: string, body?: unknown) => Promise<PipelineResponse>;

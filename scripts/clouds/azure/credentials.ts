@@ -12,6 +12,7 @@ import type { pki as Pki } from 'node-forge';
 import { messageOf, UserError } from '../../../config/problems';
 import { exchange } from '../../support/exchange';
 import { endpointCredential } from './identity-endpoint';
+import { REQUEST_TIMEOUT_MS, WITH_DEADLINE } from './request-deadline';
 
 const OIDC_TIMEOUT_MS = 60_000;
 
@@ -125,7 +126,7 @@ function withOidc({ tenant, client, options }: Principal): TokenCredential | und
 
 function withManagedIdentity(clientId?: string): TokenCredential {
   const url = variable('ARM_MSI_ENDPOINT');
-  if (!url) return new ManagedIdentityCredential({ clientId });
+  if (!url) return new ManagedIdentityCredential({ clientId, ...WITH_DEADLINE });
   const apiVersion = variable('ARM_MSI_API_VERSION');
   return endpointCredential({
     url,
@@ -145,13 +146,14 @@ function chooseCredential(loginEndpoint: string): TokenCredential {
   const tenant = authorityHost === loginEndpoint ? tenantId : 'adfs';
   if (tenant && client) {
     // Discovery would ask the public cloud about the other clouds' login hosts.
-    const options = { authorityHost, disableInstanceDiscovery: true };
+    const options = { authorityHost, disableInstanceDiscovery: true, ...WITH_DEADLINE };
     const principal = { tenant, client, options };
     const credential = withCertificate(principal) ?? withSecret(principal) ?? withOidc(principal);
     if (credential) return credential;
   }
   if (isOn('ARM_USE_MSI')) return withManagedIdentity(client);
-  if (isOn('ARM_USE_CLI', true)) return new AzureCliCredential({ tenantId });
+  if (isOn('ARM_USE_CLI', true))
+    return new AzureCliCredential({ tenantId, processTimeoutInMs: REQUEST_TIMEOUT_MS });
   throw new Error('No way of signing in is set up.');
 }
 

@@ -2,6 +2,7 @@ import {
   BlobSASPermissions,
   BlobServiceClient,
   generateBlobSASQueryParameters,
+  newPipeline,
   SASProtocol,
   type BlockBlobClient,
 } from '@azure/storage-blob';
@@ -14,6 +15,7 @@ import { ArmError, type Arm } from './arm';
 import { objectIdOf } from './credentials';
 import { guidOf } from './identity/guid';
 import { accountIdOf, type Account } from './install-record';
+import { withDeadline } from './request-deadline';
 
 export type InstallFile =
   | 'applied.json'
@@ -47,7 +49,11 @@ export class InstallStore {
     private readonly mayGrant = true,
   ) {
     const host = `${ref.storageAccount}.blob.${AZURE_CLOUDS[ref.cloudName].storageSuffix}`;
-    this.service = new BlobServiceClient(`https://${host}`, arm.credential);
+    const pipeline = newPipeline(arm.credential);
+    pipeline.factories.push({
+      create: (next) => ({ sendRequest: (request) => next.sendRequest(withDeadline(request)) }),
+    });
+    this.service = new BlobServiceClient(`https://${host}`, pipeline);
   }
 
   blob(name: string, container = INSTALL_CONTAINER): BlockBlobClient {
