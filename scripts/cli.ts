@@ -58,8 +58,8 @@ command('review', 'say what a change does, as Markdown')
   .addOption(
     new Option(
       '--fail-on <change>',
-      'exit 2 on a destroy, replacement, eviction or lost state',
-    ).choices(['destroy']),
+      'exit 2 on a loss; with destroy, also on a restart or upgrade',
+    ).choices(['loss', 'destroy']),
   );
 command(
   'status [stack...]',
@@ -80,10 +80,9 @@ command(
   'write metadata.json and the Machine manifests of a pre-install stack',
 ).requiredOption('--out <dir>', "the installer's folder");
 command('doctor <stack>', 'check tools, credentials and prerequisites before a deploy');
-command('kubeconfig <stack>', "fetch the cluster's kubeconfig").option(
-  '--out <file>',
-  'where to write it (default: state/<stack>.kubeconfig)',
-);
+command('kubeconfig <stack>', "fetch the cluster's kubeconfig")
+  .option('--out <file>', 'where to write it (default: state/<stack>.kubeconfig)')
+  .option('--restore <file>', 'give an azure-upi cluster whose kubeconfig is lost this one');
 command('ssh-key <stack>', 'fetch the generated SSH key of an azure-upi cluster').option(
   '--out <file>',
   'where to write it (default: state/<stack>.ssh-key)',

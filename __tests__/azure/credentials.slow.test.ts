@@ -129,8 +129,10 @@ describeOn('4.18.0')('workload identity, from an install on 4.18', () => {
   test('an upgrade adds what the new release asks for, and keeps what the running one needs', async () => {
     const { azure, steps, grant } = world;
     const machines = () => grants(azure).filter(({ holder }) => holder === MACHINES);
-    await grant(fileOn('4.19.0'));
+    steps.changeRecord({ bootstrapped: 'once' });
+    await grant(fileOn('4.20.0'));
     expect(machines()).toHaveLength(2);
+    steps.changeRecord({ release: '4.20.0' });
     await grant(fileOn('4.20.0'));
     expect(machines()).toEqual([]);
     expect(actionsOf(azure, 'azure-disk')).toEqual(

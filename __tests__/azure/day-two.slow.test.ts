@@ -84,7 +84,9 @@ describeWithTools('a running Azure cluster follows its file', () => {
       const failed = await project.apply(STACK);
       expect(failed).toMatchObject({
         code: 1,
-        output: expect.stringMatching(/could not be read.*Not applied: .*openshiftVersion/),
+        output: expect.stringMatching(
+          /openshiftVersion cannot change while the cluster cannot be read/,
+        ),
       });
       openshift.isReachable = true;
 
@@ -138,7 +140,7 @@ describeWithTools('a running Azure cluster follows its file', () => {
       });
     });
 
-    test('rotate replaces the pull secret', async () => {
+    test("rotate replaces the pull secret, and keeps other registries' entries", async () => {
       const renewed = PULL_SECRET.replace('example.com', 'example.org');
       cluster.project.env.OPENSHIFT_PULL_SECRET = renewed;
       const { output } = await succeeds(cluster.project.command('rotate', STACK, '--pull-secret'));
@@ -149,8 +151,10 @@ describeWithTools('a running Azure cluster follows its file', () => {
         namespace: 'openshift-config',
         name: 'pull-secret',
       };
-      expect(await openshift.admin.get(secret)).toMatchObject({
-        data: { '.dockerconfigjson': btoa(renewed) },
+      const { data } = (await openshift.admin.get<{ data: Record<string, string> }>(secret))!;
+      expect(JSON.parse(atob(data['.dockerconfigjson']!)).auths).toEqual({
+        ...JSON.parse(PULL_SECRET).auths,
+        ...JSON.parse(renewed).auths,
       });
       expect(openshift.machineConfig.isRolledOut).toBe(true);
     });

@@ -78,11 +78,13 @@ describeWithTools('an Azure cluster that others change', () => {
     const drifted = await cluster.project.plan(STACK);
     expect(drifted).toMatchObject({ code: 2, output: expect.any(String) });
     expect(drifted.changes.map(({ address }) => address).sort()).toEqual(
-      [...new Set(rows.map(({ shownAs }) => shownAs))].sort(),
+      [...new Set(rows.map(({ shownAs }) => shownAs)), 'terraform_data.running_step'].sort(),
     );
 
     cluster.file.tags = { kept: 'a', changed: 'b', added: 'b' };
     cluster.edit();
+    // Without a route to the API, the deploy that starts the masters cannot see them come back.
+    expect(await cluster.project.apply(STACK)).toMatchObject(refusal('The machines run, but'));
     await cluster.deploy();
     expect(rows.map(({ look }) => look(cluster))).toEqual(intact);
     for (const id of ids) {
@@ -135,7 +137,7 @@ describeWithTools('an Azure cluster that others change', () => {
     expect(plan).toMatchObject(refusal(field));
   });
 
-  test('a storage account that reads as missing just once fails the plan under protection', async () => {
+  test('a storage account that reads as missing just once fails the plan, with or without protection', async () => {
     const planWhileMissing = () => {
       azure.intercept(
         { method: 'GET', path: /storageAccounts\/\w+$/, where: (event) => event.byTerraform },
@@ -143,13 +145,10 @@ describeWithTools('an Azure cluster that others change', () => {
       );
       return cluster.project.plan(STACK);
     };
-    expect(await planWhileMissing()).toMatchObject(refusal(/reads as missing.*deletionProtection/));
+    expect(await planWhileMissing()).toMatchObject(refusal('exists in Azure'));
 
-    // Without protection it is rebuilt, which includes the wait for the install.
     cluster.edit((file) => (file.deletionProtection = false));
-    expect((await planWhileMissing()).changes).toContainEqual(
-      expect.objectContaining({ address: 'terraform_data.wait_for_install', action: 'replace' }),
-    );
+    expect(await planWhileMissing()).toMatchObject(refusal('exists in Azure'));
     cluster.edit();
   });
 
@@ -158,8 +157,8 @@ describeWithTools('an Azure cluster that others change', () => {
       cluster.edit((file) => (file.deletionProtection = false));
       const clone = cluster.project.freshClone();
       rmSync(join(clone.folder, 'state'), { recursive: true });
-      expect(await clone.apply(STACK)).toMatchObject(refusal('created by another state'));
-      expect(await clone.command('recover', STACK)).toMatchObject(refusal('nothing is adopted'));
+      expect(await clone.apply(STACK)).toMatchObject(refusal('--lost-state'));
+      expect(await clone.command('recover', STACK)).toMatchObject(refusal('--lost-state'));
       await succeeds(clone.destroy(STACK));
 
       const twin = quick('existing-network');

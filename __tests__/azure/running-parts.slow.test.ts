@@ -10,6 +10,7 @@ import { nodes } from '../../scripts/clouds/azure/running/nodes';
 import type { Part, RunningCluster } from '../../scripts/clouds/azure/running/part';
 import { version } from '../../scripts/clouds/azure/running/version';
 import { CLUSTER_VERSION, readClusterVersion } from '../../scripts/openshift/cluster-version';
+import { CONFIG_POOLS } from '../../scripts/openshift/rollout';
 import { startOpenShift, type OpenShift } from '../support/openshift';
 import { scratchFolder, type Files } from '../support/scratch';
 import { loadCluster } from '../support/synth';
@@ -148,6 +149,29 @@ describeWithTools('the parts of a running cluster', () => {
         expect((await spec()).desiredUpdate).toMatchObject({ version: '4.20.5', force: false });
       });
 
+      test.each([
+        ['blocked', { notUpgradeable: 'An API is removed' }],
+        ['rejected', { notUpgradeable: undefined, rejection: 'the signature is unknown' }],
+      ])('a minor release that is %s leaves the channel as it was', async (_, obstacle) => {
+        const { notUpgradeable } = openshift.updates;
+        const before = await spec();
+        Object.assign(openshift.updates, obstacle);
+        await expect(to('4.21.3').deploy()).rejects.toThrow('or restore openshiftVersion');
+        Object.assign(openshift.updates, { notUpgradeable, rejection: undefined });
+        expect((await spec()).channel).toBe(before.channel);
+        expect((await spec()).desiredUpdate?.version).not.toBe('4.21.3');
+      });
+
+      test('the old version takes back what a run that was cut short has left', async () => {
+        const seen = openshift.writes.length;
+        const cut = openshift.intercept(() => openshift.writes.length > seen, 403);
+        await expect(to('4.21.3').deploy()).rejects.toThrow('403');
+        cut.remove();
+        expect((await spec()).channel).toBe('stable-4.21');
+        await to('4.20.5').deploy('openshiftVersion');
+        expect((await spec()).channel).toBe('stable-4.20');
+      });
+
       test("a minor release moves the channel, and is blocked with the cluster's reason", async () => {
         await expect(to('4.21.3').deploy()).rejects.toThrow(
           /blocks the upgrade to 4.21.3: An API is removed/,
@@ -195,6 +219,23 @@ describeWithTools('the parts of a running cluster', () => {
       });
 
       test.each([
+        ['sshKey', KEY.replace('First', 'Other')],
+        ['proxy', { httpProxy: 'http://other:3128' }],
+        ['additionalTrustBundle', LASTING],
+        ['imageDigestSources', [{ source: 'quay.io/a', mirrors: ['other.corp/a'] }]],
+      ])('are not done while a paused pool keeps its %s', async (key, value) => {
+        const pause = (paused: boolean) =>
+          openshift.admin.patch({ ...CONFIG_POOLS, name: 'worker' }, { spec: { paused } });
+        await pause(true);
+        const edited = settings(Object.assign(all, { [key]: value }));
+        await expect(edited.deploy()).rejects.toThrow(
+          new RegExp(`keep their old ${key}\\. Resume.*\\s+oc patch machineconfigpool worker`),
+        );
+        await pause(false);
+        await edited.deploy(`installConfig.${key}`);
+      });
+
+      test.each([
         { httpProxy: 'https://proxy:3128' },
         { noProxy: '.corp' },
         { httpProxy: 'http://proxy:3128', noProxy: '10.0.0.0/8,*.corp' },
@@ -219,7 +260,7 @@ describeWithTools('the parts of a running cluster', () => {
       test("are taken back, all but the pull secret and others' mirrors", async () => {
         const sets = { apiVersion: 'config.openshift.io/v1', kind: 'ImageDigestMirrorSet' };
         await openshift.seed([{ ...sets, metadata: { name: 'by-hand' }, spec: {} }]);
-        expect(await settings({}).deploy()).toHaveLength(4);
+        expect(await settings({}).deploy()).toHaveLength(5);
         expect(await openshift.admin.get(PROXY)).toEqual(
           expect.objectContaining({ spec: { trustedCA: { name: '' } } }),
         );

@@ -58,8 +58,12 @@ export class RunningSteps extends InstallSteps {
   }
 
   /** @param differences those that the plan saw */
-  follow(file: ClusterFile, differences = {}) {
-    return runStep(this.project, 'azure/follow-file', { ...this.inputFor(file), differences });
+  follow(file: ClusterFile, differences = {}, more = {}) {
+    return runStep(this.project, 'azure/follow-file', {
+      ...this.inputFor(file),
+      differences,
+      ...more,
+    });
   }
 
   private inputFor(file: ClusterFile) {

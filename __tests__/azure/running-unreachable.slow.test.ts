@@ -41,5 +41,47 @@ describeWithTools('without a route to the API', () => {
       isPending: false,
     });
     await succeeds(steps.follow(fileWith('hunter2')));
+
+    expect(await steps.read(fileWith('hunter2', { openshiftVersion: '4.23.0' }))).toMatchObject({
+      refusals: [expect.stringContaining('cannot change while the cluster cannot be read')],
+    });
+  });
+});
+
+describeWithTools('once the storage account has been made anew', () => {
+  const withReplicas = (replicas: number) => {
+    const file = quick();
+    Object.assign(file.installConfig, {
+      controlPlane: { platform: { azure: { type: 'Standard_D8as_v5' } } },
+      compute: [{ name: 'worker', replicas }],
+    });
+    return file;
+  };
+  const notApplied = (what: string) => ({
+    code: 1,
+    output: expect.stringMatching(`Not applied: .*${what}.*kubeconfig is lost.*--restore`),
+  });
+
+  async function afterTheLoss(replicas: number) {
+    const azure = await subscription();
+    const steps = new RunningSteps(azure);
+    await steps.install(withReplicas(3));
+    azure.remove(azure.list('Microsoft.Storage/storageAccounts')[0]!.id);
+    await succeeds(steps.ignition(withReplicas(replicas)));
+    return steps;
+  }
+
+  test('a later edit fails, and can be taken back', async () => {
+    const steps = await afterTheLoss(3);
+    expect(await steps.follow(withReplicas(4))).toMatchObject(notApplied('replicas'));
+    expect(await steps.read(withReplicas(3))).toMatchObject({ differences: [], isPending: false });
+  });
+
+  test('an edit in that same deploy fails, and again in the next', async () => {
+    const steps = await afterTheLoss(4);
+    for (const wasInstalled of [false, true])
+      expect(await steps.follow(withReplicas(4), {}, { wasInstalled })).toMatchObject(
+        notApplied('the last edit'),
+      );
   });
 });

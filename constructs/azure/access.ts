@@ -4,8 +4,14 @@ import type { AzureUpiConfig } from '../../config/azure-upi/schema';
 import { condition, hcl, localValue, type Condition } from '../core/expression';
 import { Observation, repairedWhen } from '../core/observation';
 import { PlanWarning } from '../core/warning';
-import { Step } from '../core/step';
-import { optionalComponentsOf, seenAccess, sharedScopes, type SharedScopes } from './access-inputs';
+import { Step, type Computable } from '../core/step';
+import {
+  optionalComponentsOf,
+  seenAccess,
+  sharedScopes,
+  type AccessInput,
+  type SharedScopes,
+} from './access-inputs';
 import type { ClusterGroup } from './cluster-group';
 import type { CredentialsGroup } from './credentials-group';
 import type { Infrastructure } from './infrastructure';
@@ -57,6 +63,7 @@ export class ClusterAccess extends Construct {
   readonly granted: ITerraformDependable;
   /** Removes the identities, once no machine is left. */
   readonly cleanup: ITerraformDependable;
+  readonly input: Computable<AccessInput>;
 
   constructor(scope: Construct, id: string, props: ClusterAccessProps) {
     super(scope, id);
@@ -102,6 +109,7 @@ export class ClusterAccess extends Construct {
         identity &&
         hcl`${keepsFormerMode} ? null : ${localValue(this, 'machines', identity.principalId)}`,
     };
+    this.input = input;
     const live = new Observation(this, 'live', { read: azureReads.access, input });
     const parts = seenAccess
       .keyof()

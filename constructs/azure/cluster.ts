@@ -28,6 +28,7 @@ import { ClusterAccess } from './access';
 import { addMachines, addWaits } from './boot';
 import { ClusterGroup } from './cluster-group';
 import { CredentialsGroup } from './credentials-group';
+import { readoptGallery } from './gallery-names';
 import { drawInfraId } from './infra-id';
 import { addInfrastructure, resourcesIn } from './infrastructure';
 import { installAccountName } from './install-storage';
@@ -195,8 +196,12 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
       store: storage.ref,
       plannedStore: storage.plannedRef,
       isNew,
+      access: access.input,
+      imageLeft: installation.imageLeft,
       after: [waits.installed, ownTags, ...vms],
     });
+    if (installation.gallery)
+      readoptGallery(installation.gallery, installation.imageLeft, running.image);
     const last = teardown.addStep('deletion_protection_installed', 'stop-masters', [
       waits.installed,
       guard,

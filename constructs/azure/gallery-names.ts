@@ -1,6 +1,8 @@
+import type { TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
-import { hcl, localValue } from '../core/expression';
-import { forget } from '../core/moves';
+import { StackDeclarations } from '../core/declarations';
+import { addressOf, hcl, localValue, quoted, type Expression } from '../core/expression';
+import { addImports, forget } from '../core/moves';
 import { TerraformData } from '../core/terraform-data';
 
 /** As in the installer's MachineSets. */
@@ -33,4 +35,34 @@ export function leaveGallery(scope: Construct, id: string): void {
   );
   scope.node.tryRemoveChild(id);
   forget(scope, addresses);
+}
+
+/**
+ * Remembers that the state has met a file without a gallery. For a file with one, it returns
+ * whether that has happened, which every plan knows.
+ */
+export function rememberLeaving(scope: Construct, usesGallery: boolean): Expression {
+  const left = new TerraformData(scope, 'image_left', {
+    input: !usesGallery,
+    lifecycle: usesGallery ? { ignoreChanges: ['input'] } : undefined,
+  });
+  StackDeclarations.of(scope).addBookkeeping(left);
+  return usesGallery ? hcl`${left}.input` : hcl`false`;
+}
+
+/**
+ * The gallery leaves the state before the cluster has accepted the upgrade. So it comes back when
+ * a refused upgrade is taken back.
+ *
+ * @param found the IDs of what Azure has of it, by block
+ */
+export function readoptGallery(image: Construct, hasLeft: Expression, found: Expression): void {
+  const imports = Object.keys(GALLERY_BLOCKS).map((name) => ({
+    for_each: String(
+      hcl`toset(${hasLeft} ? compact([lookup(${found}, ${quoted(name)}, "")]) : [])`,
+    ),
+    to: addressOf(image.node.findChild(name) as TerraformResource),
+    id: String(hcl`each.value`),
+  }));
+  addImports(image, imports);
 }

@@ -44,6 +44,8 @@ export interface InstallRecord {
   readonly clientIds?: Readonly<Record<string, string>>;
   /** With workload identity, the release that the identities and roles were last fitted to. */
   readonly identitiesFit?: string;
+  /** The release that a deploy last saw the cluster run, once its file named it. May be missing. */
+  readonly release?: string;
   /** In Passthrough mode, whose secret the cluster holds. Missing if it is the deployer's. */
   readonly principal?: Principal;
   /** The one that `rotate` is handing over to. The cluster may hold either's secret. */

@@ -11,7 +11,7 @@ import type { ManifestSources } from './step-inputs';
 import type { InstallerRef } from '../../config/install-config/installer-ref';
 import { wantedOf } from './running/parts';
 import { azureSteps } from './steps';
-import { leaveGallery } from './gallery-names';
+import { leaveGallery, rememberLeaving } from './gallery-names';
 import type { CredentialsGroup } from './credentials-group';
 import { InstallStorage } from './install-storage';
 import type { Destination } from './destination';
@@ -25,6 +25,9 @@ export interface Installation {
   readonly masterImageId?: string;
   /** Empty without a gallery. */
   readonly image: readonly ITerraformDependable[];
+  readonly gallery?: Construct;
+  /** Whether the file needs a gallery that may have left the state. */
+  readonly imageLeft: Expression;
 }
 
 export function manifestSources(config: AzureUpiConfig): ManifestSources {
@@ -84,16 +87,18 @@ export function addInstallation(
   });
 
   const roles = (['master', 'worker'] as const).filter((role) => images[role] === 'gallery');
+  const imageLeft = rememberLeaving(scope, roles.length > 0);
   if (roles.length === 0) {
     leaveGallery(scope, 'image');
-    return { installer, storage, ignition, image: [] };
+    return { installer, storage, ignition, image: [], imageLeft };
   }
   const securityType = roles
     .map((role) => machinesOf(installConfig, role).settings?.securityType)
     .find(Boolean);
   const { GalleryImage } = require('./gallery-image') as typeof import('./gallery-image');
   const props = { destination, storage, installer, vhdUrl, securityType };
-  const { version } = new GalleryImage(scope, 'image', props);
+  const gallery = new GalleryImage(scope, 'image', props);
+  const { version } = gallery;
   const masterImageId = images.master === 'gallery' ? version.id : undefined;
-  return { installer, storage, ignition, masterImageId, image: [version] };
+  return { installer, storage, ignition, masterImageId, image: [version], gallery, imageLeft };
 }

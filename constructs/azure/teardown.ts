@@ -65,13 +65,12 @@ export class Teardown {
     dependsOn: readonly ITerraformDependable[],
   ): TerraformData {
     const { deleteVolumes, deletionProtection } = this.config;
+    // Stored too, since the gallery stays out of the state until a deploy has brought it back.
+    const sweeping = name === 'sweep' && !usesGallery(this.config) && { sweepsGallery: true };
     const step = new Step(this.scope, id, {
       step: azureSteps[name],
-      input: this.input,
-      current: {
-        deleteVolumes,
-        ...(name === 'sweep' && { sweepsGallery: !usesGallery(this.config) }),
-      },
+      input: { ...this.input, ...sweeping },
+      current: { deleteVolumes, ...sweeping },
       dependsOn,
       lifecycle: name === 'sweep' ? { preventDestroy: deletionProtection } : undefined,
     });

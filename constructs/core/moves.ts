@@ -25,8 +25,15 @@ export function addMoves(scope: Construct, moves: readonly Move[]): void {
   if (moves.length > 0) new StateEdits(scope, { moved: moves });
 }
 
+export interface Import {
+  readonly to: string;
+  readonly id: string;
+  /** A set of one item or none makes the import depend on what the plan sees. */
+  readonly for_each?: string;
+}
+
 /** Adds `import` blocks. */
-export function addImports(scope: Construct, imports: readonly { to: string; id: string }[]): void {
+export function addImports(scope: Construct, imports: readonly Import[]): void {
   if (imports.length > 0) new StateEdits(scope, { import: imports });
 }
 

@@ -52,22 +52,47 @@ function isOfNode({ spec }: CertificateRequest, node: string): boolean {
   );
 }
 
-/**
- * Approves what one node has asked for since its machine was made, and nothing else.
- * @returns whether the node has its serving certificate, which it asks for last
- */
+export const isPending = ({ status }: CertificateRequest): boolean => !status?.conditions?.length;
+
+export function requestsOf(
+  all: readonly CertificateRequest[],
+  node: string,
+  since: number,
+): CertificateRequest[] {
+  return all.filter(
+    (one) => Date.parse(one.metadata.creationTimestamp ?? '') >= since && isOfNode(one, node),
+  );
+}
+
+/** Approves what one node has asked for since a time, and nothing else. Returns all that it has asked for. */
+export async function approveRequests(
+  kubernetes: Kubernetes,
+  node: string,
+  since: number,
+): Promise<{ hasClient: boolean; hasServing: boolean }> {
+  const requests = requestsOf(await kubernetes.list<CertificateRequest>(REQUESTS), node, since);
+  for (const request of requests.filter(isPending)) {
+    console.log(`Approving the certificate request ${request.metadata.name} of ${node}.`);
+    const conditions = [{ type: 'Approved', status: 'True', reason: 'StartedMachine' }];
+    await kubernetes.patch(refOf(request), { status: { conditions } }, 'approval');
+  }
+  const has = (signer: string): boolean => requests.some(({ spec }) => spec.signerName === signer);
+  return { hasClient: has(SIGNERS.client), hasServing: has(SIGNERS.serving) };
+}
+
+/** @returns whether a new node has its serving certificate, which it asks for last */
 export async function approveNode(
   kubernetes: Kubernetes,
   node: string,
   since: number,
 ): Promise<boolean> {
-  const requests = (await kubernetes.list<CertificateRequest>(REQUESTS)).filter(
-    (one) => isOfNode(one, node) && Date.parse(one.metadata.creationTimestamp ?? '') >= since,
+  return (await approveRequests(kubernetes, node, since)).hasServing;
+}
+
+/** Approved requests are deleted after an hour. A kubelet that answers has its serving certificate. */
+export function kubeletAnswers(kubernetes: Kubernetes, node: string): Promise<boolean> {
+  return kubernetes.call(`/api/v1/nodes/${node}/proxy/healthz`, { retries: 0 }).then(
+    () => true,
+    () => false,
   );
-  for (const request of requests.filter(({ status }) => !status?.conditions?.length)) {
-    console.log(`Approving the certificate request ${request.metadata.name} of ${node}.`);
-    const conditions = [{ type: 'Approved', status: 'True', reason: 'RebuiltMaster' }];
-    await kubernetes.patch(refOf(request), { status: { conditions } }, 'approval');
-  }
-  return requests.some(({ spec }) => spec.signerName === SIGNERS.serving);
 }

@@ -1,4 +1,4 @@
-import { parse } from 'yaml';
+import { parse, stringify } from 'yaml';
 import { UserError } from '../../config/problems';
 
 /** Where a Kubernetes API is, and who calls it. */
@@ -48,4 +48,18 @@ export function loginIn(text: string): Login {
     // The parser's message would quote the credentials.
   }
   throw new UserError('The kubeconfig has no current context with a server and a user.');
+}
+
+/** A kubeconfig with one client certificate, and none of the other logins that its source may hold. */
+export function kubeconfigOf({ server, ca, cert = '', key = '' }: Login): string {
+  const name = 'admin';
+  const user = { 'client-certificate-data': btoa(cert), 'client-key-data': btoa(key) };
+  return stringify({
+    apiVersion: 'v1',
+    kind: 'Config',
+    'current-context': name,
+    contexts: [{ name, context: { cluster: name, user: name } }],
+    clusters: [{ name, cluster: { server, 'certificate-authority-data': ca && btoa(ca) } }],
+    users: [{ name, user }],
+  });
 }

@@ -41,23 +41,34 @@ interface DockerConfig {
   readonly auths?: object;
 }
 
+async function readPullSecret(kubernetes: Kubernetes): Promise<DockerConfig> {
+  const secret = await kubernetes.get<{ data?: Record<string, string> }>(PULL_SECRET);
+  try {
+    return JSON.parse(Buffer.from(secret?.data?.[KEY] ?? '', 'base64').toString()) as DockerConfig;
+  } catch {
+    // One that is broken merely differs.
+    return {};
+  }
+}
+
 /** How the cluster's pull secret compares with another. It names registries, and no credential. */
 export async function comparePullSecret(
   kubernetes: Kubernetes,
   wanted: string,
 ): Promise<{ isSame: boolean; dropped: string[] }> {
-  const secret = await kubernetes.get<{ data?: Record<string, string> }>(PULL_SECRET);
+  const live = await readPullSecret(kubernetes);
   const next = JSON.parse(wanted) as DockerConfig;
-  let live: DockerConfig = {};
-  try {
-    live = JSON.parse(Buffer.from(secret?.data?.[KEY] ?? '', 'base64').toString()) as DockerConfig;
-  } catch {
-    // One that is broken merely differs.
-  }
   return {
     isSame: canonicalJson(live) === canonicalJson(next),
     dropped: Object.keys(live.auths ?? {}).filter((registry) => !(registry in (next.auths ?? {}))),
   };
+}
+
+/** A pull secret with the cluster's entries for the registries that it lacks. */
+export async function withOtherRegistries(kubernetes: Kubernetes, text: string): Promise<string> {
+  const next = JSON.parse(text) as DockerConfig;
+  const { auths } = await readPullSecret(kubernetes);
+  return JSON.stringify({ ...next, auths: { ...auths, ...next.auths } });
 }
 
 export async function writePullSecret(kubernetes: Kubernetes, text: string): Promise<void> {

@@ -71,3 +71,15 @@ export async function rollOut(
   });
   await waitForRollout(kubernetes);
 }
+
+/** For a change that may revoke something, such as a key: it is not done while a pool holds it back. */
+export async function requireEveryPool(kubernetes: Kubernetes, change: string): Promise<void> {
+  const behind = (await kubernetes.list<ConfigPool>(CONFIG_POOLS)).filter(
+    (pool) => pool.spec.paused && pool.status?.machineCount && rolloutObstacle(pool),
+  );
+  if (behind.length === 0) return;
+  const names = behind.map(({ metadata }) => metadata.name).join(' ');
+  throw new UserError(
+    `The nodes of a paused MachineConfigPool keep their old ${change}. Resume it, which may reboot them in turn, and run this again:\n  oc patch machineconfigpool ${names} --type merge -p '{"spec":{"paused":false}}'`,
+  );
+}

@@ -11,6 +11,17 @@ import {
 import type { Kubernetes } from './kubernetes';
 import { conditionOf } from './objects';
 
+/** The version and the channel that the cluster had when it was moved to another channel. */
+const MOVED_FROM = 'openshift-cdktf/moved-from';
+
+/** What an upgrade needs beforehand. */
+export interface Preparation {
+  /** Runs once the version is known to be offered. */
+  make(): Promise<void>;
+  /** Runs if the cluster stays on its version, whether or not `make` has run. */
+  undo(): Promise<void>;
+}
+
 const offerOf = ({ status }: ClusterVersion, target: string): Release | undefined =>
   status.availableUpdates?.find(({ version }) => version === target);
 
@@ -65,14 +76,14 @@ async function findOffer(
   const channel = channelFor(cluster, target);
   if (!offer && channel !== cluster.spec.channel) {
     console.log(`Moving to the channel ${channel}.`);
-    await kubernetes.patch(CLUSTER_VERSION, { spec: { channel } });
+    const annotations = {
+      [MOVED_FROM]: `${cluster.status.desired.version} ${cluster.spec.channel}`,
+    };
+    await kubernetes.patch(CLUSTER_VERSION, { metadata: { annotations }, spec: { channel } });
     await waitFor(`the cluster to offer ${target}`, '3m', async () => {
       const now = await readClusterVersion(kubernetes);
       offer = offerOf(now, target);
       return offer ? undefined : notOffered(now, target);
-    }).catch(async (error: unknown) => {
-      await kubernetes.patch(CLUSTER_VERSION, { spec: { channel: cluster.spec.channel } });
-      throw error;
     });
   }
   if (!offer) throw new UserError(notOffered(cluster, target));
@@ -81,7 +92,7 @@ async function findOffer(
 
 const blocked = (target: string, reason: string): UserError =>
   new UserError(
-    `The cluster blocks the upgrade to ${target}: ${reason}\nOnce that is put right, deploy again.`,
+    `The cluster blocks the upgrade to ${target}: ${reason}\nPut that right, or restore openshiftVersion. Then deploy again.`,
   );
 
 function requireUnblocked(kubernetes: Kubernetes, target: string): Promise<void> {
@@ -97,9 +108,22 @@ function requireUnblocked(kubernetes: Kubernetes, target: string): Promise<void>
   });
 }
 
-/** A request that stayed would start the upgrade unattended once its obstacle is gone. */
-async function withdrawRequest(kubernetes: Kubernetes): Promise<void> {
-  await kubernetes.patch(CLUSTER_VERSION, { spec: { desiredUpdate: null } });
+/** Takes back all that was done for an upgrade that the cluster has not accepted, in this run or a killed one. */
+async function takeBack(kubernetes: Kubernetes, preparation: Preparation): Promise<void> {
+  const cluster = await readClusterVersion(kubernetes);
+  const { version } = cluster.status.desired;
+  // A request that stayed would start the upgrade unattended once its obstacle is gone.
+  if (requestedInstead(cluster, version))
+    await kubernetes.patch(CLUSTER_VERSION, { spec: { desiredUpdate: null } });
+  const [movedAt, channel] = cluster.metadata.annotations?.[MOVED_FROM]?.split(' ') ?? [];
+  if (movedAt) {
+    const metadata = { annotations: { [MOVED_FROM]: null } };
+    await kubernetes.patch(CLUSTER_VERSION, {
+      metadata,
+      spec: movedAt === version ? { channel } : {},
+    });
+  }
+  await preparation.undo();
 }
 
 function waitForVersion(kubernetes: Kubernetes, target: string): Promise<void> {
@@ -117,41 +141,42 @@ function waitForVersion(kubernetes: Kubernetes, target: string): Promise<void> {
     }
     const refusal = complaint(cluster, 'ReleaseAccepted', 'False');
     const isAnswer = refusal?.includes(target) && status.observedGeneration === metadata.generation;
-    if (refusal && isAnswer) {
-      await withdrawRequest(kubernetes);
-      throw blocked(target, refusal);
-    }
+    if (refusal && isAnswer) throw blocked(target, refusal);
     return refusal ?? 'the cluster is checking the release';
   });
 }
 
-/**
- * Takes the cluster to a version that it offers, and never forces it. An upgrade under way is waited for.
- * @param prepare runs once the version is known to be offered
- */
-export async function upgrade(
+async function requestUpgrade(
   kubernetes: Kubernetes,
   target: string,
-  prepare: () => Promise<void>,
+  preparation: Preparation,
 ): Promise<void> {
-  let cluster = await readClusterVersion(kubernetes);
-  if (isUpgrading(cluster)) {
-    await waitForVersion(kubernetes, cluster.status.desired.version);
-    cluster = await readClusterVersion(kubernetes);
-  }
+  const cluster = await readClusterVersion(kubernetes);
   const { version } = cluster.status.desired;
-  if (version === target) {
-    if (requestedInstead(cluster, target)) await withdrawRequest(kubernetes);
-    return;
-  }
+  if (version === target) return;
   const { image } = await findOffer(kubernetes, cluster, target);
-  await prepare();
+  await preparation.make();
   await requireUnblocked(kubernetes, target);
   console.log(`Upgrading from ${version} to ${target}.`);
   // A merge would keep these from an earlier request.
   const desiredUpdate = { version: target, image, force: false, architecture: null };
   await kubernetes.patch(CLUSTER_VERSION, { spec: { desiredUpdate } });
   await waitForVersion(kubernetes, target);
+}
+
+/** Takes the cluster to a version that it offers, and never forces it. An upgrade under way is waited for. */
+export async function upgrade(
+  kubernetes: Kubernetes,
+  target: string,
+  preparation: Preparation,
+): Promise<void> {
+  const cluster = await readClusterVersion(kubernetes);
+  if (isUpgrading(cluster)) await waitForVersion(kubernetes, cluster.status.desired.version);
+  try {
+    await requestUpgrade(kubernetes, target, preparation);
+  } finally {
+    await takeBack(kubernetes, preparation);
+  }
 }
 
 /** Another version that the cluster was asked for and has not begun with. */

@@ -1,4 +1,5 @@
 import { UserError } from '../../config/problems';
+import { readTextFile } from '../../config/source/text-file';
 import { kindTools } from '../kinds';
 import { writeCredentialFile } from '../support/credential-file';
 import type { CredentialName } from '../support/kind-tools';
@@ -21,4 +22,16 @@ export async function saveCredential(
     partsOf(cluster, instancesOf(await (await Terraform.open(folder)).state())),
   );
   for (const [suffix, content] of Object.entries(files)) writeCredentialFile(out + suffix, content);
+}
+
+/** Gives a cluster whose stored kubeconfig is lost the one in `file`. */
+export async function restoreKubeconfig(argument: string, file: string): Promise<void> {
+  const text = readTextFile(file);
+  const { folder, clusters } = await synthesizeNamed(argument);
+  const cluster = oneOf(clusters, argument);
+  const restore = kindTools(cluster.kind).restoreKubeconfig;
+  if (!restore)
+    throw new UserError(`${argument} is of kind ${cluster.kind}, which stores no kubeconfig.`);
+  const state = instancesOf(await (await Terraform.open(folder)).state());
+  await restore(cluster, partsOf(cluster, state), text);
 }

@@ -30,6 +30,13 @@ export type Rotate<Name extends KindName> = (
   state: readonly TerraformInstance[],
 ) => Promise<void>;
 
+/** Stores a kubeconfig in the place of a lost one, once it has proved to be this cluster's. */
+export type RestoreKubeconfig<Name extends KindName> = (
+  cluster: StackCluster<Name>,
+  state: readonly TerraformInstance[],
+  kubeconfig: string,
+) => Promise<void>;
+
 /** What the commands need from a kind. Each member loads its SDK only when it is called. */
 export interface KindTools<Name extends KindName> {
   /** For `doctor`. */
@@ -39,6 +46,7 @@ export interface KindTools<Name extends KindName> {
   recovery?(cluster: StackCluster<Name>): Recovery;
   /** A sentence says why the kind has no such credential. */
   readonly credentials: Readonly<Record<CredentialName, FetchCredential<Name> | string>>;
+  readonly restoreKubeconfig?: RestoreKubeconfig<Name>;
   readonly rotations?: Readonly<Record<SecretName, Rotate<Name>>>;
   writeAssets?(cluster: StackCluster<Name>, folder: string): void;
   importer?(): Importer;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { StepSpec } from '../../core/step-descriptor';
+import { accessInput } from '../access-inputs';
 import { runningInput } from '../step-inputs';
 import { effectsOf } from './parts';
 
@@ -8,8 +9,11 @@ const texts = z.array(text);
 const differences = z.array(z.object({ field: text, file: text, cluster: text }));
 
 export const runningRead = {
-  input: runningInput,
+  input: runningInput.extend({ seeksImage: z.boolean().optional() }),
   output: z.object({
+    isInstalled: z.boolean(),
+    /** With `seeksImage`, the IDs of the gallery image's parts. */
+    image: z.record(text, text),
     /** What a deploy would change. */
     differences,
     /** What was changed by hand before the cluster followed its file, and is left alone. */
@@ -36,6 +40,10 @@ export const runningRead = {
 const followFileInput = runningInput.extend({
   /** What the plan saw, by field. */
   differences: z.record(text, text),
+  /** Whether the plan found a record of a finished install. */
+  wasInstalled: z.boolean().optional(),
+  /** For the roles that follow an upgrade. */
+  access: accessInput.optional(),
 });
 export type FollowFileInput = z.output<typeof followFileInput>;
 

@@ -3,7 +3,9 @@ import type { StackCluster } from '../../project/named-stack';
 import type { FetchCredential } from '../../support/kind-tools';
 import type { TerraformInstance } from '../../support/terraform';
 import { Arm } from './arm';
+import { readRecord } from './install-record';
 import { InstallStore } from './install-store';
+import { KUBECONFIG_LOST } from './running/connect';
 
 /** The state only says where the files are. Reading them takes a role in Azure. */
 export async function openStore(
@@ -24,10 +26,16 @@ export async function openStore(
 export const fetchAdminAccess: FetchCredential<'azure-upi'> = async (cluster, readState) => {
   const store = await openStore(cluster, await readState());
   const [kubeconfig, password] = await Promise.all([
-    store.require('kubeconfig'),
-    store.require('kubeadmin-password'),
+    store.read('kubeconfig'),
+    store.read('kubeadmin-password'),
   ]);
-  return { '': kubeconfig, '.kubeadmin-password': password };
+  if (!kubeconfig) {
+    const { installed } = (await readRecord(store.arm, store.ref)) ?? {};
+    throw new UserError(
+      installed ? KUBECONFIG_LOST : `${cluster.stack} has no kubeconfig yet. Deploy it.`,
+    );
+  }
+  return { '': kubeconfig, ...(password && { '.kubeadmin-password': password }) };
 };
 
 export const fetchSshKey: FetchCredential<'azure-upi'> = async (cluster, readState) => {

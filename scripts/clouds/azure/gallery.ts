@@ -1,7 +1,8 @@
-import { galleryName, nameIn } from '../../../config/azure-upi/names';
-import type { ClusterRef } from '../../../constructs/azure/step-inputs';
+import { galleryName, nameIn, VHD_CONTAINER } from '../../../config/azure-upi/names';
+import type { ClusterRef, StoreRef } from '../../../constructs/azure/step-inputs';
 import { API } from './api-versions';
 import type { Arm } from './arm';
+import { accountIdOf } from './install-record';
 import { ownersOf } from './inventory';
 import { repeatWhile } from './lag';
 
@@ -32,4 +33,20 @@ export async function removeGallery(arm: Arm, { group, infraID }: ClusterRef): P
     await removeEmptied(arm, image.id);
   }
   await removeEmptied(arm, id);
+}
+
+/** The IDs of what Azure has of a cluster's gallery image, by the name of each block. */
+export async function findImage(arm: Arm, store: StoreRef): Promise<Record<string, string>> {
+  const { group, infraID } = store;
+  const vhd = `${accountIdOf(arm, store)}/blobServices/default/containers/${VHD_CONTAINER}`;
+  const gallery = arm.resourceId(group, 'Microsoft.Compute/galleries', galleryName(infraID));
+  const definition = `${gallery}/images/${infraID}-gen2`;
+  const [container, [version]] = await Promise.all([
+    arm.get(vhd, API.storage),
+    arm.list(`${definition}/versions`, API.galleries),
+  ]);
+  return {
+    ...(container && { vhd }),
+    ...(version && { gallery, definition, version: `${definition}/versions/${version.name}` }),
+  };
 }

@@ -19,6 +19,10 @@ export const azureUpi: KindTools<'azure-upi'> = {
     kubeconfig: (cluster, readState) => access().fetchAdminAccess(cluster, readState),
     'ssh-key': (cluster, readState) => access().fetchSshKey(cluster, readState),
   },
+  restoreKubeconfig: (...given) =>
+    (require('./restore-kubeconfig') as typeof import('./restore-kubeconfig')).restoreKubeconfig(
+      ...given,
+    ),
   rotations: {
     clientSecret: (cluster, state) =>
       (

@@ -1,5 +1,10 @@
-import { comparePullSecret, pullSecretOf, writePullSecret } from '../../openshift/pull-secret';
-import { rollOut, waitForRollout } from '../../openshift/rollout';
+import {
+  comparePullSecret,
+  pullSecretOf,
+  withOtherRegistries,
+  writePullSecret,
+} from '../../openshift/pull-secret';
+import { requireEveryPool, rollOut, waitForRollout } from '../../openshift/rollout';
 import { restoreWithheld } from '../../openshift/withheld';
 import type { Rotate } from '../../support/kind-tools';
 import { openStore } from './access';
@@ -7,12 +12,17 @@ import { connect } from './running/connect';
 
 export const rotatePullSecret: Rotate<'azure-upi'> = async (cluster, state) => {
   const { installConfig, installConfigFile, pullSecretFile } = cluster.config;
-  const wanted = pullSecretOf(restoreWithheld(installConfig, installConfigFile), pullSecretFile);
+  const given = pullSecretOf(restoreWithheld(installConfig, installConfigFile), pullSecretFile);
   const kubernetes = await connect(await openStore(cluster, state));
-  const { isSame, dropped } = await comparePullSecret(kubernetes, wanted);
-  if (dropped.length > 0)
-    console.log(`Warning: the new pull secret has no entry for ${dropped.join(', ')}.`);
+  const { dropped: others } = await comparePullSecret(kubernetes, given);
+  if (others.length > 0)
+    console.log(
+      `The new pull secret has no entry for ${others.join(', ')}, so the cluster keeps its own.`,
+    );
+  const wanted = await withOtherRegistries(kubernetes, given);
+  const { isSame } = await comparePullSecret(kubernetes, wanted);
   if (isSame) await waitForRollout(kubernetes);
   else await rollOut(kubernetes, () => writePullSecret(kubernetes, wanted));
+  await requireEveryPool(kubernetes, 'pull secret');
   console.log(`${cluster.stack} ${isSame ? 'already had this' : 'has the new'} pull secret.`);
 };

@@ -107,7 +107,10 @@ function compareAccess(cluster: Planned): Difference[] {
 function compare(cluster: Planned): Difference[] {
   const stopped = cluster.seen(azureReads.cluster)?.stoppedMasters ?? [];
   return [
-    ...inCluster(cluster, 'differences'),
+    // Stopped masters are listed below, also before the install has ended.
+    ...inCluster(cluster, 'differences').filter(
+      ({ field }) => !stopped.some((name) => field === `machines[${name}]`),
+    ),
     ...compareMasterDisks(cluster),
     ...compareApiAddress(cluster),
     ...compareTags(cluster),
@@ -145,5 +148,6 @@ export const status: KindStatus<'azure-upi'> = {
     })),
   blindSpots,
   fieldOf: (part) => firstMatch(FIELDS, part),
-  followers: /^(running\/|access\/|preflight|installer$|sweep$|deletion_protection)|\/wiring$/,
+  followers:
+    /^(running\/|access\/|preflight|installer$|sweep$|deletion_protection)|\/wiring$|\/replacement$|^image_left$/,
 };

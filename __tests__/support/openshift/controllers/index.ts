@@ -1,4 +1,5 @@
 import type { Controller, OpenShift } from '..';
+import { kubelets } from './kubelets';
 import { machineApi, workloadOperators } from './machines';
 import { stopPods } from './pods';
 
@@ -12,6 +13,7 @@ export const standardControllers = ({
   machineApi,
   workloadOperators(),
   controlPlane.reconcile,
+  kubelets,
   updates.reconcile,
   machineConfig.reconcile,
 ];

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { OpenShift } from '..';
-import { CONFIG_POOLS } from '../../../../scripts/openshift/rollout';
+import { CONFIG_POOLS, type ConfigPool } from '../../../../scripts/openshift/rollout';
 import { condition } from '../conditions';
 
 const POOLS = ['master', 'worker'];
@@ -26,6 +26,8 @@ export class MachineConfigOperator {
   private seenWrites = 0;
   private isStale = false;
   private reported = '';
+  /** What the nodes of each paused pool still run. */
+  private readonly held = new Map<string, string>();
 
   get isRolledOut() {
     return this.current === this.rendered;
@@ -38,6 +40,10 @@ export class MachineConfigOperator {
       await openshift.seed(
         POOLS.map((name) => ({ ...CONFIG_POOLS, metadata: { name }, spec: {} })),
       );
+    }
+    for (const { metadata, spec } of await admin.list<ConfigPool>(CONFIG_POOLS)) {
+      if (!spec.paused) this.held.delete(metadata.name);
+      else if (!this.held.has(metadata.name)) this.held.set(metadata.name, this.current);
     }
     if (!this.isRolledOut && !this.failure && ++this.updated === NODES_IN_POOL)
       this.current = this.rendered;
@@ -52,7 +58,7 @@ export class MachineConfigOperator {
     }
 
     const { rendered, current, updated, failure } = this;
-    const news = JSON.stringify([rendered, current, updated, failure]);
+    const news = JSON.stringify([rendered, current, updated, failure, [...this.held]]);
     if (news === this.reported) return;
     this.reported = news;
     for (const name of POOLS) {
@@ -60,10 +66,11 @@ export class MachineConfigOperator {
         { ...CONFIG_POOLS, name },
         { spec: { configuration: { name: `rendered-${name}-${rendered}` } } },
       );
+      const isHeld = (this.held.get(name) ?? rendered) !== rendered;
       const status = {
-        configuration: { name: `rendered-${name}-${current}` },
+        configuration: { name: `rendered-${name}-${this.held.get(name) ?? current}` },
         machineCount: NODES_IN_POOL,
-        updatedMachineCount: updated,
+        updatedMachineCount: isHeld ? 0 : updated,
         conditions: [condition('NodeDegraded', Boolean(failure) && !this.isRolledOut, failure)],
       };
       await admin.patch({ ...CONFIG_POOLS, name }, { status }, 'status');

@@ -120,8 +120,10 @@ export const inspectAssignments: Inspection = async (arm, access, record) => {
     ...ofComponents,
     ...(isAtLeast(release, MACHINES_NEED_NO_ROLE) ? [] : ofMachines),
   ];
-  // The file names a release before the cluster runs it, so machines keep their roles for one more.
-  const kept = [...needed, ...(isAtLeast(release, '4.20') ? [] : ofMachines)].map(keyOf);
+  // The file names a release before the cluster has accepted it.
+  const running = record.bootstrapped ? record.release : release;
+  const mayRevoke = running !== undefined && isAtLeast(running, '4.20');
+  const kept = [...needed, ...(mayRevoke ? [] : ofMachines)].map(keyOf);
 
   const missing = new Map(needed.map((grant) => [keyOf(grant), grant]));
   for (const assignment of live) missing.delete(keyOfLive(assignment));

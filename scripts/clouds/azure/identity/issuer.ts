@@ -1,6 +1,7 @@
-import { createHash, createPublicKey } from 'node:crypto';
+/* eslint-disable @typescript-eslint/no-require-imports -- a plan only looks, and should not pay for the storage SDK */
+import { createHash, createPublicKey, type KeyObject } from 'node:crypto';
 import { ISSUER_CONTAINER, OTHER_WAYS } from '../../../../config/azure-upi/credentials';
-import { UserError } from '../../../../config/problems';
+import { messageOf, UserError } from '../../../../config/problems';
 import type { PublicKey } from '../../../../constructs/azure/install-record';
 import type { StoreRef } from '../../../../constructs/azure/step-inputs';
 import { exchange } from '../../../support/exchange';
@@ -16,8 +17,18 @@ export const KEY_SET = 'openid/v1/jwks';
 const TIMEOUT_MS = 15_000;
 const MUST_BE_PUBLIC = `Microsoft Entra must be able to read the issuer, which a policy may prevent. Have it exempted. ${OTHER_WAYS}`;
 
-export function publicHalfOf(signingKey: string): PublicKey {
-  const key = createPublicKey(signingKey);
+/** Where the kube-apiserver operator keeps the public half of each key that has signed tokens. */
+const CLUSTER_KEYS = {
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  namespace: 'openshift-kube-apiserver',
+  name: 'bound-sa-token-signing-certs',
+};
+
+export const publicHalfOf = (signingKey: string): PublicKey =>
+  webKeyOf(createPublicKey(signingKey));
+
+function webKeyOf(key: KeyObject): PublicKey {
   const { n = '', e = '' } = key.export({ format: 'jwk' });
   // The API server names the key so in each token.
   const der = key.export({ type: 'spki', format: 'der' });
@@ -32,8 +43,8 @@ export const discoveryOf = (issuer: string): object => ({
   id_token_signing_alg_values_supported: ['RS256'],
 });
 
-export const keySetOf = (key: PublicKey): object => ({
-  keys: [{ use: 'sig', kty: 'RSA', alg: 'RS256', ...key }],
+export const keySetOf = (...keys: PublicKey[]): object => ({
+  keys: keys.map((key) => ({ use: 'sig', kty: 'RSA', alg: 'RS256', ...key })),
 });
 
 const accountOf = (store: StoreRef, issuer: string): StoreRef => ({
@@ -53,8 +64,6 @@ export async function publish(
   name: string,
   document: object,
 ): Promise<void> {
-  // A plan only looks, and should not pay for the storage SDK.
-  // eslint-disable-next-line @typescript-eslint/no-require-imports
   const { InstallStore } = require('../install-store') as typeof import('../install-store');
   const account = new InstallStore(arm, accountOf(store, issuer));
   const bytes = Buffer.from(JSON.stringify(document));
@@ -87,18 +96,49 @@ export const inspectFirewall: Inspection = async (arm, { store, issuer }) => {
   return [{ what: "public access through the issuer's firewall", run }];
 };
 
-/** Only a missing document is put back, since an administrator may have rotated the signing key. */
+async function keysInCluster(arm: Arm, store: StoreRef): Promise<PublicKey[]> {
+  const { InstallStore } = require('../install-store') as typeof import('../install-store');
+  const { connect } = require('../running/connect') as typeof import('../running/connect');
+  const kubernetes = await connect(new InstallStore(arm, store));
+  const found = await kubernetes.get<{ data?: Record<string, string> }>(CLUSTER_KEYS);
+  const keys = Object.values(found?.data ?? {}).map((pem) => {
+    // OpenShift labels these as PKCS #1, which they are not.
+    const key = Buffer.from(pem.replace(/-----.*?-----/g, ''), 'base64');
+    return webKeyOf(createPublicKey({ key, format: 'der', type: 'spki' }));
+  });
+  if (keys.length > 0) return keys;
+  throw new UserError(`${CLUSTER_KEYS.namespace}/${CLUSTER_KEYS.name} holds no key.`);
+}
+
+/** An administrator may have rotated the signing key, so the install's counts only if the cluster cannot be asked. */
+async function keysToPublish(
+  arm: Arm,
+  store: StoreRef,
+  recorded?: PublicKey,
+): Promise<PublicKey[]> {
+  try {
+    return await keysInCluster(arm, store);
+  } catch (error) {
+    const reason = `The cluster could not be asked for its keys: ${messageOf(error)}`;
+    if (!recorded)
+      throw new UserError(`The issuer's keys are lost, so no component can sign in. ${reason}`);
+    console.log(`Warning: publishing the key that the cluster was installed with. ${reason}`);
+    return [recorded];
+  }
+}
+
+/** Only a missing document is put back, since an administrator may have published other keys. */
 export const inspectIssuer: Inspection = async (arm, { store, issuer }, { publicKey }) => {
-  if (!issuer || !publicKey) return [];
+  if (!issuer) return [];
   const documents = Object.entries({
-    [DISCOVERY]: discoveryOf(issuer),
-    [KEY_SET]: keySetOf(publicKey),
+    [DISCOVERY]: async () => discoveryOf(issuer),
+    [KEY_SET]: async () => keySetOf(...(await keysToPublish(arm, store, publicKey))),
   });
   const statuses = await Promise.all(documents.map(([name]) => statusOf(`${issuer}/${name}`)));
   return documents
     .filter((_, position) => statuses[position] === 404)
     .map(([name, document]) => ({
       what: `${issuer}/${name}`,
-      run: () => publish(arm, { store, issuer }, name, document),
+      run: async () => publish(arm, { store, issuer }, name, await document()),
     }));
 };

@@ -3,6 +3,7 @@ import type { azureReads } from '../../../../constructs/azure/steps';
 import type { InputOf, OutputOf } from '../../../../constructs/core/step-descriptor';
 import { healthOf } from '../../../openshift/health';
 import { Arm } from '../arm';
+import { findImage } from '../gallery';
 import { readRecord } from '../install-record';
 import { InstallStore } from '../install-store';
 import {
@@ -20,6 +21,8 @@ type Read = typeof azureReads.running;
 const NOTHING: OutputOf<Read> = {
   differences: [],
   held: [],
+  isInstalled: false,
+  image: {},
   isPending: false,
   unreachable: '',
   refusals: [],
@@ -35,22 +38,28 @@ export async function read({
   store: ref,
   sources,
   wanted,
+  seeksImage,
 }: InputOf<Read>): Promise<OutputOf<Read>> {
   const arm = await Arm.forOneLook(ref);
   const record = await readRecord(arm, ref);
   if (!record?.installed) return NOTHING;
   const isPending = record.applied !== digestOf(wanted);
+  const known = {
+    isInstalled: true,
+    isPending,
+    image: seeksImage ? await findImage(arm, ref) : {},
+  };
   try {
     const cluster = { arm, ref, record, sources, store: new InstallStore(arm, ref, false) };
-    const { ledger, kubernetes, unreachable, due, held } = await compare(
+    const { ledger, kubernetes, unreachable, due, held, down } = await compare(
       cluster,
       wanted,
       IMPATIENT,
     );
     return {
-      differences: [...due],
+      ...known,
+      differences: [...due, ...down],
       held: [...held],
-      isPending,
       unreachable,
       refusals: refusalsIn(due),
       warnings: [
@@ -62,6 +71,6 @@ export async function read({
     };
   } catch (error) {
     const unreachable = messageOf(error);
-    return { ...NOTHING, isPending, unreachable, warnings: [unreachableNotice(unreachable)] };
+    return { ...NOTHING, ...known, unreachable, warnings: [unreachableNotice(unreachable)] };
   }
 }

@@ -29,3 +29,15 @@ export async function beforeUpgrade(
   }
   await kubernetes.patch(OPERATOR, { metadata: { annotations: { [ANNOTATION]: to } } });
 }
+
+/** Withdraws that word for a release that the cluster has not accepted. */
+export async function withoutUpgrade({
+  kubernetes,
+  record,
+}: Pick<RunningCluster, 'kubernetes' | 'record'>): Promise<void> {
+  const to = (await kubernetes.get(OPERATOR))?.metadata.annotations?.[ANNOTATION];
+  if (!to || !usesWorkloadIdentity(record)) return;
+  const cluster = await readClusterVersion(kubernetes);
+  if (isAtLeast(cluster.status.desired.version, to as MinorVersion)) return;
+  await kubernetes.patch(OPERATOR, { metadata: { annotations: { [ANNOTATION]: null } } });
+}

@@ -13,6 +13,8 @@ import {
 import { withProxyLogin } from './nodes';
 import type { ClusterInAzure, Difference } from './part';
 import { parts } from './parts';
+import { machinesDown } from './stopped-machines';
+import { blindUpgradeRefusal } from './version';
 
 type Found = Difference & { readonly part?: PartName };
 
@@ -24,6 +26,8 @@ export interface Comparison {
   readonly unreachable: string;
   readonly due: readonly Found[];
   readonly held: readonly Found[];
+  /** Machines that are stopped, or locked out since. No ledger holds these. */
+  readonly down: readonly Difference[];
 }
 
 async function fromEachPart(
@@ -36,7 +40,7 @@ async function fromEachPart(
 }
 
 /** What only the ledger tells: work that did not end, and edits that no look at the cluster shows. */
-function unseenWork(ledger: Ledger, wanted: Wanted, isRead: boolean): Found[] {
+function unseenWork(ledger: Ledger, wanted: Wanted, unreachable: string): Found[] {
   const owners = new Map(
     parts.flatMap((entry) =>
       Object.keys(entry[1].fields(wanted[entry[0]])).map((field) => [field, entry]),
@@ -46,7 +50,7 @@ function unseenWork(ledger: Ledger, wanted: Wanted, isRead: boolean): Found[] {
   return editedFields(ledger, wanted).flatMap((field) => {
     const [name, part] = owners.get(field) ?? [];
     const isUnfinished = ledger.applied[field] === UNFINISHED && part !== undefined;
-    const isUnseen = isRead
+    const isUnseen = !unreachable
       ? part?.appliesEveryEdit
       : !(name && part?.seenInAzure?.(wanted[name]).includes(field)) && !kept.includes(field);
     if (!isUnfinished && !isUnseen) return [];
@@ -55,6 +59,7 @@ function unseenWork(ledger: Ledger, wanted: Wanted, isRead: boolean): Found[] {
       field,
       file: 'as edited',
       cluster: isUnfinished ? 'unfinished' : 'as last deployed',
+      refusal: name === 'version' && !isUnfinished ? blindUpgradeRefusal(unreachable) : undefined,
     };
   });
 }
@@ -75,8 +80,9 @@ export async function compare(
 ): Promise<Comparison> {
   const wanted = withProxyLogin(planned, cluster.sources);
   const connecting = connect(cluster.store, options);
-  const [ledger, found] = await Promise.all([
+  const [ledger, down, found] = await Promise.all([
     readLedger(cluster.store),
+    machinesDown(cluster, connecting),
     fromEachPart((name, part) => part.inAzure?.(cluster, wanted[name])),
     // Its failure is told below.
     connecting.catch(() => undefined),
@@ -93,14 +99,14 @@ export async function compare(
   } catch (error) {
     unreachable = messageOf(error);
   }
-  const unseen = ledger ? unseenWork(ledger, wanted, kubernetes !== undefined) : [];
+  const unseen = ledger ? unseenWork(ledger, wanted, unreachable) : [];
   found.push(...unseen.filter(({ field }) => !found.some((one) => one.field === field)));
   const isHeld = ({ field, isEdit }: Found): boolean =>
     !isEdit &&
     (!ledger ||
       ([field, EVERY_FIELD].some((one) => ledger.held.includes(one)) && !edited.includes(field)));
   const [due, held] = [found.filter((one) => !isHeld(one)), found.filter(isHeld)];
-  return { ledger, kubernetes, unreachable, due, held };
+  return { ledger, kubernetes, unreachable, due, held, down };
 }
 
 export const refusalsIn = (due: readonly Difference[]): string[] => [

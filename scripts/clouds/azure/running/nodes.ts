@@ -11,7 +11,7 @@ import {
   type Setting,
 } from '../../../openshift/node-settings';
 import { pullSecretOf } from '../../../openshift/pull-secret';
-import { rollOut, waitForRollout } from '../../../openshift/rollout';
+import { requireEveryPool, rollOut, waitForRollout } from '../../../openshift/rollout';
 import { restoreWithheld } from '../../../openshift/withheld';
 import { publicKeyOf, storedKey } from '../ssh-keys';
 import { refuseOverriddenEdits } from './overridden';
@@ -110,10 +110,13 @@ export const nodes: Part<WantedNodes> = {
     );
     const unwritten: Key[] = [];
     for (const key of keys) if (await settings[key].compare(kubernetes)) unwritten.push(key);
-    if (unwritten.length === 0) return waitForRollout(kubernetes);
-    console.log(`Applying ${unwritten.join(', ')}.`);
-    await rollOut(kubernetes, async () => {
-      for (const key of unwritten) await settings[key].write(kubernetes);
-    });
+    if (unwritten.length === 0) await waitForRollout(kubernetes);
+    else {
+      console.log(`Applying ${unwritten.join(', ')}.`);
+      await rollOut(kubernetes, async () => {
+        for (const key of unwritten) await settings[key].write(kubernetes);
+      });
+    }
+    await requireEveryPool(kubernetes, keys.join(', '));
   },
 };

@@ -1,6 +1,6 @@
 import { MASTERS } from '../../../../config/azure-upi/names';
 import { UserError } from '../../../../config/problems';
-import { approveNode } from '../../../openshift/certificate-requests';
+import { approveNode, kubeletAnswers } from '../../../openshift/certificate-requests';
 import {
   certifiedAt,
   etcdObstacle,
@@ -71,12 +71,4 @@ export async function rejoinMaster(
   });
   await restoreQuorumGuard(kubernetes);
   console.log(`${name} has joined the cluster. Take it out of rebuildMasters.`);
-}
-
-/** Approved requests are deleted after an hour. A kubelet that answers has its serving certificate. */
-function kubeletAnswers(kubernetes: Kubernetes, node: string): Promise<boolean> {
-  return kubernetes.call(`/api/v1/nodes/${node}/proxy/healthz`, { retries: 0 }).then(
-    () => true,
-    () => false,
-  );
 }

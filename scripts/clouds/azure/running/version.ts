@@ -7,10 +7,14 @@ import {
 } from '../../../openshift/cluster-version';
 import { waitForRollout } from '../../../openshift/rollout';
 import { refusalOf, requestedInstead, upgrade } from '../../../openshift/upgrade';
-import { beforeUpgrade } from './before-upgrade';
+import { beforeUpgrade, withoutUpgrade } from './before-upgrade';
 import type { Part } from './part';
 
 const field = 'openshiftVersion';
+
+/** Azure's resources are planned for the file's version, so that cannot wait for the API as other edits do. */
+export const blindUpgradeRefusal = (reason: string): string =>
+  `${field} cannot change while the cluster cannot be read: ${reason}\nPlan from a machine that reaches its API, or restore ${field}. A stopped cluster needs a deploy with its old version first.`;
 
 export const version: Part<WantedVersion> = {
   fields: ({ openshiftVersion }) => ({ [field]: openshiftVersion }),
@@ -39,9 +43,10 @@ export const version: Part<WantedVersion> = {
   },
 
   async apply(cluster, { openshiftVersion }) {
-    await upgrade(cluster.kubernetes, openshiftVersion, () =>
-      beforeUpgrade(cluster, openshiftVersion),
-    );
+    await upgrade(cluster.kubernetes, openshiftVersion, {
+      make: () => beforeUpgrade(cluster, openshiftVersion),
+      undo: () => withoutUpgrade(cluster),
+    });
     // The cluster calls an upgrade complete before its workers have followed.
     await waitForRollout(cluster.kubernetes);
     console.log(`The cluster runs ${openshiftVersion}.`);

@@ -2,6 +2,8 @@ import { VHD_CONTAINER } from '../../../../config/azure-upi/names';
 import { UserError } from '../../../../config/problems';
 import type { CopyVhdInput } from '../../../../constructs/azure/step-inputs';
 import { Arm } from '../arm';
+import { findImage } from '../gallery';
+import { readRecord } from '../install-record';
 import { InstallStore } from '../install-store';
 import { releaseVhdUrl } from '../installer/images';
 import { Installer } from '../../../openshift/installer';
@@ -17,6 +19,9 @@ const PATIENCE: Patience = {
 /** Has Azure copy the VHD into the cluster's account. A copy that an earlier run began goes on. */
 export async function run(input: CopyVhdInput): Promise<void> {
   const store = new InstallStore(await Arm.connect(input.store), input.store);
+  // The image of a running cluster has come back into the state, and stays what it is.
+  const record = await readRecord(store.arm, input.store);
+  if (record?.installed && (await findImage(store.arm, input.store)).version) return;
   const blob = store.blob(input.blob, VHD_CONTAINER);
   const inspect = (): ReturnType<typeof blob.getProperties> =>
     store.withAccess(() => blob.getProperties());

@@ -9,6 +9,7 @@ import type { IgnitionInput } from '../../../../constructs/azure/step-inputs';
 import type { InstallRecord } from '../../../../constructs/azure/install-record';
 import { Arm } from '../arm';
 import { offeredSizes } from '../doctor/sizes';
+import { findIdentities } from '../identity/identities';
 import { prepareCredentials } from '../identity/prepare';
 import {
   ageInHours,
@@ -22,7 +23,8 @@ import { InstallStore, type InstallFile } from '../install-store';
 import { builtInSecrets, refuseChangedSecrets } from '../installer/built-in-secrets';
 import { generateIgnition } from '../installer/generate';
 import { defaultSizesOf, deleteVm, findMasters, findVm, hasBooted, type Vm } from '../machines';
-import { digestOf, ledgerFor, writeLedger } from '../running/ledger';
+import { KUBECONFIG_LOST } from '../running/connect';
+import { digestOf, EVERY_FIELD, ledgerFor, writeLedger } from '../running/ledger';
 import { noteFirstKeys } from '../running/manifests';
 import { withProxyLogin } from '../running/nodes';
 import { publicKeyOf, storedKey, unusableKey } from '../ssh-keys';
@@ -154,8 +156,16 @@ async function recordLiveCluster(arm: Arm, input: IgnitionInput, masters: Vm[]):
       `${lost} Restore that storage account if it was deleted, and deploy again. Only if that fails, ${START_OVER}`,
     );
   }
-  console.log(
-    `Warning: ${lost} The cluster is left as it is, and its kubeconfig cannot be fetched.`,
+  const store = new InstallStore(arm, input.store);
+  const isEmpty = !(await store.read('kubeconfig'));
+  console.log(`Warning: ${lost} ${isEmpty ? KUBECONFIG_LOST : 'The cluster is left as it is.'}`);
+  // Without a ledger, the next edit would pass for a change by hand.
+  const { applied } = ledgerFor(withProxyLogin(input.wanted, input));
+  if (isEmpty) await writeLedger(store, { applied, held: [EVERY_FIELD] });
+  // The components know the identities that are left, and must be told of those made anew.
+  const identities = input.issuer ? await findIdentities(arm, input.store) : undefined;
+  const clientIds = [...(identities?.values() ?? [])].map(
+    ({ name, properties }) => [name, properties.clientId] as const,
   );
   const now = new Date().toISOString();
   await writeRecord(arm, input.store, {
@@ -167,6 +177,8 @@ async function recordLiveCluster(arm: Arm, input: IgnitionInput, masters: Vm[]):
     masterZones: masters.flatMap(({ zones }) => zones ?? []),
     releaseImage: masters[0]?.properties.storageProfile?.imageReference as MarketplaceImage,
     defaultMasterSize: defaultSizesOf(input.installer.architecture, masters).master,
+    clientIds: identities && Object.fromEntries(clientIds),
+    applied: isEmpty ? digestOf(input.wanted) : undefined,
     bootstrapped: now,
     installed: true,
   });
