@@ -5,7 +5,7 @@ import { succeeds } from '../support/project';
 import { describeWithRelease, releasedFile, RELEASES, withRelease } from '../support/released';
 import { clusterFile } from '../support/synth';
 import { describeWithTools, REPOSITORY } from '../support/tools';
-import { example, smallest, STACK, withDeployment, type Deployment } from './deployment';
+import { example, smallest, withDeployment, type Deployment } from './deployment';
 import {
   addresses,
   expectStopped,
