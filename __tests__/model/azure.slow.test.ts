@@ -1,4 +1,4 @@
 import { startAzureWorld } from './azure-world';
 import { describeModel } from './model';
 
-describeModel('azure-upi', startAzureWorld, { seed: 2127, rounds: 2 });
+describeModel('azure-upi', startAzureWorld, { seed: 1, rounds: 2 });

@@ -9,6 +9,6 @@ export const COMMON_REMEDIES: Record<string, Remedy> = {
   },
   'recover a lost state': {
     says: new RegExp(`recover ${STACK} --lost-state`),
-    follow: async ([words], user) => void (await user.command(...words.split(' '))),
+    follow: async ([words], user) => void (await user.command(...words.split(' '), '--yes')),
   },
 };

@@ -54,7 +54,7 @@ export class Sequence {
 
   async play(seed: number, rounds: number) {
     this.log.push(`The state is ${this.remote ? 'remote' : 'local'}.`);
-    this.log.push(`The file is ${JSON.stringify(this.file)}`);
+    if (!this.world.state) this.log.push(`The file is ${JSON.stringify(this.file)}`);
     const dice = new Dice(`${seed}`);
     if (this.world.state) this.startFrom(this.world.state);
     else if (this.world.startsInstalled) await this.deploy('plain deploy', dice);
@@ -81,8 +81,9 @@ export class Sequence {
     const losesState = dice.chance(10) && this.world.mayLoseState;
     if (dice.chance(35) && this.isBroken && this.deployed) this.takeBack();
     for (let left = 2 + dice.below(3); left > 0; left--) await this.change(dice);
-    // Without a state, a file with another name is rightly taken for a new cluster.
-    if (losesState && this.deployed && !this.mayBeRefused) await this.loseState(dice);
+    // A state is rebuilt only from a file that the cloud does not contradict.
+    if (losesState && this.deployed && !this.mayBeRefused && !this.isTroubled)
+      await this.loseState(dice);
     if (wantsRecover && (await this.recover()).code !== 0 && this.mayBeRefused) {
       this.restore();
       await this.recover();
@@ -161,7 +162,7 @@ export class Sequence {
     const followed = new Set<string>();
     const wasBroken = this.isBroken;
     let result = await this.deploy(disturbance, dice);
-    while (result.code !== 0 && !result.struck && !result.isRefused) {
+    while (!this.isInOrder && !result.struck && !result.isRefused) {
       if (!(await this.followAdvice(result, dice, followed))) {
         if (this.isTroubled && (!wasBroken || followed.size > 0))
           this.check('a deploy that meets trouble gives a remedy', failureOf(result));
@@ -208,6 +209,8 @@ export class Sequence {
       return { ...result, isRefused };
     }
 
+    if (world.wasBlind?.(result)) return { ...result, isRefused };
+
     world.endTroubles?.();
     this.isBroken = this.mayBeRefused = this.isTroubled = false;
     this.mayBeUnprotected = this.file.deletionProtection === false;
@@ -233,7 +236,7 @@ export class Sequence {
     const result = await run();
     await world.settle?.();
     const { code, struck, output } = result;
-    const reason = code ? errorsIn(output).slice(0, 300) : '';
+    const reason = code ? errorsIn(output).slice(0, 400) : '';
     this.tally('moves', move);
     this.log.push(`${move}${struck ? ` at ${struck}` : ''}: exit ${code ?? 'none'} ${reason}`);
     for (const [rule, breaches] of Object.entries((await endWatch?.()) ?? {}))
@@ -254,7 +257,12 @@ export class Sequence {
 
 /** The output from its first error on, without the lines of JSON that Terraform quotes. */
 const errorsIn = (output: string) =>
-  output.slice(Math.max(0, output.indexOf('Error: '))).replace(/ \d+: \{"\/\/".*?"\}\} /g, ' ');
+  output
+    .slice(Math.max(0, output.indexOf('Error: ')))
+    .replace(
+      / \d+: \{"\/\/".*?"\}\} | on cdk\.tf\.json line .*?(?: ├─+(?: \S+ is "(?:[^"\\]|\\.)*")*|: \d+: \})/g,
+      ' ',
+    );
 
 const failureOf = ({ code, output }: Result) =>
   code === 0 ? [] : [`Exit ${code}: ${errorsIn(output).slice(0, 2000)}`];

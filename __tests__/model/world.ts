@@ -1,4 +1,4 @@
-// What the model test needs to know of a cloud. Nothing in this folder imports the product.
+// What the model test needs to know of a cloud. No oracle imports the product.
 import type { Project, Result, StandIn } from '../support/project';
 import type { ClusterFile } from '../support/synth';
 import type { Dice } from './dice';
@@ -66,6 +66,8 @@ export interface World {
   /** Ends the troubles that a successful deploy did not meet. */
   endTroubles?(): void;
   readonly mayLoseState?: boolean;
+  /** Whether a deploy has rightly warned that it could not see all, so that exit 0 promises less. */
+  wasBlind?(result: Result & { struck?: string }): boolean;
   hasCluster(): boolean;
 
   /** Whether each deploy, and not only the first, pauses until a remote state has been saved. */
