@@ -17,7 +17,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-          # The upgrade tests deploy with the first release.
+          # The upgrade tests deploy with the earlier releases.
           fetch-depth: 0
       - uses: actions/setup-node@v5
         with:

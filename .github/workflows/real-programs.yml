@@ -40,6 +40,8 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          # Some tests deploy with an earlier release.
+          fetch-depth: 0
       - uses: actions/setup-node@v5
         with:
           node-version: 22
@@ -74,6 +76,8 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          # Some tests deploy with an earlier release.
+          fetch-depth: 0
       - uses: actions/setup-node@v5
         with:
           node-version: 22
@@ -108,6 +112,8 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          # Some tests deploy with an earlier release.
+          fetch-depth: 0
       - uses: actions/setup-node@v5
         with:
           node-version: 22

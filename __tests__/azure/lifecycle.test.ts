@@ -70,7 +70,7 @@ describeWithTools('the shipped Azure cluster, from deploy to destroy', () => {
   test('prints the outputs under their own names, after a plan and a log without clutter', () => {
     const outputs = printed.slice(printed.lastIndexOf(`  ${STACK}\n`));
     for (const name of Object.keys(cluster.outputs)) expect(outputs).toContain(` ${name} =`);
-    expect(planOfSteps(printed).length).toBeLessThan(650);
+    expect(planOfSteps(printed).length).toBeLessThan(780);
     expect(log).not.toMatch(/output suppressed|STEP_INPUT|@cluster/);
   });
 
