@@ -84,7 +84,7 @@ const inPool =
 const mirrors =
   (key: string, rival: string): Edits[string] =>
   (file, dice) => {
-    delete file.installConfig[rival];
+    file.installConfig[rival] = undefined;
     const entry = (name: string) => ({
       source: `quay.io/${name}`,
       mirrors: [`mirror.example.com/${name}`],

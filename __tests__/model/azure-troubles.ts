@@ -91,7 +91,8 @@ function stoppedMachines({ azure, openshift }: Site): Trouble {
 async function reviveMasters(site: Site) {
   const stopped = site.masters.filter((vm) => !site.isRunning(vm));
   for (const { id } of stopped) site.azure.machines.setPower(id, 'running');
-  for (const _ of ['client', 'serving']) {
+  // A kubelet asks for its second certificate once it has the first.
+  for (let certificate = 0; certificate < 2; certificate++) {
     await site.openshift.settle(2);
     const pending = (await site.list(PATHS.requests)).filter(({ status }) => !status?.conditions);
     const status = { conditions: [{ type: 'Approved', status: 'True' }] };
