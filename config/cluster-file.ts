@@ -45,6 +45,7 @@ export interface CheckedCluster {
   readonly cluster: Cluster;
   /** The merged file, secrets included. */
   readonly root: SourceNode;
+  readonly warnings: readonly Problem[];
 }
 
 const kindSchema = z.looseObject({ kind: z.enum(KIND_NAMES) });
@@ -59,8 +60,9 @@ export function loadClusterFile(file: string, projectDir = '.'): Cluster {
   return cluster;
 }
 
-/** Holds a checked cluster to the team's rules. `policies` gathers what is broken. */
-export function judged({ cluster, root }: CheckedCluster, policies: Policies): Cluster {
+/** Holds a checked cluster to the team's rules. `policies` gathers what is broken, and all warnings. */
+export function judged({ cluster, root, warnings }: CheckedCluster, policies: Policies): Cluster {
+  policies.warnings.push(...warnings);
   return { ...cluster, verdict: policies.judge({ ...cluster, source: root }) };
 }
 
@@ -138,5 +140,5 @@ function mergeAndCheck(own: SourceNode, options: CheckOptions): CheckedCluster {
     return { ...claim, file, line };
   });
   const facts = { kind: head.value.kind, stack, file, backend, backendLine };
-  return { cluster: { ...facts, config, claims } as Cluster, root };
+  return { cluster: { ...facts, config, claims } as Cluster, root, warnings: merged.warnings };
 }

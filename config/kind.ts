@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { FieldTable } from './fields';
 import type { Path } from './problems';
+import type { PoolSize } from './workers';
 
 /** Records a mistake at a field of the file. The checks go on, so that all come together. */
 export type Report = (path: Path, message: string, remedy: string) => void;
@@ -38,7 +39,11 @@ export interface Kind<Schema extends z.ZodType, Config> {
   readonly safeguards?: Readonly<Record<string, Safeguard>>;
   /** Fills in derived defaults and checks across fields. Its result is unused after a report. */
   resolve(file: z.output<Schema>, context: CheckContext): Config;
+  /** The lists that `resolve` sorts, such as `workerPools.subnets`. */
+  readonly sortedLists?: readonly string[];
   claims(config: Config): Claim[];
+  /** Absent if the kind makes no workers. */
+  poolSizes?(config: Config): PoolSize[];
 }
 
 export type ConfigOf<K> = K extends { resolve(...args: never[]): infer Config } ? Config : never;

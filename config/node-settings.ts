@@ -10,9 +10,14 @@ export const labelValue = z.string().regex(new RegExp(`^(${WORD})?$`), `Use ${WO
 const LABEL_KEY = new RegExp(`^([a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?/)?${WORD}$`);
 const LABEL_KEY_REMEDY = `Use ${WORD_RULE}, after an optional prefix such as example.com/.`;
 
+const WORKER_ROLE = 'node-role.kubernetes.io/worker';
+
 export const taintList = z.array(
   z.strictObject({
-    key: z.string().regex(LABEL_KEY, LABEL_KEY_REMEDY).describe('Unique within a pool.'),
+    key: z
+      .string()
+      .regex(LABEL_KEY, LABEL_KEY_REMEDY)
+      .describe('Unique within a pool. On Azure, once for each effect.'),
     value: labelValue.default('').describe('The value.'),
     effect: z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute']).describe('The effect.'),
   }),
@@ -27,8 +32,11 @@ export function checkLabels(
 ): void {
   for (const key of Object.keys(labels)) {
     if (!LABEL_KEY.test(key)) report(['labels', key], 'This is no label key.', LABEL_KEY_REMEDY);
-    else if (isReserved(key)) {
-      report(['labels', key], 'This label is reserved.', 'Use a prefix of your own, or none.');
+    else if (key === WORKER_ROLE && isReserved(key)) {
+      report(['labels', key], "Every pool's nodes have this label.", 'Remove it.');
+    } else if (isReserved(key)) {
+      const remedy = 'Remove it. For a label of your own, use another prefix, or none.';
+      report(['labels', key], 'This label is reserved.', remedy);
     }
   }
 }

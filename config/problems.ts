@@ -52,6 +52,10 @@ export function eachOnce(problems: readonly Problem[]): Problem[] {
   );
 }
 
+export function printWarnings(warnings: readonly Problem[]): void {
+  for (const warning of eachOnce(warnings)) console.warn(`Warning: ${describe(warning)}`);
+}
+
 export function describe({ file, line, field, message, remedy, stacks }: Problem): string {
   const text = `${file}:${line}: ${field ? `${field}: ` : ''}${message}\n    ${remedy}`;
   if (!stacks) return text;

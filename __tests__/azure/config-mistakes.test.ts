@@ -15,6 +15,17 @@ import {
   OWN_LOGS,
 } from './config-edits';
 
+const mirrored = (entry: object, key = 'imageDigestSources') =>
+  install({ [key]: [{ source: 'registry.example.com/team', mirrors: ['copy.corp'], ...entry }] });
+
+test.each([
+  { source: '*.example.com', mirrors: ['Copy.corp:5000/a_b/c--d.e', '10.0.0.4:5000'] },
+  { sourcePolicy: 'NeverContactSource' },
+  { sourcePolicy: '', mirrors: null },
+])('the mirror %j is accepted', (entry) => {
+  expect(problemsOf(fileWith(mirrored(entry)))).toEqual([]);
+});
+
 describe('a mistake is reported once, at its field', () => {
   test.each<[string, object, string, RegExp]>([
     ['a release without a patch', { openshiftVersion: '4.20' }, 'openshiftVersion', /full release/],
@@ -42,6 +53,28 @@ describe('a mistake is reported once, at its field', () => {
       /Unknown key/,
     ],
     ['a near miss', azure({ outboundTyp: 'Loadbalancer' }), 'outboundTyp', /outboundType/],
+    ['two swapped letters', install({ prxoy: { noProxy: 'a' } }), 'prxoy', /"proxy"/],
+    ['a mirror with a scheme', mirrored({ mirrors: ['http://copy.corp'] }), 'mirrors[0]', /scheme/],
+    ['a mirror with a last slash', mirrored({ mirrors: ['copy.corp/a/'] }), 'mirrors[0]', /slash/],
+    ['a source with a tag', mirrored({ source: 'quay.io/a:1' }), 'source', /tag/],
+    [
+      "the mirror set's word for the policy",
+      mirrored({ mirrorSourcePolicy: 'NeverContactSource' }),
+      'mirrorSourcePolicy',
+      /sourcePolicy/,
+    ],
+    [
+      'an unknown policy',
+      mirrored({ sourcePolicy: 'Never' }),
+      'sourcePolicy',
+      /NeverContactSource/,
+    ],
+    [
+      'a policy in the older form of mirrors',
+      mirrored({ sourcePolicy: 'NeverContactSource' }, 'imageContentSources'),
+      'sourcePolicy',
+      /imageDigestSources/,
+    ],
     ['shared keys', azure({ allowSharedKeyAccess: true }), 'allowSharedKeyAccess', /state/],
     [
       'the DNS group as the cluster group',

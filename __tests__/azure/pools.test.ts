@@ -1,6 +1,9 @@
 import fc from 'fast-check';
 import type { AzureUpiConfig } from '../../config/azure-upi';
 import { wantedPools } from '../../config/azure-upi/wanted-pools';
+import { machineGroups } from '../../scripts/clouds/azure/doctor/machines';
+import { sizeFindings } from '../../scripts/clouds/azure/doctor/sizes';
+import { inWords, keysOf, marksOfPool, overlay } from '../../scripts/clouds/azure/pools/marks';
 import { POOL_LABEL, type MachineSet } from '../../scripts/clouds/azure/pools/objects';
 import { planPools } from '../../scripts/clouds/azure/pools/plan';
 import { countsFor } from '../../scripts/clouds/azure/pools/spread';
@@ -34,6 +37,12 @@ test.each<[string, object[], string, RegExp]>([
     'master',
     /reserved/,
   ],
+  [
+    "the workers' role",
+    [pool({ labels: { 'node-role.kubernetes.io/worker': '' } })],
+    'worker',
+    /Every pool's nodes have this label. Remove it/,
+  ],
   ['one taint twice', [pool({ taints: [taint, taint] })], 'taints[1].key', /Two taints/],
   ['a subnet in a new network', [pool({ subnet: 'gpu' })], 'subnet', /existing virtualNetwork/],
   [
@@ -48,6 +57,36 @@ test.each<[string, object[], string, RegExp]>([
   expect(
     problems.map((one) => [one.field.endsWith(field), `${one.message} ${one.remedy}`]),
   ).toEqual([[true, expect.stringMatching(words)]]);
+});
+
+const configOf = (settings: object) =>
+  loadCluster({ ...example('public'), workerPools: [pool(settings)] }).config as AzureUpiConfig;
+
+test('one key taints a node with two effects, and each can leave alone', () => {
+  const marksOf = (...taints: object[]) => {
+    const wanted = wantedPools(configOf({ taints }), ID);
+    return marksOfPool(wanted.pools.at(-1)!, wanted);
+  };
+  const [one, both] = [marksOf(taint), marksOf(taint, { ...taint, effect: 'NoExecute' })];
+  expect(inWords(overlay(one, keysOf(one), both), 'taints')).toBe(
+    'only=:NoExecute, only=:NoSchedule',
+  );
+  expect(inWords(overlay(both, keysOf(both), one), 'taints')).toBe('only=:NoSchedule');
+});
+
+test.each<[string, object, string[], string[]]>([
+  ['201 machines without zones', { replicas: 201 }, [], ['problem']],
+  ['autoscaling to 201 without zones', { autoscaling: { min: 0, max: 201 } }, [], ['warning']],
+  ['autoscaling to 200 without zones', { autoscaling: { min: 100, max: 200 } }, [], []],
+  ['201 spot VMs, which have none', { replicas: 201, spot: true }, [], []],
+  ['201 machines in a zone', { replicas: 201 }, ['1'], []],
+])('the limit of an availability set, for %s', (_, settings, zones, expected) => {
+  const config = configOf(settings);
+  const size = { family: '', zones, closedZones: [], isClosed: false, capabilities: {} };
+  const found = sizeFindings(config, machineGroups(config), () => size).filter(({ message }) =>
+    message.includes('availability set'),
+  );
+  expect(found.map(({ isWarning }) => (isWarning ? 'warning' : 'problem'))).toEqual(expected);
 });
 
 test('zones reach the total, and none gains while another loses', () => {

@@ -63,6 +63,25 @@ describe('extends', () => {
     expect(config).toHaveProperty('workerPools.0.labels', { b: 'y' });
   });
 
+  test('a null may stand beside a like key, or where nothing is inherited', () => {
+    const files = { '_base.yaml': BASE.replace('a: x', 'tier1: x') };
+    const pools = '[{ name: default, labels: { tier2: null, tier1: z } }]';
+    const config = configOf(`kms: null\nworkerPools: ${pools}`, files);
+    expect(config).toHaveProperty('workerPools.1.labels', { tier1: 'z', b: 'y' });
+  });
+
+  test('an empty mapping keeps what is inherited, and a warning points to null', () => {
+    const warn = jest.spyOn(console, 'warn').mockImplementation(() => {});
+    const pools = (labels: string) =>
+      `workerPools: [{ name: default, labels: ${labels} }, { name: batch, labels: {} }]`;
+    expect(configOf(pools('{}'))).toHaveProperty('workerPools.1.labels', { a: 'x', b: 'y' });
+    explain('a', select({ '_base.yaml': BASE, 'a.yaml': child('a', pools('{}')) }));
+    expect(configOf(pools('null'))).toHaveProperty('workerPools.1.labels', {});
+    const said = expect.stringMatching(/a.yaml:3: workerPools\[default\].labels: .*Write null/s);
+    expect(warn.mock.calls).toEqual([[said], [said]]);
+    warn.mockRestore();
+  });
+
   test('later files win, and a base that two of them share does not undo the first', () => {
     const config = configOf('', {
       'a.yaml': 'extends: [_one.yaml, _two.yaml]\nname: a',
@@ -143,7 +162,27 @@ describe('extends', () => {
     [
       'a slip in a removed key',
       { 'a.yaml': child('a', 'tgs: null') },
-      /^a.yaml:3: tgs: Unknown key/,
+      /^a.yaml:3: tgs: .*nothing is removed.*"tags"/s,
+    ],
+    [
+      'a slip in a removed label',
+      {
+        '_team.yaml': 'extends: _base.yaml\nworkerPools: [{ name: batch, labels: { team: x } }]',
+        'a.yaml':
+          'extends: _team.yaml\nname: a\nworkerPools: [{ name: batch, labels: { taem: ~ } }]',
+      },
+      /^a.yaml:3: workerPools\[batch\].labels.taem: .*"team"/s,
+    ],
+    [
+      'a slip in a removed key of the install-config',
+      {
+        '_azure.yaml': {
+          ...clusterFile('clusters/azure-upi.yaml'),
+          installConfig: { fips: false },
+        },
+        'a.yaml': 'extends: _azure.yaml\ninstallConfig: { fisp: null }',
+      },
+      /^a.yaml:2: installConfig.fisp: .*"fips"/s,
     ],
     [
       'a slip in a removed item',

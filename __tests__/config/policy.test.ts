@@ -1,4 +1,5 @@
 import { App, Testing } from 'cdktf';
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadClusterFile } from '../../config/cluster-file';
 import { loadClusters } from '../../config/cluster-folder';
@@ -90,12 +91,78 @@ test.each([
   'config.name != "https://a" && true',
   '!has(config.vpcId) && type(config.name) == string // a comment',
   '{"us-south": 1}[config.region] == 1 && config.region + "-1" == "us-south-1"',
+  'config.workerPools.map(p, p.workersPerZone).sum() == 3 && [].sum() == 0 && [0.5, 1.0].sum() == 1.5',
+  '"2031-02-01" > "2031-01-15" && stack < "m"',
+  '"a-b-c".replace("-", "$&") == "a$&b$&c" && "a-b-c".replace("-", "", 1) == "ab-c"',
+  '"ab".replace("", "-") == "-a-b-" && "ab".replace("", "", 9223372036854775807) == "ab"',
+  '"a-b-a".lastIndexOf("a") == 4 && "a-b".contains("-") && "a-b".matches("^a.b$")',
 ])('%s is kept', (require) => {
   expect(outcome(rule(require))).toBe('');
 });
 
+describe('versions', () => {
+  test.each([
+    'semver("4.20.2").isLessThan(semver("4.20.10")) && !semver("4.20.2").isLessThan(semver("4.20.2"))',
+    'semver("4.20", true).isGreaterThan(semver("4.9", true))',
+    'semver("4.21.0-rc.2").compareTo(semver("4.21.0")) == -1 && semver("4.21.0").compareTo(semver("4.12.9")) == 1',
+    'semver("v4.020", true) == semver("4.20.0") && semver("4.20.1") != semver("4.20.0")',
+    '[semver("5.1.3")].all(v, [v.major(), v.minor(), v.patch()] == [5, 1, 3])',
+    'isSemver("4.20", true) && !isSemver("4.20") && !isSemver("latest", true)',
+  ])('%s is kept', (require) => {
+    expect(outcome(rule(require))).toBe('');
+  });
+
+  test('a lower patch breaks a rule, and a version that IBM chooses passes none', () => {
+    const require = 'semver(config.openshiftVersion, true).compareTo(semver("4.19.11")) >= 0';
+    const run = (openshiftVersion: string) =>
+      outcome(rule(require, { match: undefined }), {
+        'c.yaml': { ...FLEET['c.yaml'], openshiftVersion },
+      });
+    expect(run('4.19.3')).toMatch(/c.yaml:\d+: openshiftVersion: Breaks the rule r/);
+    expect(run('4.19.11')).toMatch(/decided: "default" is no version.*Stacks: a, b\n1 problem/s);
+  });
+});
+
+describe('the workers of a cluster', () => {
+  const azure = { match: 'kind == "azure-upi"' };
+  const withPool = (pool: object) => ({
+    'c.yaml': { ...FLEET['c.yaml'], infra: { replicas: 2 }, workerPools: [{ name: 'p', ...pool }] },
+  });
+  const counts = '[workers.min, workers.max, workers.minVCpus, workers.maxVCpus]';
+
+  test('are counted over pools and zones on IBM Cloud', () => {
+    const more = `extends: ../_base.yaml
+name: a
+subnets:
+  main: [{ zone: us-south-1, cidr: 10.10.1.0/24 }, { zone: us-south-2, cidr: 10.10.2.0/24 }]
+workerPools: [{ name: batch, flavor: bx2.16x64, autoscaling: { min: 1, max: 5 } }]`;
+    const run = (require: string) => outcome(rule(require), { 'prod/a.yaml': more }, ['a']);
+    expect(run(`${counts} == [6, 14, 48, 176]`)).toBe('');
+    expect(run('workers.max <= 10')).toMatch(/^prod\/a.yaml:1: workers.max: Breaks the rule r/);
+  });
+
+  test('include those that a pool starts with above its bound', () => {
+    const base = BASE.replace(
+      'workersPerZone: 1',
+      'workersPerZone: 9, autoscaling: { min: 1, max: 2 }',
+    );
+    expect(outcome(rule('workers.max == 11'), { '_base.yaml': base })).toBe('');
+  });
+
+  test("include the install-config's and infra nodes on Azure", () => {
+    const pool = { type: 'Standard_E8s_v5', zones: ['1', '2'], autoscaling: { min: 0, max: 3 } };
+    expect(outcome(rule(`${counts} == [5, 11, 20, 68]`, azure), withPool(pool))).toBe('');
+  });
+
+  test('pass no cap on vCPUs if the name of a size does not tell them', () => {
+    const files = withPool({ type: 'Standard_DS4_v2', replicas: 1 });
+    expect(outcome(rule('workers.maxVCpus < 999', azure), files)).toMatch(/decided: .*maxVCpus/);
+  });
+});
+
 describe('a rule that cannot be right', () => {
   const ten = '[0,1,2,3,4,5,6,7,8,9]';
+  const grown = (times: number) => `"a"${'.replace("a", "aaaaaaaaaa")'.repeat(times)}`;
   test.each([
     ['true || config.publicEndpont', /Did you mean "publicEndpoint"/],
     ['!has(config.kms.privatEndpoint)', /"privateEndpoint"/],
@@ -113,6 +180,18 @@ describe('a rule that cannot be right', () => {
     ['!(config.endpointType in ["vpe", "privat"])', /Did you mean "private"/],
     ['config.publicEndpoint != "true"', /never equal/],
     ['config.openshiftVersion != 4.20', /never equal/],
+    ['config.openshiftVersion >= "4.19.11"', /letter by letter.*semver\(/s],
+    ['config.openshiftVersion < 4.19', /letter by letter/],
+    ['"9" < config.openshiftVersion.split(".")[1]', /letter by letter/],
+    ['config.addons.all(a, a.version <= config.openshiftVersion)', /letter by letter/],
+    ['semver("4.19.1") != "4.19.1"', /never equal/],
+    ['semver("4.19").minor() == 19', /semver\("4.19", true\)/],
+    ['config.workerPools[0].workersPerZone > 1', /is sorted.*filter\(/s],
+    ['config.workerPools.map(p, p.name)[0] == "default"', /is sorted/],
+    ['config.workerPools.all(p, p.subnets[size(p.subnets) - 1].zone != "")', /is sorted/],
+    ['config.tags[0] == "a"', /is sorted/],
+    ['workers.maxVcpu < 9', /"maxVCpus"/],
+    ['["1"].sum() == 1', /cannot be decided/],
     ['config.vpcId != ""', /cannot be decided: .*vpcId.*Stacks: a, b/s],
     ['config.region', /neither true nor false/],
     ['config.region = "a"', /Not valid CEL at: = "a"/],
@@ -121,6 +200,8 @@ describe('a rule that cannot be right', () => {
     [`${`${ten}.all(x, `.repeat(12)}true${')'.repeat(12)} || true`, /1000000 steps/],
     [`size(["a"]${'.map(s, s + s)'.repeat(60)}) > 0`, /1000000 steps/],
     [`[1]${'.map(s, [s, s])'.repeat(60)}.all(s, s == s)`, /1000000 steps/],
+    [`size(${grown(12)}) > 0`, /1000000 steps/],
+    [`${grown(5)}.lastIndexOf(${grown(4)} + "b") < 0`, /1000000 steps/],
   ])('is refused at its line: %#', (require, message) => {
     const said = outcome(rule(require));
     expect(said).toMatch(message);
@@ -134,6 +215,13 @@ describe('a rule that cannot be right', () => {
     expect(outcome(rule('!has(config.installConfig.novel)', azure))).toMatch(/write \["novel"\]/);
     expect(outcome(rule('!("novel" in config.installConfig)', azure))).toBe('');
     expect(outcome(rule('!("novel" in config.installConfig)', pre))).toMatch(/field novel/);
+  });
+
+  test("a position counts in a list that keeps the file's order", () => {
+    const azure = { match: 'kind == "azure-upi"' };
+    expect(outcome(rule('config.installConfig.compute[0].replicas == 3', azure))).toBe('');
+    expect(outcome(rule('config.workerPools[0].replicas == 3', azure))).toMatch(/is sorted/);
+    expect(outcome(rule('true || config.tags["owner"] != ""', { match: undefined }))).toBe('');
   });
 
   const text = (line: string) => `rules:\n  - name: r\n    message: No.\n    ${line}\n`;
@@ -156,6 +244,11 @@ describe('rules that would not be read', () => {
     '_shared/_policy.yaml',
     '_shared/rules.yml',
     'prod/policy.yaml',
+    '_guardrails.yaml',
+    '.policy.yaml',
+    'policies/_policy.yaml',
+    'policies/old/limits.cel',
+    '_shared/team/limits.yaml',
   ])('are refused in %s', (file) => {
     const said = outcome({ rules: [] }, { [file]: rule('false') }, ['a']);
     expect(said).toContain(`${file}:1: These rules would hold for no cluster.`);
@@ -167,9 +260,22 @@ describe('rules that would not be read', () => {
       '_policy.yaml.off': rule('false'),
       '_policy.yaml~': rule('false'),
       '_shared/rules.yaml': 'tags: [a]',
+      'README.md': rule('false'),
+      'manifests/lint.yaml': { apiVersion: 'v1', kind: 'ConfigMap', data: rule('false') },
       'prod/policy.yaml': { apiVersion: 'v1', kind: 'ClusterRole', rules: [{ verbs: ['get'] }] },
     };
     expect(outcome({ rules: [] }, others)).toBe('');
+  });
+
+  test('are not those above a cluster that is left out, nor those that a link brings to one', () => {
+    const folder = scratchFolder({
+      ...FLEET,
+      'eu/_policy.yaml': rule('true'),
+      'eu/west/d.yaml': 'extends: ../../_base.yaml\nname: d',
+      '_shared/strict.yaml': rule('true'),
+    });
+    symlinkSync('../_shared/strict.yaml', join(folder, 'prod/_policy.yaml'));
+    expect(loadClusters({ folder, projectDir: folder, stacks: ['c'] })).toHaveLength(1);
   });
 });
 

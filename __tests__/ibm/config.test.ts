@@ -1,6 +1,7 @@
+import { stringify } from 'yaml';
 import { refusedVersionChange } from '../../config/ibm-roks';
 import { SUBNETS } from '../support/ibm';
-import { problemsOf, synthCluster } from '../support/synth';
+import { loadCluster, problemsOf, synthCluster } from '../support/synth';
 import { example, KEY, pool, smallest } from './deployment';
 
 const withPool = (values: object, more: object = {}) =>
@@ -92,6 +93,21 @@ describe('checks at synth', () => {
       },
     );
     expect(problemsOf(file)).toEqual([]);
+  });
+});
+
+it("writes the autoscaler's switches in lower case, however they were typed", () => {
+  const settings =
+    'autoscaler: { scaleDownEnabled: FALSE, parallelDrain: "True", skipNodesWithSystemPods: no, imagePullPolicy: Always, minReplicaCount: 0 }';
+  const { config } = loadCluster(
+    stringify(withPool({ autoscaling: { min: 1, max: 2 } })) + settings,
+  );
+  expect(config).toHaveProperty('autoscaler', {
+    scaleDownEnabled: 'false',
+    parallelDrain: 'true',
+    skipNodesWithSystemPods: 'false',
+    imagePullPolicy: 'Always',
+    minReplicaCount: '0',
   });
 });
 

@@ -35,8 +35,9 @@ function checkNodeSettings(pool: WorkerPoolFile, report: Report): void {
   const { name, labels, taints, autoscaling } = pool;
   const isOwnRole = (key: string): boolean => name === INFRA && INFRA_ROLE.test(key);
   checkLabels(labels, (key) => SYSTEM_LABEL.test(key) || isOwnRole(key), report);
-  for (const [index, { key }] of repeats(taints, (taint) => taint.key)) {
-    report(['taints', index, 'key'], `Two taints have the key ${key}.`, 'Remove one.');
+  for (const [index, { key, effect }] of repeats(taints, (one) => `${one.key}:${one.effect}`)) {
+    const message = `Two taints have the key ${key} and the effect ${effect}.`;
+    report(['taints', index, 'key'], message, 'Remove one.');
   }
   const role = taints.findIndex(({ key }) => isOwnRole(key));
   if (role >= 0) report(['taints', role, 'key'], 'Infra nodes have this taint.', 'Remove it.');

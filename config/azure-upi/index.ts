@@ -17,6 +17,7 @@ import { readManifestFolder } from '../install-config/manifest-folder';
 import { digestsOf, objectsIn } from '../install-config/manifest-objects';
 import { architectureOf, poolOf } from './pools';
 import { azureUpiSchema, type AzureUpiConfig, type AzureUpiFile } from './schema';
+import { poolSize, workerPoolsOf } from './worker-pools';
 
 export type { AzureUpiConfig } from './schema';
 
@@ -111,5 +112,7 @@ export const azureUpi: Kind<typeof azureUpiSchema, AzureUpiConfig> = {
     deleteVolumes: { whileItIs: false, risk: "A destroy now deletes the cluster's volumes too." },
   },
   resolve,
+  sortedLists: ['workerPools'],
   claims: ({ infraID, subscriptionId }) => infraIdClaims(infraID, 'azure', subscriptionId),
+  poolSizes: (config) => workerPoolsOf(config).map(poolSize),
 };

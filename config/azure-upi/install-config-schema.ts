@@ -3,6 +3,7 @@ import { clusterFields, metadataFields } from '../install-config/base-schema';
 import { certificatesIn } from '../install-config/certificates';
 import { passThrough } from '../install-config/pass-through';
 import { choice, optionalChoice, optionalText, refused } from '../install-config/values';
+import { contentSources, digestSources } from './mirror-schema';
 import { networkingSchema } from './networking-schema';
 import { platformSchema } from './platform-schema';
 import { poolSchema } from './pool-schema';
@@ -25,15 +26,6 @@ const singleLabel = z
   );
 
 const proxyAddress = optionalText(/^https?:\/\/\S+$/, 'Give an address such as http://proxy:3128.');
-
-const mirrors = z
-  .array(
-    passThrough({
-      source: z.string().describe('The repository that images name.'),
-      mirrors: z.array(z.string()).nullish().describe('Repositories to try first, in this order.'),
-    }),
-  )
-  .nullish();
 
 export const installConfigSchema = passThrough({
   apiVersion: z.literal('v1').default('v1').describe('The format of install-config.'),
@@ -79,8 +71,8 @@ export const installConfigSchema = passThrough({
     )
     .optional()
     .describe('Certificate authorities of a proxy or mirror.'),
-  imageDigestSources: mirrors.describe('Mirrors for images that are pulled by digest.'),
-  imageContentSources: mirrors.describe('The form of `imageDigestSources` before 4.14.'),
+  imageDigestSources: digestSources.describe('Mirrors for images that are pulled by digest.'),
+  imageContentSources: contentSources.describe('The form of `imageDigestSources` before 4.14.'),
   capabilities: passThrough({
     baselineCapabilitySet: z.string().optional().describe('Defaults to vCurrent.'),
     additionalEnabledCapabilities: z.array(z.string()).optional().describe('Added to that set.'),

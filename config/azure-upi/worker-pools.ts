@@ -1,7 +1,8 @@
 import type { Taint } from '../node-settings';
+import type { PoolSize } from '../workers';
 import { DEFAULT_DISK_GB, DEFAULT_DISK_TYPE, machinesOf, poolOf } from './pools';
 import type { AzureUpiFile } from './schema';
-import type { DefaultSizes } from './sizes';
+import { readSizeName, type DefaultSizes } from './sizes';
 import type { WorkerPoolFile } from './worker-pool-schema';
 
 /** The pools of `installConfig.compute[0]` and of `infra`. */
@@ -109,6 +110,10 @@ export function countsOf(
   if (!autoscaling) return { least: replicas, start: replicas, most: replicas };
   const [least, most] = [autoscaling.min * zoneCount, autoscaling.max * zoneCount];
   return { least, most, start: Math.min(Math.max(replicas, least), most) };
+}
+
+export function poolSize(pool: WorkerPool): PoolSize {
+  return { name: pool.name, ...countsOf(pool), vCpus: readSizeName(pool.type)?.vCpus };
 }
 
 /** Whether pods without tolerations, such as the router's, can run in a pool. */

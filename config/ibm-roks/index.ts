@@ -1,4 +1,5 @@
 import type { CheckContext, Kind } from '../kind';
+import { booleanOf } from '../source/repair';
 import { AUTOSCALER_ADDON } from './addons';
 import { checkNetwork } from './check-network';
 import { checkPools } from './check-pools';
@@ -7,6 +8,7 @@ import { claims } from './claims';
 import { safeguards } from './safeguards';
 import { fields } from './fields';
 import type { PoolFile } from './pool-schema';
+import { poolSize } from './pools';
 import type { IbmRoksConfig, Pool } from './resolved';
 import { schema, type IbmRoksFile } from './schema';
 
@@ -19,6 +21,12 @@ function sortedBy<Item>(items: readonly Item[], key: (item: Item) => string): It
 }
 
 const asSet = (items: readonly string[]): string[] => [...new Set(items)].sort();
+
+/** A switch is written as IBM documents it, `true` or `false`, however YAML spelled it. */
+function withPlainSwitches(settings: Record<string, string>): Record<string, string> {
+  const entries = Object.entries(settings);
+  return Object.fromEntries(entries.map(([key, text]) => [key, String(booleanOf(text) ?? text)]));
+}
 
 function resolvePool(pool: PoolFile, groups: IbmRoksFile['subnets']): Pool {
   const { subnets } = pool;
@@ -45,6 +53,7 @@ function resolve(file: IbmRoksFile, context: CheckContext): IbmRoksConfig {
     ...(file.createVpc && { vpcName, publicGateways: file.publicGateways ?? true }),
     workerPools: file.workerPools.map((pool) => resolvePool(pool, file.subnets)),
     addons,
+    autoscaler: withPlainSwitches(file.autoscaler),
     securityGroups: { ...file.securityGroups, workers: asSet(file.securityGroups.workers) },
     tags: asSet(file.tags),
     accessTags: asSet(file.accessTags),
@@ -66,5 +75,15 @@ export const ibmRoks: Kind<typeof schema, IbmRoksConfig> = {
   fields,
   safeguards,
   resolve,
+  sortedLists: [
+    'workerPools',
+    'workerPools.subnets',
+    'workerPools.securityGroups',
+    'securityGroups.workers',
+    'addons',
+    'tags',
+    'accessTags',
+  ],
   claims,
+  poolSizes: ({ workerPools }) => workerPools.map((pool) => poolSize(pool)),
 };

@@ -1,3 +1,6 @@
+import type { PoolSize } from '../workers';
+import type { Pool } from './resolved';
+
 /** IBM Cloud gives this name to the pool that it creates with the cluster. */
 export const DEFAULT_POOL = 'default';
 
@@ -21,4 +24,11 @@ export interface FlavorSize {
 export function flavorSize(flavor: string): FlavorSize | undefined {
   const match = /^[a-z0-9-]+(?:\.[a-z0-9]+)*?\.(\d+)x(\d+)(?:\.[a-z0-9-]+)*$/.exec(flavor);
   return match ? { cores: Number(match[1]), memoryGb: Number(match[2]) } : undefined;
+}
+
+export function poolSize(pool: Pool, zones: number = pool.subnets.length): PoolSize {
+  const { name, flavor, autoscaling, workersPerZone } = pool;
+  const { min, max } = autoscaling ?? { min: workersPerZone, max: workersPerZone };
+  const counts = { least: min * zones, start: workersPerZone * zones, most: max * zones };
+  return { name, ...counts, vCpus: flavorSize(flavor)?.cores };
 }

@@ -6,6 +6,7 @@ import { nearest } from '../suggest';
 /** Lays files over each other. The result shares no node with them, so the checks may repair it. */
 export class Merger {
   readonly problems: Problem[] = [];
+  readonly warnings: Problem[] = [];
 
   /** `inherited` is an earlier result, and is used up. */
   merge(inherited: SourceNode | undefined, own: SourceNode, path: Path = []): SourceNode {
@@ -14,6 +15,7 @@ export class Merger {
 
     const isKept = inherited?.entries && !isOtherBackend(inherited, own, path);
     const entries = isKept ? inherited.entries : new Map<string, SourceNode>();
+    this.checkRemovals(entries, own, path);
     for (const [key, child] of own.entries) {
       const earlier = entries.get(key);
       if (!earlier || child.scalar !== null) {
@@ -22,6 +24,34 @@ export class Merger {
       } else if (child.typed !== '') entries.delete(key);
     }
     return { ...own, entries };
+  }
+
+  /** Finds what looks as if it removed something inherited, and does not. */
+  private checkRemovals(inherited: Map<string, SourceNode>, own: SourceNode, path: Path): void {
+    if (own.entries?.size === 0 && inherited.size > 0 && path.length > 0) {
+      const message = 'An empty mapping keeps all that is inherited.';
+      const remedy = 'Write null to remove that, or delete this key to keep it.';
+      this.warnings.push({
+        file: own.file,
+        line: own.line,
+        field: fieldName(path),
+        message,
+        remedy,
+      });
+    }
+    const untouched = [...inherited.keys()].filter((key) => !own.entries?.has(key));
+    for (const [key, child] of own.entries ?? []) {
+      const isIdle = child.scalar === null && child.typed !== '' && !inherited.has(key);
+      const meant = isIdle && nearest(key, untouched);
+      if (!meant) continue;
+      const remedy = `Did you mean "${meant}"? Otherwise delete this key.`;
+      this.report(
+        child,
+        [...path, key],
+        'This key is not inherited, so nothing is removed.',
+        remedy,
+      );
+    }
   }
 
   private items(inherited: SourceNode[], own: readonly SourceNode[], path: Path): SourceNode[] {

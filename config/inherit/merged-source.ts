@@ -14,6 +14,7 @@ export interface MergedSource {
   readonly installConfigFile?: string;
   /** Why an install-config could not be put in place. */
   readonly problems: readonly Problem[];
+  readonly warnings: readonly Problem[];
 }
 
 export function mergedSource(own: SourceNode, sources = new SourceFiles()): MergedSource {
@@ -22,19 +23,20 @@ export function mergedSource(own: SourceNode, sources = new SourceFiles()): Merg
   const layers = written.map((layer) => settingsOf(layer, sources, problems));
   const installConfigs = layers.flatMap(({ entries }) => entries?.get('installConfig') ?? []);
   const named = installConfigs.filter(({ file }) => !written.some((layer) => layer.file === file));
+  const merger = new Merger();
   return {
-    root: layers.length > 1 ? mergeAll(own, layers) : copyOf(layers[0] ?? own),
+    root: layers.length > 1 ? mergeAll(own, layers, merger) : copyOf(layers[0] ?? own),
     installConfigFile: installConfigs.length === 1 ? named[0]?.file : undefined,
     problems,
+    warnings: merger.warnings,
   };
 }
 
-function mergeAll(own: SourceNode, layers: readonly SourceNode[]): SourceNode {
+function mergeAll(own: SourceNode, layers: readonly SourceNode[], merger: Merger): SourceNode {
   if (!fitLimits(layers)) {
     const message = `With what it extends, the file holds more than ${MAX_VALUES} values or 4 MiB.`;
     throw new InputError([problemAt(own, ['extends'], message, 'Use fewer values.')]);
   }
-  const merger = new Merger();
   let root: SourceNode | undefined;
   for (const layer of layers) root = merger.merge(root, layer);
   if (merger.problems.length > 0) throw new InputError(merger.problems);

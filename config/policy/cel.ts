@@ -10,15 +10,15 @@ import {
   type CelInput,
   type CelValue,
 } from '@bufbuild/cel';
-import { strings } from '@bufbuild/cel/ext';
 import { messageOf } from '../problems';
+import { kubernetesFunctions } from './functions';
+import { stepsToRead, textFunctions } from './text-functions';
 
 export type Expr = ReturnType<typeof parse>['expr'];
 export type Variables = Record<string, CelInput>;
 export type Condition = (variables: Variables) => boolean | Error;
 
 export const MAX_STEPS = 1_000_000;
-const CHARACTERS_PER_STEP = 10;
 
 /** Throws an error that says what is wrong. */
 export function parseCel(text: string): Expr {
@@ -55,13 +55,18 @@ export function variableOf({ exprKind }: Expr): string | undefined {
   return exprKind.case === 'identExpr' ? exprKind.value.name : undefined;
 }
 
+export function operatorOf(expr: Expr | undefined): string | undefined {
+  return expr?.exprKind.case === 'callExpr' ? expr.exprKind.value.function : undefined;
+}
+
 /** Evaluates CEL within a budget of steps, which the library itself does not count. */
 export class Cel {
   stepsLeft = MAX_STEPS;
 
   private readonly env = celEnv({
     funcs: [
-      ...strings,
+      ...textFunctions((steps) => this.pay(steps)),
+      ...kubernetesFunctions,
       celFunc('@counted', [CelScalar.DYN], CelScalar.DYN, (value) => {
         this.count(value);
         return value;
@@ -86,10 +91,13 @@ export class Cel {
     };
   }
 
-  private count(value: CelValue): void {
-    const length = typeof value === 'string' || value instanceof Uint8Array ? value.length : 0;
-    this.stepsLeft -= 1 + length / CHARACTERS_PER_STEP;
+  private pay(steps: number): void {
+    this.stepsLeft -= steps;
     if (this.stepsLeft < 0) throw new Error('out of steps');
+  }
+
+  private count(value: CelValue): void {
+    this.pay(stepsToRead(value));
     if (isCelList(value) || isCelMap(value)) for (const inner of value.values()) this.count(inner);
   }
 }

@@ -1,26 +1,51 @@
-import { join } from 'node:path';
+import { realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { clusterFiles, filesBelow } from '../cluster-names';
 import type { Problem } from '../problems';
-import { namesIn } from '../source/paths';
+import { isInside, namesIn, statsOf } from '../source/paths';
 import { readStartOf } from '../source/text-file';
 
-export const POLICY_FILE = /^_policy\.ya?ml$/i;
+const POLICY_FILE = /^_policy\.ya?ml$/i;
 
-/** Not an editor's hidden copy, nor a backup such as `_policy.yaml.orig`. */
-const LIKE_A_POLICY = /^(?!\.)(?=.*(polic|rule))([^.]*|.*\.(ya?ml|json|txt))$/i;
+/** Set aside, kept by an editor or a merge, or a manual. */
+const NO_POLICY = /(\.(off|bak|orig|rej|sw[op]|md)|[~#])$/i;
 
-function holdsRules(file: string): boolean {
-  const text = readStartOf(file);
-  return /\brules["']?\s*:/.test(text) && /\brequire["']?\s*:/.test(text);
+export function policyFilesIn(folder: string): string[] {
+  return namesIn(folder)
+    .filter((name) => POLICY_FILE.test(name))
+    .map((name) => join(folder, name));
 }
 
-/** Rules under a wrong name, or among the shared files, would let every cluster pass. */
+/** This does not parse, so that rules with a mistake are found too. Manifests have an `apiVersion`. */
+function holdsRules(file: string): boolean {
+  if (NO_POLICY.test(basename(file)) || !statsOf(file)?.isFile()) return false;
+  const text = readStartOf(file);
+  const has = (key: string): boolean => new RegExp(`(^|[\\s{,"'])${key}["']?\\s*:`).test(text);
+  return has('require') && (has('rules') || has('message')) && !has('apiVersion');
+}
+
+/** The folder itself, and those in it that have a cluster file in or below them. */
+function foldersWithClusters(folder: string): Set<string> {
+  const folders = new Set([folder]);
+  for (const file of clusterFiles(folder)) {
+    let above = dirname(file);
+    for (; isInside(folder, above) && !folders.has(above); above = join(above, '..')) {
+      folders.add(above);
+    }
+  }
+  return folders;
+}
+
+/** Rules under a wrong name, or in a folder without clusters, would let every cluster pass. */
 export function overlookedPolicies(folder: string): Problem[] {
-  const names = namesIn(folder).filter((name) => !POLICY_FILE.test(name));
-  const candidatesIn = (place: string, found = namesIn(place)): string[] =>
-    found.filter((name) => LIKE_A_POLICY.test(name)).map((name) => join(place, name));
-  const shared = names.filter((name) => name.startsWith('_')).map((name) => join(folder, name));
-  return [...candidatesIn(folder, names), ...shared.flatMap((place) => candidatesIn(place))]
-    .filter(holdsRules)
+  const own = policyFilesIn(folder);
+  const others = filesBelow(folder).filter((file) => !own.includes(file) && holdsRules(file));
+  if (others.length === 0) return [];
+  // A link may bring a file to where it holds.
+  const realPathOf = (file: string): string => (statsOf(file) ? realpathSync(file) : file);
+  const used = [...foldersWithClusters(folder)].flatMap(policyFilesIn).map(realPathOf);
+  return others
+    .filter((file) => !used.includes(realPathOf(file)))
     .map((file) => ({
       file,
       line: 1,

@@ -1,10 +1,11 @@
 import { dirname, join, resolve } from 'node:path';
 import { clustersFolder } from '../cluster-names';
 import { digest } from '../digest';
-import { describe, eachOnce, InputError, type Problem } from '../problems';
-import { isInside, namesIn } from '../source/paths';
+import { InputError, printWarnings, type Problem } from '../problems';
+import { isInside } from '../source/paths';
 import { readTextFile } from '../source/text-file';
-import { overlookedPolicies, POLICY_FILE } from './overlooked';
+import { onlyWarns } from './mode';
+import { overlookedPolicies, policyFilesIn } from './overlooked';
 import type { Policy, Subject } from './policy';
 import type { Ruling } from './schema';
 
@@ -37,7 +38,7 @@ function digestOf({ stack, config, backend }: Subject): string {
 /** The policy files of one run, and what they found. */
 export class Policies {
   private readonly problems: Problem[] = [];
-  private readonly warnings: Problem[] = [];
+  readonly warnings: Problem[] = [];
   private readonly filesByFolder = new Map<string, string[]>();
   /** Undefined for one that cannot be used, which is reported once. */
   private readonly policies = new Map<string, Policy | undefined>();
@@ -47,6 +48,7 @@ export class Policies {
     private readonly projectDir = '.',
     private readonly folder = resolveFolder(projectDir),
   ) {
+    this.problems.push(...overlookedPolicies(folder));
     this.filesFor(folder);
   }
 
@@ -76,8 +78,9 @@ export class Policies {
 
   /** Prints the warnings, and throws an `InputError` with the broken rules and `others`. */
   conclude(others: readonly Problem[] = []): void {
-    for (const warning of eachOnce(this.warnings)) console.warn(`Warning: ${describe(warning)}`);
-    const problems = [...others, ...this.problems];
+    const [excused, broken] = onlyWarns() ? [this.problems, []] : [[], this.problems];
+    printWarnings([...excused, ...this.warnings]);
+    const problems = [...others, ...broken];
     if (problems.length > 0) throw new InputError(problems);
   }
 
@@ -88,12 +91,9 @@ export class Policies {
     const parent = join(folder, '..');
     const isOurs = [this.projectDir, this.folder].some((top) => isInside(top, parent));
     const hasParent = isOurs && resolve(parent) !== resolve(folder);
-    const own = namesIn(folder)
-      .filter((name) => POLICY_FILE.test(name))
-      .map((name) => join(folder, name));
+    const own = policyFilesIn(folder);
     const files = [...(hasParent ? this.filesFor(parent) : []), ...own];
     this.filesByFolder.set(folder, files);
-    if (isInside(this.folder, folder)) this.problems.push(...overlookedPolicies(folder));
     for (const file of own) this.using(file, () => []);
     return files;
   }

@@ -1,10 +1,11 @@
 import type { Backend } from '../backend';
-import { KIND_NAMES, type KindName } from '../kinds';
+import { KIND_NAMES, kindNamed, type KindName } from '../kinds';
 import { fieldName, InputError, messageOf, type Path, type Problem } from '../problems';
 import { checkSource } from '../source/check';
 import { misplacedSecrets } from '../source/misplaced-secrets';
 import { nodeAt, problemAt, type SourceNode } from '../source/tree';
 import { parseYaml } from '../source/yaml-file';
+import { workerTotals } from '../workers';
 import { Cel, MAX_STEPS, parseCel, type Condition, type Expr } from './cel';
 import { policySchema, type Rule, type Ruling } from './schema';
 import { variableShapes } from './shapes';
@@ -31,6 +32,14 @@ interface CompiledRule {
   readonly path: Path;
   readonly match?: Condition;
   readonly require?: Condition;
+}
+
+/** vCPUs that are not all known are left out, since a part of them would pass a cap. */
+function workersOf(kind: KindName, config: object): object | undefined {
+  const pools = kindNamed(kind).poolSizes?.(config);
+  if (!pools) return undefined;
+  const { min, max, uncounted, ...vCpus } = workerTotals(pools);
+  return { min, max, ...(uncounted.length === 0 && vCpus) };
 }
 
 /** One policy file. The constructor throws an `InputError` with all its mistakes. */
@@ -63,18 +72,22 @@ export class Policy {
   judge({ stack, kind, config, backend, source }: Subject): Judgement {
     const judgement: Judgement = { rulings: [], problems: [], warnings: [] };
     const watcher = new Watcher();
+    const workers = workersOf(kind, config);
     const variables = {
       stack,
       kind,
       config: watcher.watched(config, []),
       ...(backend && { backend: watcher.watched(backend, ['backend']) }),
+      ...(workers && { workers: watcher.watched(workers, ['workers']) }),
     };
     const decide = (condition: Condition | undefined, path: Path): boolean | undefined => {
       watcher.lastRead = [];
       const result = condition?.(variables) ?? true;
       if (this.cel.stepsLeft < 0) {
         const message = `The rules take more than ${MAX_STEPS} steps for ${stack}.`;
-        throw new InputError([this.at(path, message, 'Use fewer loops inside loops.')]);
+        throw new InputError([
+          this.at(path, message, 'Use fewer loops inside loops, and shorter text.'),
+        ]);
       }
       if (typeof result === 'boolean') return result;
       const message = `This cannot be decided: ${result.message}.`;

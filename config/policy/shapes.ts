@@ -3,7 +3,7 @@ import { backendSchema } from '../backend';
 import { KIND_NAMES, kindNamed, type KindName } from '../kinds';
 import { PLATFORMS } from '../pre-install/schema';
 
-export type Schema = z.core.JSONSchema.JSONSchema;
+export type Schema = z.core.JSONSchema.JSONSchema & { isSorted?: boolean };
 
 /** What a value of an expression may be: one of some JSON schemas. */
 export type Shape = readonly Schema[];
@@ -27,6 +27,15 @@ const jsonSchemaOf = (schema: z.ZodType, isClosed = false): Schema =>
     },
   });
 
+/** Marks the list that a path such as `workerPools.subnets` leads to. */
+function markSorted(shape: Shape, [key, ...rest]: readonly string[]): void {
+  for (const schema of shape) {
+    if (key === undefined) schema.isSorted = true;
+    else if (schema.items) markSorted(shapeOf(schema.items), [key, ...rest]);
+    else markSorted(shapeOf(schema.properties?.[key]), rest);
+  }
+}
+
 const configs = new Map<KindName, Schema>();
 
 function configSchema(kind: KindName): Schema {
@@ -34,9 +43,16 @@ function configSchema(kind: KindName): Schema {
   const isPreInstall = kind === 'pre-install';
   const schema = configs.get(kind) ?? jsonSchemaOf(kindNamed(kind).schema, isPreInstall);
   configs.set(kind, schema);
+  for (const path of kindNamed(kind).sortedLists ?? []) markSorted([schema], path.split('.'));
   const platform: Schema = { type: 'string', enum: [...PLATFORMS] };
   return isPreInstall ? { ...schema, properties: { ...schema.properties, platform } } : schema;
 }
+
+const COUNT: Schema = { type: 'integer' };
+const WORKERS: Schema = {
+  type: 'object',
+  properties: { min: COUNT, max: COUNT, minVCpus: COUNT, maxVCpus: COUNT },
+};
 
 let backend: Shape | undefined;
 
@@ -48,5 +64,6 @@ export function variableShapes(kinds: readonly KindName[]): ReadonlyMap<string, 
     ['kind', [{ type: 'string', enum: KIND_NAMES }]],
     ['config', kinds.map(configSchema)],
     ['backend', backend],
+    ['workers', [WORKERS]],
   ]);
 }

@@ -1,5 +1,5 @@
 import { nearest, suggest } from '../suggest';
-import { partsOf, variableOf, type Cel, type Expr } from './cel';
+import { operatorOf, partsOf, variableOf, type Cel, type Expr } from './cel';
 import { either, shapeOf, type Schema, type Shape } from './shapes';
 
 type Scope = ReadonlyMap<string, Shape>;
@@ -9,6 +9,9 @@ const ANYTHING: Shape = [{}];
 const TYPE_NAMES = /^(bool|bytes|double|int|list|map|null_type|string|type|uint)$/;
 const BUILT_IN = ['_&&_', '_||_', '_?_:_', '_[_]', '@not_strictly_false'];
 const PASSING_ON = ['_+_', 'dyn'];
+const ORDERINGS = ['_<_', '_<=_', '_>_', '_>=_'];
+/** Words without digits, and dates, are in their true order when compared letter by letter. */
+const ORDERED_AS_TEXT = /^\D*$|^\d{4}-\d\d/;
 const CONSTANT_TYPES: Partial<Record<string, Schema['type']>> = {
   stringValue: 'string',
   boolValue: 'boolean',
@@ -38,8 +41,12 @@ export class Slips {
     if (!expr || !node) return ANYTHING;
     if (node.case === 'comprehensionExpr') {
       const { iterRange, iterVar, accuVar, loopStep } = node.value;
-      const item = itemsOf(this.check(iterRange, scope));
-      return this.check(loopStep, new Map([...scope, [iterVar, item], [accuVar, []]]));
+      const range = this.check(iterRange, scope);
+      const inner = new Map([...scope, [iterVar, itemsOf(range)], [accuVar, []]]);
+      const result = this.check(loopStep, inner);
+      // A map() adds one item in each round, and so keeps the positions.
+      const isSorted = operatorOf(loopStep) === '_+_' && range.some((one) => one.isSorted);
+      return isSorted ? result.map((one) => ({ ...one, isSorted })) : result;
     }
     const parts = partsOf(expr).map((part) => this.check(part, scope));
     switch (node.case) {
@@ -108,7 +115,16 @@ export class Slips {
       else if (operands[1]?.exprKind.case !== 'listExpr') this.compare(left, itemsOf(right));
       else for (const item of itemsOf(right)) this.compare(left, [item]);
     }
+    if (ORDERINGS.includes(name)) this.order(left, right);
+    if (name === 'semver') return [{ type: 'object' }];
     if (name === '_[_]') {
+      if (left.some((one) => one.isSorted) && !right.some(({ type }) => type === 'string')) {
+        const remedy = 'Use all() or exists(), or pick an item: filter(p, p.name == "default")[0].';
+        this.found.push([
+          'This list is sorted, so its positions are not those of the file.',
+          remedy,
+        ]);
+      }
       return second === undefined ? valuesOf(left) : this.field(left, second, true);
     }
     if (name === '_?_:_') return either(right, third);
@@ -117,6 +133,18 @@ export class Slips {
       return either(...shapes).map((one) => (one.type === 'string' ? { type: 'string' } : one));
     }
     return ANYTHING;
+  }
+
+  private order(left: Shape, right: Shape): void {
+    const isText = (shape: Shape): boolean =>
+      shape.length > 0 && shape.every(({ type }) => type === 'string');
+    const texts = [...left, ...right].map((one) => one.const).filter((one) => one !== undefined);
+    const isSound = texts.length > 0 && texts.every((text) => ORDERED_AS_TEXT.test(String(text)));
+    if (isSound || !(isText(left) || isText(right))) return;
+    this.found.push([
+      'Text is compared letter by letter, so "4.9" would come after "4.20".',
+      'For a version, write semver(config.openshiftVersion, true).compareTo(semver("4.20.10")) >= 0. For a number, use int().',
+    ]);
   }
 
   private compare(left: Shape, right: Shape): void {
@@ -170,7 +198,7 @@ function valuesOf(shape: Shape): Shape {
 
 /** Whether `match` can hold for a kind, as far as its tests of `kind` alone tell. */
 export function canMatch(cel: Cel, match: Expr, kind: string): boolean {
-  const operator = match.exprKind.case === 'callExpr' ? match.exprKind.value.function : '';
+  const operator = operatorOf(match);
   if (operator === '_&&_') return partsOf(match).every((part) => canMatch(cel, part, kind));
   if (operator === '_||_') return partsOf(match).some((part) => canMatch(cel, part, kind));
   const needsOnlyKind = (part: Expr): boolean =>

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, statSync, type Stats } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 
 /** A path that is written in `file`, from the working directory. */
@@ -24,6 +24,10 @@ export function namesIn(folder: string): string[] {
   } catch {
     return [];
   }
+}
+
+export function statsOf(path: string): Stats | undefined {
+  return existsSync(path) ? statSync(path) : undefined;
 }
 
 export function isInside(folder: string, path: string): boolean {

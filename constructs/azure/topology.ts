@@ -3,8 +3,12 @@ import { MASTERS, nameIn } from '../../config/azure-upi/names';
 import { plannedSubnets } from '../../config/azure-upi/network';
 import { machinesOf, type Role } from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
-import { readSizeName } from '../../config/azure-upi/sizes';
-import { countsOf, workerPoolsOf, type WorkerPool } from '../../config/azure-upi/worker-pools';
+import {
+  countsOf,
+  poolSize,
+  workerPoolsOf,
+  type WorkerPool,
+} from '../../config/azure-upi/worker-pools';
 import { framed, INTERNET, range, vCpusIn, type Box, type Topology } from '../core/topology';
 
 const PRIVATE_SOURCE =
@@ -26,14 +30,9 @@ function machinesIn(pool: WorkerPool): string {
 
 /** Each pool's machines, and the vCPUs of all. */
 function workerCounts(pools: readonly WorkerPool[]): Record<string, string> {
-  const sizes = pools.map((pool) => ({
-    name: pool.name,
-    ...countsOf(pool),
-    vCpus: readSizeName(pool.type)?.vCpus,
-  }));
   return {
     ...Object.fromEntries(pools.map((pool) => [pool.name, machinesIn(pool)])),
-    vCPUs: vCpusIn(sizes),
+    vCPUs: vCpusIn(pools.map(poolSize)),
   };
 }
 

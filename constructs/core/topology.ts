@@ -1,3 +1,5 @@
+import { workerTotals, type PoolSize } from '../../config/workers';
+
 /** A thing in a cluster's picture. One with parts is drawn as a frame around them. */
 export interface Box {
   /** Needed only to be the end of a link. */
@@ -34,19 +36,8 @@ export function framed<Item>(
 export const range = (least: number, most: number): string =>
   least === most ? `${least}` : `${least} to ${most}`;
 
-export interface PoolSize {
-  readonly name: string;
-  /** Machines in all. */
-  readonly least: number;
-  readonly most: number;
-  /** Of one machine, if the name of its type tells. */
-  readonly vCpus?: number;
-}
-
 /** The vCPUs of all pools, in words. */
 export function vCpusIn(pools: readonly PoolSize[]): string {
-  const total = (bound: 'least' | 'most'): number =>
-    pools.reduce((sum, pool) => sum + pool[bound] * (pool.vCpus ?? 0), 0);
-  const uncounted = pools.filter(({ vCpus }) => !vCpus).map(({ name }) => `, without ${name}`);
-  return `${range(total('least'), total('most'))}${uncounted.join('')}`;
+  const { minVCpus, maxVCpus, uncounted } = workerTotals(pools);
+  return [range(minVCpus, maxVCpus), ...uncounted].join(', without ');
 }

@@ -1,21 +1,8 @@
-import type { IbmRoksConfig, Pool, Subnet } from '../../config/ibm-roks';
+import type { IbmRoksConfig, Subnet } from '../../config/ibm-roks';
 import { subnetName } from '../../config/ibm-roks/check-network';
-import {
-  framed,
-  INTERNET,
-  range,
-  vCpusIn,
-  type Box,
-  type PoolSize,
-  type Topology,
-} from '../core/topology';
-
-function sizeOf({ name, flavor, autoscaling, workersPerZone }: Pool, zones: number): PoolSize {
-  const { min, max } = autoscaling ?? { min: workersPerZone, max: workersPerZone };
-  // A flavor ends in its vCPUs and memory, as bx2.4x16 and bx2d.metal.96x384 do.
-  const vCpus = Number(/\.(\d+)x\d/.exec(flavor)?.[1]) || undefined;
-  return { name, least: min * zones, most: max * zones, vCpus };
-}
+import { poolSize } from '../../config/ibm-roks/pools';
+import type { PoolSize } from '../../config/workers';
+import { framed, INTERNET, range, vCpusIn, type Box, type Topology } from '../core/topology';
 
 const workersIn = ({ least, most }: PoolSize): string => range(least, most);
 
@@ -36,7 +23,7 @@ function zoneBoxes(config: IbmRoksConfig, isSample: (id: string) => boolean): Bo
         ({ subnet }) => subnetLabel(subnet),
         (inSubnet) =>
           inSubnet.map(({ pool }) => ({
-            label: `${pool.name}: ${workersIn(sizeOf(pool, 1))} × ${pool.flavor}`,
+            label: `${pool.name}: ${workersIn(poolSize(pool, 1))} × ${pool.flavor}`,
           })),
       ),
   );
@@ -46,7 +33,7 @@ function zoneBoxes(config: IbmRoksConfig, isSample: (id: string) => boolean): Bo
 export function roksTopology(config: IbmRoksConfig, isSample: (id: string) => boolean): Topology {
   const isPublic = config.publicEndpoint;
   const isRestricted = config.contextRestriction?.enforcement === 'enabled';
-  const sizes = config.workerPools.map((pool) => sizeOf(pool, pool.subnets.length));
+  const sizes = config.workerPools.map((pool) => poolSize(pool));
   const fromInternet = [
     ['internet', 'master', 'API'],
     ['internet', 'ingress', '80, 443'],

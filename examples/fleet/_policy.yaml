@@ -44,6 +44,13 @@ rules:
 
   - name: allowed-versions
     match: kind != "pre-install"
-    require: config.openshiftVersion.matches(r"^4\.(20|21)(\.|$)")
-    message: Clusters run OpenShift 4.20 or 4.21.
+    require: >-
+      isSemver(config.openshiftVersion, true)
+      && semver(config.openshiftVersion, true).compareTo(semver("4.20.0")) >= 0
+    message: Clusters name OpenShift 4.20 or later.
     severity: warning
+
+  - name: fits-the-budget
+    match: kind != "pre-install"
+    require: workers.maxVCpus <= 400
+    message: The workers of a cluster have at most 400 vCPUs.

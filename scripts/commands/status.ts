@@ -64,7 +64,7 @@ async function survey(
   outdir: string,
   scratch: string,
 ): Promise<Row[]> {
-  const output = await app.runFor(named, { outdir });
+  const output = await app.runFor(named, { outdir, rules: 'warn' });
   refuseUnknownStacks(named ?? [], output.stacks);
   const stacks = [...new Set(named ?? output.stacks)].map((name) =>
     parseStack(name, readStack(outdir, name)),

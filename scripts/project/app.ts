@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { clusterFiles, stackNameOf } from '../../config/cluster-names';
+import { RULES_VARIABLE, type RulesMode } from '../../config/policy/mode';
 import { messageOf, UserError } from '../../config/problems';
 import { selection } from '../support/environment';
 import { runProgram } from '../support/run-program';
@@ -18,6 +19,8 @@ export interface AppRun {
   /** The stacks that are needed. More may be written. Left out, all are. */
   readonly stacks?: readonly string[];
   readonly context?: object;
+  /** `warn` is for commands that deploy nothing and may be needed in an incident. */
+  readonly rules?: RulesMode;
 }
 
 export interface AppOutput {
@@ -61,7 +64,8 @@ export class ProjectApp {
   }
 
   /** Runs the app with `STACKS` set to `stacks`. */
-  async run({ outdir = this.outputFolder, stacks = [], context }: AppRun = {}): Promise<AppOutput> {
+  async run(how: AppRun = {}): Promise<AppOutput> {
+    const { outdir = this.outputFolder, stacks = [], context, rules = 'enforce' } = how;
     const { app } = this.settings;
     if (!app) throw new UserError('cdktf.json names no app. Add "app" with the command to run.');
     const manifest = resolve(this.folder, outdir, 'manifest.json');
@@ -75,6 +79,7 @@ export class ProjectApp {
       ...Object.fromEntries(inherited),
       CLUSTERS_DIR: this.clustersDir,
       STACKS: stacks.join(','),
+      [RULES_VARIABLE]: rules,
       CDKTF_OUTDIR: outdir,
       CDKTF_CONTEXT_JSON: JSON.stringify({ ...this.settings.context, ...context }),
     };
@@ -91,6 +96,7 @@ export class ProjectApp {
         `${app} wrote no stack to ${outdir}. It must call synth() on a new App() that is given no outdir.`,
       );
     }
+    if (rules === 'warn') process.stderr.write(stderr);
     return { outdir, stacks: stacksIn(resolve(this.folder, outdir)), stdout, stderr };
   }
 

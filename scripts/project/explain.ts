@@ -1,7 +1,7 @@
 import { Document, Pair, Scalar, YAMLMap, YAMLSeq, type Node } from 'yaml';
 import { checkCluster } from '../../config/cluster-file';
 import { fileNameProblems, selectedFiles, type Selection } from '../../config/cluster-folder';
-import { InputError, type Path } from '../../config/problems';
+import { InputError, printWarnings, type Path } from '../../config/problems';
 import { secretIn } from '../../config/secrets';
 import type { SourceNode } from '../../config/source/tree';
 import { readYamlFile } from '../../config/source/yaml-file';
@@ -16,7 +16,8 @@ export function explain(stack: string, selection: Selection): string {
   const files = selectedFiles({ ...selection, stacks: [stack] });
   const twins = fileNameProblems(files);
   if (twins.length > 0) throw new InputError(twins);
-  const { root } = checkCluster(readYamlFile(files[0] as string), selection);
+  const { root, warnings } = checkCluster(readYamlFile(files[0] as string), selection);
+  printWarnings(warnings);
   return new Document(annotated(root, [])).toString({
     lineWidth: 0,
     blockQuote: false,

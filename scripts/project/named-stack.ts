@@ -4,7 +4,7 @@ import { UserError } from '../../config/problems';
 import { suggest } from '../../config/suggest';
 import type { DeclaredCluster } from '../../constructs/core/output-files';
 import { inTemporaryFolder } from '../support/temporary-folder';
-import { ProjectApp } from './app';
+import { ProjectApp, type AppRun } from './app';
 import { parseStack, readStack, stackFolderIn } from './stack-output';
 
 /** A cluster as its stack declared it. */
@@ -27,9 +27,9 @@ export function refuseUnknownStacks(named: readonly string[], known: readonly st
 }
 
 /** Runs the app, and reads what a command's `<stack>` or `<stack>/<construct>` argument names. */
-export async function synthesizeNamed(argument: string, outdir?: string): Promise<NamedStack> {
+async function runAndRead(argument: string, how: AppRun): Promise<NamedStack> {
   const [stack = '', ...path] = argument.split('/');
-  const output = await new ProjectApp().runFor([stack], { outdir });
+  const output = await new ProjectApp().runFor([stack], how);
   if (!output.stacks.includes(stack)) refuseUnknownStacks([argument], output.stacks);
 
   const all = parseStack(stack, readStack(output.outdir, stack)).clusters;
@@ -42,9 +42,14 @@ export async function synthesizeNamed(argument: string, outdir?: string): Promis
   };
 }
 
+/** For commands that reach or repair a running cluster. A broken rule only warns: deploy nothing. */
+export function synthesizeNamed(argument: string): Promise<NamedStack> {
+  return runAndRead(argument, { rules: 'warn' });
+}
+
 /** For commands that run no Terraform, and so can leave the output folder alone. */
 export function namedClusters(argument: string): Promise<readonly StackCluster[]> {
-  return inTemporaryFolder(async (outdir) => (await synthesizeNamed(argument, outdir)).clusters);
+  return inTemporaryFolder(async (outdir) => (await runAndRead(argument, { outdir })).clusters);
 }
 
 /** The stack's own cluster, or else its only one. */

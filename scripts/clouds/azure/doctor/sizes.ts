@@ -1,6 +1,6 @@
 import { isSame } from '../../../../config/azure-upi/names';
 import { architectureOf } from '../../../../config/azure-upi/pools';
-import { WORKER } from '../../../../config/azure-upi/worker-pools';
+import { countsOf, WORKER } from '../../../../config/azure-upi/worker-pools';
 import { usesAcceleratedNetworking } from '../../../../constructs/azure/machine-spec';
 import type { Arm } from '../arm';
 import { problem, type Finding } from '../../../doctor/check';
@@ -32,6 +32,7 @@ export type Sizes = (name: string) => Size | undefined;
 
 const SKUS_API = '2021-07-01';
 const GB_PER_VCPU = 4;
+const MOST_IN_AVAILABILITY_SET = 200;
 const WINDOWS_ONLY_FAMILY = 'standardNVSv4Family';
 /** The installer refuses these, but never sees the size of a further pool. */
 const NVME_FAMILIES = ['standardEIBDSv5Family', 'standardEIBSv5Family'];
@@ -135,6 +136,16 @@ function confidentialFindings(group: MachineGroup, size: Size, subject: string):
   ];
 }
 
+/** Where a size has no zones, OpenShift puts a pool into one availability set, unless it is spot. */
+function availabilitySetFindings({ pool }: MachineGroup, size: Size, subject: string): Finding[] {
+  if (!pool || pool.spot || size.zones.length > 0) return [];
+  const { least, most } = countsOf(pool, 1);
+  if (most <= MOST_IN_AVAILABILITY_SET) return [];
+  const message = `${subject} has no zones in this region, so the pool's machines share an availability set. That holds ${MOST_IN_AVAILABILITY_SET}, not ${most}.`;
+  const remedy = `Keep the pool to ${MOST_IN_AVAILABILITY_SET} machines, and add another for the rest.`;
+  return [{ message, remedy, isWarning: least <= MOST_IN_AVAILABILITY_SET }];
+}
+
 export function sizeFindings(
   config: Pick<MachineSources, 'installConfig'>,
   groups: readonly MachineGroup[],
@@ -160,6 +171,7 @@ export function sizeFindings(
         ? [problem(`${subject} lacks what is needed: ${lacks.join(', ')}.`, remedy)]
         : []),
       ...confidentialFindings(group, size, subject),
+      ...availabilitySetFindings(group, size, subject),
       ...(choosesZones ? [] : zoneFindings(group, size, subject)),
     ];
   });
