@@ -149,6 +149,14 @@ describeWithTools('a living cluster without protection, with all masters in rebu
     expect(cluster.project.stateText(STACK)).not.toContain('"tainted"');
   });
 
+  test('refuses a master that is missing from the state until recover has run', async () => {
+    await succeeds(cluster.project.terraform(STACK, 'state', 'rm', `${VM}.master_1_vm`));
+    expect(await plan()).toMatchObject(refusal(/master-1 exists in Azure.*recover/));
+    const { output } = await succeeds(cluster.project.command('recover', STACK));
+    expect(output).toContain(`Adopted ${VM}.master_1_vm`);
+    await cluster.expectEmptyPlan();
+  });
+
   test('refuses to draw another infra ID', async () => {
     expect(
       await plan('-replace=terraform_data.infra_id', '-replace=random_string.infra_id_ending'),

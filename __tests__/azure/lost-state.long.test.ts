@@ -13,6 +13,7 @@ import {
   addSharedNetwork,
   ccoctlFiles,
   Cluster,
+  example,
   FILE,
   quick,
   shippedExample,
@@ -29,6 +30,7 @@ import {
   writesBeyondTags,
 } from './losing';
 import { creating, Rehearsal } from './rehearsal';
+import { withGallery } from './releases';
 
 /** A subscription with all that the file refers to. */
 async function subscriptionFor(file: ClusterFile) {
@@ -103,6 +105,21 @@ describeWithTools('a lost state comes back whole', () => {
     expect(project.resources(STACK).map(({ name }) => name)).not.toContain('guard');
     expect(await project.destroy(STACK)).toMatchObject(refusal('prevent_destroy'));
     await rehearsal.finish();
+  });
+
+  test('with its storage account lost too, and its image kept', async () => {
+    const azure = await subscription();
+    const cluster = new Cluster(azure, withGallery(example('public')));
+    await cluster.deploy();
+    loseState(cluster);
+    azure.remove(azure.list('Microsoft.Storage/storageAccounts')[0]!.id);
+    await succeeds(recoverLost(cluster));
+    const { code, changes } = await cluster.project.plan(STACK);
+    const inAzure = changes.filter(({ type }) => type.startsWith('azurerm_'));
+    expect({ code, inAzure }).toMatchObject({
+      code: 2,
+      inAzure: Array(3).fill({ type: expect.stringContaining('storage'), action: 'create' }),
+    });
   });
 
   test("own app: the user's resources are listed, and can then be imported", async () => {

@@ -5,6 +5,7 @@ import { runStep } from '../support/steps';
 import { addHub, addSharedNetwork, example, subscription, VM, type ClusterFile } from './cluster';
 import { addLink, addZone } from './hub';
 import { describeOn, fileFor, InstallSteps, NEW } from './install-steps';
+import { running } from './rehearsal';
 
 let azure: Azure;
 beforeEach(async () => void (azure = await subscription()));
@@ -37,6 +38,34 @@ describeOn(NEW)('an install whose masters have booted', () => {
     await missOnce();
     addMachine('bootstrap');
     await missOnce();
+  });
+
+  test('keeps masters that fail later, and removes a successor that never started', async () => {
+    const { store, installer } = steps.ignitionInput(file);
+    const waiting = { store, installer, attempt: 'first', masterAddresses: [] };
+    azure.intercept(running('bootstrap-complete'), { status: 5 });
+    const waited = await runStep(steps.project, 'azure/wait-for-bootstrap', waiting);
+    expect(waited).toMatchObject(refusal(/Deploy again to go on waiting/));
+
+    const [first, second, third] = azure.list(VM).map(({ id }) => id);
+    azure.remove(third!);
+    addMachine('master-2');
+    for (const { id } of azure.list(VM)) azure.setProvisioningState(id, 'Failed');
+    const { record } = steps;
+    await succeeds(steps.ignition(file));
+    expect([azure.list(VM).map(({ id }) => id), steps.record]).toEqual([[first, second], record]);
+  });
+
+  test('loses no master when Terraform replaces a step of the destroy', async () => {
+    const { store: cluster } = steps.ignitionInput(file);
+    const machines = azure.list(VM).map(({ id }) => id);
+    const sweeping = { cluster, ownsGroup: true, borrowedSubnets: [] };
+    const swept = await runStep(steps.project, 'azure/sweep', sweeping);
+    expect(swept).toMatchObject(refusal(/still has masters.* without -replace/));
+    // As when Azure had no capacity to start them again.
+    for (const id of machines) azure.setProvisioningState(id, 'Failed');
+    await succeeds(runStep(steps.project, 'azure/remove-bootstrap', cluster));
+    expect(azure.list(VM).map(({ id }) => id)).toEqual(machines);
   });
 
   test('is told to deploy again before it is told to start over, a day later too', async () => {

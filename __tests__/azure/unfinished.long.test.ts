@@ -1,3 +1,4 @@
+import { succeeds } from '../support/project';
 import { describeWithTools } from '../support/tools';
 import { Cluster, quick, STACK, subscription } from './cluster';
 
@@ -34,5 +35,17 @@ describeWithTools('an install whose masters Azure has refused', () => {
       Array(3).fill({ properties: { enableAcceleratedNetworking: false } }),
     );
     await cluster.expectEmptyPlan();
+  });
+});
+
+describeWithTools('an install with a master that failed to start', () => {
+  test('is destroyed whole, although no state holds that machine', async () => {
+    const azure = await subscription();
+    const before = azure.ids();
+    const cluster = new Cluster(azure, quick());
+    azure.machines.doomed = /master-1$/;
+    expect((await cluster.project.apply(STACK)).output).toContain('OSProvisioningTimedOut');
+    await succeeds(cluster.destroy());
+    expect(azure.ids()).toEqual(before);
   });
 });

@@ -74,7 +74,7 @@ export function addMachines(scope: Construct, props: MachinesProps): Master[] {
     // That step removes the masters that never started.
     dependsOn: [ignition],
   });
-  return addMasters(scope, {
+  const added = addMasters(scope, {
     destination,
     storage,
     ignition,
@@ -87,6 +87,8 @@ export function addMachines(scope: Construct, props: MachinesProps): Master[] {
     sweep: [sweep],
     bootstrap: [bootstrap.machine, running],
   });
+  bootstrap.cleanUpBefore(added.map(({ nic }) => nic));
+  return added;
 }
 
 export interface WaitsProps extends Pick<MachinesProps, 'config' | 'installation'> {

@@ -1,7 +1,8 @@
-import type { ITerraformDependable } from 'cdktf';
+import { dependable, type ITerraformDependable } from 'cdktf';
 import { Construct } from 'constructs';
 import type { Expression } from '../core/expression';
 import { Step } from '../core/step';
+import type { TerraformData } from '../core/terraform-data';
 import type { CreateBootstrapInput, StateMark } from './step-inputs';
 import { azureSteps } from './steps';
 
@@ -20,13 +21,14 @@ export interface BootstrapProps extends CreateBootstrapInput {
  */
 export class Bootstrap extends Construct {
   readonly machine: ITerraformDependable;
+  private readonly cleanup: TerraformData;
 
   constructor(scope: Construct, id: string, props: BootstrapProps) {
     super(scope, id);
     const { attempt, infrastructure, ignition, claim, ...input } = props;
     const { storageAccount, credentialsGroup, ...cluster } = input.store;
     // After a failed deploy it stands in the way of replacing or destroying what it is attached to.
-    const cleanup = new Step(this, 'cleanup', {
+    this.cleanup = new Step(this, 'cleanup', {
       step: azureSteps['remove-bootstrap'],
       input: { ...cluster, claim },
       triggers: input.attachment,
@@ -37,7 +39,12 @@ export class Bootstrap extends Construct {
       isObserved: true,
       input,
       triggers: attempt,
-      dependsOn: [cleanup, ignition],
+      dependsOn: [this.cleanup, ignition],
     });
+  }
+
+  /** The cleanup also removes masters that failed to start, which frees their interfaces. */
+  cleanUpBefore(interfaces: readonly ITerraformDependable[]): void {
+    this.cleanup.dependsOn?.push(...interfaces.map(dependable));
   }
 }

@@ -84,7 +84,7 @@ export class GalleryImage extends Construct {
       // Azure cannot replace a definition that holds a version.
       lifecycle: {
         replaceTriggeredBy: [`${addressOf(definition)}.id`, onNewChoice],
-        ignoreChanges: ['name', 'blob_uri'],
+        ignoreChanges: ['name', 'blob_uri', 'storage_account_id'],
       },
     });
   }

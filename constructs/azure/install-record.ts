@@ -50,6 +50,8 @@ export interface InstallRecord {
   readonly principal?: Principal;
   /** The one that `rotate` is handing over to. The cluster may hold either's secret. */
   readonly nextPrincipal?: Principal;
+  /** The unique IDs of the masters' VMs, once all of them have booted. */
+  readonly bootedMasters?: readonly string[];
   /** The attempt in which bootstrap completed. */
   readonly bootstrapped?: string;
   readonly installed?: boolean;

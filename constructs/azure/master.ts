@@ -40,6 +40,7 @@ export interface MasterProps {
 /** One control-plane machine. Its creation ends only when bootstrap has served it. */
 export class Master extends Construct {
   readonly vm: LinuxVirtualMachine;
+  readonly nic: NetworkInterface;
   readonly address: string;
   /** What the file asks of it. */
   readonly machine: MachineSpec;
@@ -81,6 +82,7 @@ export class Master extends Construct {
       unless: props.isBootstrapped,
     });
     this.machine = machine;
+    this.nic = nic;
     this.address = nic.privateIpAddress;
     const memberships = Object.entries(attachment.pools).map(
       ([key, pool]) =>

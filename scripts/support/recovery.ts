@@ -13,7 +13,7 @@ import { writeToState } from './write-to-state';
 
 /** What a kind knows about its cloud. */
 export interface Recovery {
-  /** `terraform_data` blocks whose refusals would stop the plans that look for what to adopt. */
+  /** Blocks whose refusals would stop the plans that look for what to adopt. */
   readonly refusingBlocks?: readonly string[];
   /** Whether a resource whose creation failed or timed out is there and can be kept. */
   isHealthy(tainted: TerraformInstance): Promise<boolean>;
@@ -68,10 +68,10 @@ async function withoutRefusals<Result>(
   const file = join(folder, 'cdk.tf.json');
   const original = readFileSync(file, 'utf8');
   type Block = { lifecycle?: { ignore_changes?: unknown } };
-  const stack = JSON.parse(original) as { resource: { terraform_data: Record<string, Block> } };
-  for (const [name, block] of Object.entries(stack.resource.terraform_data)) {
-    if (!refusingBlocks.includes(`terraform_data.${name}`)) continue;
-    block.lifecycle = { ignore_changes: block.lifecycle?.ignore_changes };
+  const stack = JSON.parse(original) as { resource: Record<string, Record<string, Block>> };
+  for (const [type = '', name = ''] of refusingBlocks.map((address) => address.split('.'))) {
+    const block = stack.resource[type]?.[name];
+    if (block) block.lifecycle = { ignore_changes: block.lifecycle?.ignore_changes };
   }
   // An error quotes its line, which would otherwise be the whole file.
   writeFileSync(file, JSON.stringify(stack, null, 2));

@@ -135,7 +135,7 @@ export async function findLostCluster(arm: Arm, cluster: Cluster): Promise<LostC
   };
   const addressesOf = (parts: readonly string[]): string[] =>
     parts.flatMap((part) => blocks[part] ?? []);
-  const locator = new Locator(arm, isRunning);
+  const locator = new Locator(arm, isRunning || Boolean(record?.bootedMasters));
 
   return {
     name: `the cluster ${infraID} in the group ${group}`,

@@ -12,6 +12,7 @@ import {
   type Architecture,
   type DefaultSizes,
 } from '../../../config/azure-upi/sizes';
+import type { InstallRecord } from '../../../constructs/azure/install-record';
 import type { ClusterRef } from '../../../constructs/azure/step-inputs';
 import { API } from './api-versions';
 import type { Arm, ArmResource } from './arm';
@@ -20,6 +21,7 @@ export interface Vm extends ArmResource {
   readonly zones?: readonly string[];
   readonly properties: {
     readonly provisioningState?: string;
+    readonly vmId?: string;
     readonly timeCreated?: string;
     readonly instanceView?: { readonly statuses?: readonly { readonly code: string }[] };
     readonly hardwareProfile?: { readonly vmSize?: string };
@@ -45,6 +47,11 @@ export async function findMasters(arm: Arm, cluster: ClusterName): Promise<Vm[]>
 /** One that is still being created may take its certificates at any moment. */
 export function hasBooted(vm: Vm): boolean {
   return vm.properties.provisioningState !== 'Failed';
+}
+
+/** Azure calls a VM failed after any failed operation, such as a start, and not just its creation. */
+export function bootedAmong(masters: readonly Vm[], { bootedMasters = [] }: InstallRecord): Vm[] {
+  return masters.filter((vm) => hasBooted(vm) || bootedMasters.includes(vm.properties.vmId ?? ''));
 }
 
 export function isStopped({ properties }: Vm): boolean {

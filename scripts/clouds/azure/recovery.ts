@@ -15,6 +15,9 @@ import { findMasters, type ClusterName } from './machines';
 import { described, findNamesakes, soughtBy } from './namesakes';
 import { refuseOthersCluster, twinProblems } from './ownership';
 
+/** These refuse a plan that would make anew what the cluster has, as do its resources in Azure. */
+const REFUSING_PARTS = ['first_built', 'running/step'];
+
 /** The values of one of the cluster's own blocks, if the state has it. */
 function recorded(
   { blocks }: StackCluster<'azure-upi'>,
@@ -82,6 +85,10 @@ export function azureRecovery(cluster: StackCluster<'azure-upi'>): Recovery {
   let ownership = Promise.resolve();
 
   return {
+    refusingBlocks: Object.entries(cluster.blocks)
+      .filter(([part, address]) => REFUSING_PARTS.includes(part) || address.startsWith('azurerm_'))
+      .map(([, address]) => address),
+
     isHealthy: async (tainted) => isHealthy(await connect(), tainted),
 
     async locate(planned, state) {

@@ -12,7 +12,7 @@ import { bootstrapVm } from '../bootstrap-vm';
 import { requireRecord } from '../install-record';
 import { InstallStore } from '../install-store';
 import { restoreWithheld } from '../../../openshift/withheld';
-import { bootstrapParts, deleteVm, findMasters, findVm, hasBooted, vmId } from '../machines';
+import { bootedAmong, bootstrapParts, deleteVm, findMasters, findVm, vmId } from '../machines';
 import { adviceOnDns } from '../private-dns';
 
 /** Says which ignition files and hardware a bootstrap machine was made with. */
@@ -34,7 +34,7 @@ async function bringUp(
   }
 
   const existing = await findVm(arm, input.store, 'bootstrap');
-  const isStarted = (await findMasters(arm, input.store)).some(hasBooted);
+  const isStarted = bootedAmong(await findMasters(arm, input.store), record).length > 0;
   if (isStarted && !existing) {
     console.log('The bootstrap machine is gone, and none is added to masters that have booted.');
     return;

@@ -22,7 +22,7 @@ import {
 import { InstallStore, type InstallFile } from '../install-store';
 import { builtInSecrets, refuseChangedSecrets } from '../installer/built-in-secrets';
 import { generateIgnition } from '../installer/generate';
-import { defaultSizesOf, deleteVm, findMasters, findVm, hasBooted, type Vm } from '../machines';
+import { bootedAmong, defaultSizesOf, deleteVm, findMasters, findVm, type Vm } from '../machines';
 import { KUBECONFIG_LOST } from '../running/connect';
 import { digestOf, EVERY_FIELD, ledgerFor, writeLedger } from '../running/ledger';
 import { noteFirstKeys } from '../running/manifests';
@@ -71,7 +71,8 @@ export async function run(input: IgnitionInput): Promise<void> {
     return masters.length > 0 ? recordLiveCluster(arm, input, masters) : renew(arm, input);
   }
 
-  const booted = masters.filter(hasBooted).length;
+  const living = bootedAmong(masters, record);
+  const booted = living.length;
   if (booted > 0) requireUsable(input, record, booted);
   let current = record;
   if (booted === 0 && masters.length > 0) {
@@ -80,7 +81,7 @@ export async function run(input: IgnitionInput): Promise<void> {
     await writeRecord(arm, input.store, current);
   }
   // Azure keeps a VM whose creation failed, and Terraform would trip over its name.
-  for (const { name } of masters.filter((vm) => !hasBooted(vm))) {
+  for (const { name } of masters.filter((vm) => !living.includes(vm))) {
     console.log(`Removing ${name}, which failed to start.`);
     await deleteVm(arm, input.store.group, name);
   }

@@ -1,11 +1,15 @@
 import type { azureSteps } from '../../../../constructs/azure/steps';
 import type { InputOf } from '../../../../constructs/core/step-descriptor';
 import { Arm } from '../arm';
-import { removeBootstrap } from '../machines';
+import { deleteVm, findMasters, findVm, hasBooted, removeBootstrap } from '../machines';
 import { refuseForeignMark } from '../ownership';
 
 export async function run(input: InputOf<(typeof azureSteps)['remove-bootstrap']>): Promise<void> {
   const arm = await Arm.connect(input);
   await refuseForeignMark(arm, input, input.claim);
+  // No state holds a master that failed to start, and it holds on to its network interface.
+  const masters = await findMasters(arm, input);
+  if (!masters.some(hasBooted) && (await findVm(arm, input, 'bootstrap')))
+    await Promise.all(masters.map(({ name }) => deleteVm(arm, input.group, name)));
   await removeBootstrap(arm, input);
 }

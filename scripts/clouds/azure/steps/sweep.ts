@@ -22,6 +22,7 @@ import {
   takeInventory,
   type Listed,
 } from '../inventory';
+import { findMasters, hasBooted } from '../machines';
 import { refuseForeignMark } from '../ownership';
 import { foreignLinkProblems } from '../private-dns';
 
@@ -114,6 +115,12 @@ export async function run(input: DestroyInput): Promise<void> {
   const arm = await Arm.connect(input.cluster);
   const { group, infraID } = input.cluster;
   await refuseForeignMark(arm, input.cluster, input.claim);
+  // Terraform also runs this when it replaces the step.
+  if ((await findMasters(arm, input.cluster)).some(hasBooted)) {
+    throw new UserError(
+      `${infraID} still has masters, so nothing of it is deleted. Deploy without -replace. To destroy it, first run the command recover.`,
+    );
+  }
   const inventory = await takeInventory(arm, input);
   // After a deploy that failed early, no other check has come before this one.
   const problems = [

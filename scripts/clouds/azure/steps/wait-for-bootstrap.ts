@@ -14,7 +14,7 @@ import {
 import { InstallStore } from '../install-store';
 import { InstallerFailure } from '../../../openshift/installer';
 import { waitFor } from '../installer/wait';
-import { removeBootstrap } from '../machines';
+import { findMasters, removeBootstrap } from '../machines';
 import { adviceOnDns } from '../private-dns';
 
 const GO_ON = 'This machine must be able to reach the API. Deploy again to go on waiting.';
@@ -45,7 +45,13 @@ export async function run(input: WaitForBootstrapInput): Promise<void> {
   const store = new InstallStore(arm, input.store);
   const record = await requireRecord(arm, input.store);
   try {
-    if (!record.bootstrapped) await waitFor('bootstrap-complete', input, store);
+    if (!record.bootstrapped) {
+      // The cluster may come up unseen, so from here on no master may pass for a failed creation.
+      const masters = await findMasters(arm, input.store);
+      const bootedMasters = masters.flatMap(({ properties }) => properties.vmId ?? []);
+      await writeRecord(arm, input.store, { ...record, bootedMasters });
+      await waitFor('bootstrap-complete', input, store);
+    }
   } catch (error) {
     if (!(error instanceof InstallerFailure)) throw error;
     throw new UserError(`${error.message}\n${await advice(arm, input, record)}`);
