@@ -1,4 +1,4 @@
-import { App, TerraformOutput, TerraformStack, TerraformVariable } from 'cdktf';
+import { App, HttpBackend, TerraformOutput, TerraformStack, TerraformVariable } from 'cdktf';
 import { ibm } from '../..';
 import { scratchFolder } from '../support/scratch';
 import { readStack } from '../support/synth';
@@ -70,6 +70,15 @@ test('the parts of a cluster reach another stack', () => {
     Array(6).fill(expect.stringMatching(/^\$\{data\.terraform_remote_state\./)),
   );
   expect(Object.keys(read().output!)).toHaveLength(6);
+});
+
+test('no worker is replaced before a remote state shows that a drain may be under way', () => {
+  const { resource } = synthesized((stack) => {
+    new HttpBackend(stack, { address: 'https://state.example.com' });
+    new ibm.RoksCluster(stack, 'roks', { ...props('roks'), patchVersion: '1' });
+  })();
+  const [, patch] = Object.entries(resource.terraform_data!).find(([id]) => /_patch_/.test(id))!;
+  expect(patch.depends_on).toContainEqual(expect.stringMatching(/^time_sleep.*cleanup_saved/));
 });
 
 test('references become values, and never keys or samples', () => {

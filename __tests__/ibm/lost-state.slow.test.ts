@@ -1,4 +1,5 @@
-import { runningCluster } from '../support/ibm';
+import { POOL, runningCluster } from '../support/ibm';
+import { addPool } from '../support/ibm/cloud/pools';
 import { succeeds } from '../support/project';
 import { describeWithRelease, releasedFile, withRelease } from '../support/released';
 import { clusterFile } from '../support/synth';
@@ -84,7 +85,9 @@ describeWithTools('a ROKS cluster whose state is lost', () => {
       d.edit((next) => Object.assign(next, { podSubnet: '172.22.0.0/18' }).workerPools.pop());
       const { code, output } = await recoverLost(d);
       expect(code).toBe(1);
-      expect(output).toMatch(/podSubnet is 172.22.0.0\/18 in the file.*workerPools lacks web/);
+      expect(output).toMatch(
+        /podSubnet is 172.22.0.0\/18 in the file.*workerPools lacks web.*list it until/,
+      );
       expect(output).not.toContain('rebuild');
       expect(d.cloud.events.slice(start)).toEqual([]);
 
@@ -96,6 +99,38 @@ describeWithTools('a ROKS cluster whose state is lost', () => {
       );
     });
   });
+
+  it('gives nothing to a copy, and loses nothing to edits that were never deployed', () =>
+    withDeployment({ ...shipped(), vpcName: 'shared' }, async (d) => {
+      const { cloud } = d;
+      await succeeds(d.apply());
+      const start = cloud.events.length;
+      loseState(d);
+      d.edit((file) => (file.name = 'copy'));
+      expect(await recoverLost(d)).toMatchObject(failure('was made for the cluster demo'));
+      d.edit((file) => Object.assign(file, { name: 'demo', entitlement: 'cloud_pak' }));
+      expect(await recoverLost(d)).toMatchObject(failure('entitlement cannot change'));
+
+      const { zones } = cloud.pool('default');
+      const hand = addPool(cloud, cloud.cluster(), {
+        ...structuredClone(POOL),
+        name: 'hand',
+        zones,
+      });
+      cloud.settlePool(hand);
+      d.edit((file) =>
+        Object.assign(file, { entitlement: undefined, workerPools: [pool('hand')] }),
+      );
+      expect(await recoverLost(d)).toMatchObject(failure(`workerPools: { hand: ${hand.id} }`));
+      expect(cloud.events.slice(start)).toEqual([]);
+
+      const adopt = { clusterId: cloud.cluster().id, workerPools: { hand: hand.id } };
+      d.edit((file) => (file.adopt = adopt));
+      for (const worker of cloud.workers()) worker.hasApp = true;
+      await succeeds(recoverLost(d));
+      await d.deploy();
+      expect([cloud.cluster().pools, cloud.stoppedWithApp]).toEqual([[hand], []]);
+    }));
 
   it('is finished although the first deploy got no further than the network', () =>
     withDeployment(shipped(), async (d) => {

@@ -7,7 +7,7 @@ import { failure, step } from './running-steps';
 
 describeWithTools('inside an OVN cluster, on a real kube-apiserver', () => {
   let ibm: Ibm;
-  const check = () => step(ibm, 'check-network', { pools: ['default'] });
+  const check = () => step(ibm, 'check-network', { pools: [{ name: 'default' }] });
 
   beforeAll(async () => {
     ibm = await startIbm({ kubeApiserver: true });
@@ -37,7 +37,9 @@ describeWithTools('inside an OVN cluster, on a real kube-apiserver', () => {
   it('the network check passes once the tunnel is up', async () => {
     ibm.cloud.fail('kubelet.logs', { times: 2 });
     const timeouts = { workers: '1m', checks: '1m' };
-    const { output } = await succeeds(step(ibm, 'check-network', { pools: ['default'], timeouts }));
+    const { output } = await succeeds(
+      step(ibm, 'check-network', { pools: [{ name: 'default' }], timeouts }),
+    );
     expect(output).toContain('The master reaches every worker');
   });
 

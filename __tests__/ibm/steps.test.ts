@@ -18,7 +18,7 @@ describeWithTools('requests', () => {
     onCluster(async (ibm) => {
       ibm.cloud.drop('GET /v2/getCluster', 2);
       await succeeds(
-        step(ibm, 'check-network', { pools: ['default'] }, { IC_VISIBILITY: 'private' }),
+        step(ibm, 'check-network', { pools: [{ name: 'default' }] }, { IC_VISIBILITY: 'private' }),
       );
       const urls = sent(ibm, '/v2/getCluster').map(({ url }) => url);
       expect(urls.map((url) => url.searchParams.has('v1-compatible'))).toEqual([true, true, true]);
@@ -197,7 +197,7 @@ describeWithTools('steps on the containers API', () => {
         workersPerZone: 2,
       });
       uneven.workers.push({ ...uneven.workers[0]!, id: 'third' });
-      await succeeds(step(ibm, 'check-network', { pools: ['default'] }));
+      await succeeds(step(ibm, 'check-network', { pools: [{ name: 'default' }] }));
       uneven.autoscaled = false;
       await succeeds(step(ibm, 'settle-pools', { pools: [{ name: 'default', size: 2 }] }));
       expect(uneven.workers).toHaveLength(4);

@@ -5,7 +5,7 @@ import { addPool, isReady, removeWorker, resizePool } from '../support/ibm/cloud
 import { allReached, killWhen } from '../support/kill';
 import { succeeds } from '../support/project';
 import { describeWithTools } from '../support/tools';
-import { failure, onCluster, step } from './running-steps';
+import { addRetiredPool, failure, onCluster, step } from './running-steps';
 
 const OLD = '4.19.20';
 const PATIENT = { timeouts: { workers: '1m', checks: '1m' } };
@@ -209,6 +209,22 @@ describeWithTools('a worker that is replaced', () => {
       expect((await ibm.masters.get(CONFIG_MAP)).data).toEqual(config);
     }),
   );
+
+  it.concurrent(
+    'in an autoscaled pool gets one successor, however often the deploy is tried',
+    onCluster(async (ibm) => {
+      const { pool } = await outdatedPool(ibm);
+      installAutoscaler(ibm);
+      await succeeds(step(ibm, 'configure-autoscaler', SCALING));
+      ibm.cloud.isBudgetExhausted = true;
+      expect(await failure(update(ibm, undefined, {}))).toContain('allows no eviction');
+      ibm.cloud.isBudgetExhausted = false;
+      await succeeds(update(ibm, undefined));
+      await expectUpdated(ibm, 1);
+      expect(ibm.cloud.events).not.toContain('pool.resize default 3');
+      expect(pool.autoscaled).toBe(true);
+    }),
+  );
 });
 
 describeWithTools('a pool that shrinks', () => {
@@ -236,6 +252,23 @@ describeWithTools('a pool that shrinks', () => {
       expect(inZones(pool).map(({ length }) => length)).toEqual([2, 2]);
       expect([Math.min(...totals), ibm.cloud.stoppedWithApp]).toEqual([4, []]);
     }),
+  );
+});
+
+describeWithTools('the network check', () => {
+  it.concurrent.each(['fail', 'never join'] as const)(
+    'waits for new workers that %s, unless their edit was taken back',
+    (fate) =>
+      onCluster(async (ibm) => {
+        const { cloud } = ibm;
+        const check = (size: number) =>
+          step(ibm, 'check-network', { pools: [{ name: 'default', size }] });
+        cloud.newWorkers = fate;
+        await resizePool(cloud, cloud.cluster(), cloud.pool('default'), 2);
+        expect(await failure(check(2))).toContain('2 of 4');
+        addRetiredPool(ibm);
+        await succeeds(check(1));
+      })(),
   );
 });
 

@@ -112,7 +112,7 @@ export class Comparison extends Construct {
     ];
   }
 
-  /** A pool that this state has not marked yet, such as an adopted one, tells nothing. */
+  /** A pool that has no mark yet, such as an adopted one, tells nothing. */
   private compareMark(
     test: Expression,
     wanted: Expression,
@@ -122,7 +122,7 @@ export class Comparison extends Construct {
   ): Condition {
     const agrees = hcl`${partOfMark(hcl`pool.mark`, setting)} == ${partOfMark(wanted, setting)}`;
     // A recovery gives a pool that had no mark only the state's ID, without a dot or settings.
-    const isMarked = hcl`startswith(pool.mark, format("%s.", ${partOfMark(wanted, 'state')}))`;
+    const isMarked = hcl`length(split(".", pool.mark)) > 1`;
     return condition(
       hcl`!${this.props.cluster.hasPool(hcl`${test} && ${isMarked} && !(${agrees})`)}`,
       `${field} cannot change: it had another value at creation. ${remedy}`,

@@ -23,6 +23,6 @@ export function poolMark(
   return `${stateId}.${hcl`join(".", [for value in ${values} : substr(sha1(value), 0, 5)])`}`;
 }
 
-export function partOfMark(mark: Expression, part: MarkedSetting | 'state'): Expression {
-  return hcl`element(split(".", ${mark}), ${part === 'state' ? 0 : MARKED.indexOf(part) + 1})`;
+export function partOfMark(mark: Expression, part: MarkedSetting): Expression {
+  return hcl`element(split(".", ${mark}), ${MARKED.indexOf(part) + 1})`;
 }

@@ -39,9 +39,6 @@ export type KeyInUseInput = z.output<typeof keyInUseInput>;
 export const consoleInput = clusterTarget.extend({ enabled: z.boolean() });
 export type ConsoleInput = z.output<typeof consoleInput>;
 
-export const poolsInput = clusterTarget.extend({ pools: texts });
-export type PoolsInput = z.output<typeof poolsInput>;
-
 const poolSize = z.object({
   name: text,
   /** Per zone. Left out for an autoscaled pool. */
@@ -51,7 +48,11 @@ const poolSize = z.object({
 });
 export type PoolSize = z.output<typeof poolSize>;
 
-export const replaceWorkersInput = poolsInput.extend({
+export const poolsInput = clusterTarget.extend({ pools: z.array(poolSize) });
+export type PoolsInput = z.output<typeof poolsInput>;
+
+export const replaceWorkersInput = clusterTarget.extend({
+  pools: texts,
   /** Of all pools in the file. */
   sizes: leftOut(z.array(poolSize)),
   /** Of a step for one pool. By it, `review` sees that the pool is new. */
@@ -67,8 +68,7 @@ export type SetTaintsInput = z.output<typeof setTaintsInput>;
 export const setLabelsInput = clusterTarget.extend({ pool: text, labels: z.record(text, text) });
 export type SetLabelsInput = z.output<typeof setLabelsInput>;
 
-export const settlePoolsInput = clusterTarget.extend({
-  pools: z.array(poolSize),
+export const settlePoolsInput = poolsInput.extend({
   /** Loses workers without being drained, which would need a route to the cluster. */
   unusedPool: leftOut(text),
 });

@@ -37,6 +37,10 @@ export class WorkerPools extends Construct {
   readonly pools: readonly WorkerPool[];
   /** Done once the workers can run pods. */
   readonly ready: readonly ITerraformDependable[];
+  /** The record of each pool's zones. */
+  readonly zones: TerraformData;
+  /** Done once the state shows that `addPoolCleanup` has work. No drain begins before. */
+  readonly saved: readonly ITerraformDependable[];
 
   constructor(scope: Construct, id: string, props: WorkerPoolsProps) {
     super(scope, id);
@@ -69,6 +73,14 @@ export class WorkerPools extends Construct {
       dependsOn: this.pools,
     });
 
+    // IBM Cloud does not report a drain, so only the state tells that one may have been cut short.
+    const sizes = props.pools.map(sizeOf);
+    this.zones = new TerraformData(scope, `${id}_cleanup_zones`, {
+      input: Object.fromEntries(sizes.map((pool) => [pool.name, pool.zones.toSorted()])),
+    });
+    StackDeclarations.of(scope).addBookkeeping(this.zones);
+    this.saved = onceSaved(scope, `${id}_cleanup_saved`, sizes, [this.zones]);
+
     const updates = this.addUpdates(props, tainted);
     const ready: ITerraformDependable[] = [tainted, ...this.addEmptyLabels(cluster), ...updates];
     if (props.verifyNetwork) {
@@ -76,7 +88,7 @@ export class WorkerPools extends Construct {
       ready.push(
         new Step(this, 'network_check', {
           step: ibmSteps['check-network'],
-          input: { ...target, pools: this.pools.map(({ spec }) => spec.name) },
+          input: { ...target, pools: sizes },
           triggers: [shapes, updates.map((update) => update.id)],
           dependsOn: [...ready],
         }),
@@ -137,7 +149,7 @@ export class WorkerPools extends Construct {
           input: { ...target, pools: pools.map(({ spec }) => spec.name), sizes, poolId },
           triggers,
           // In a chain, so that the whole cluster has only one worker drained at a time.
-          dependsOn: [steps.at(-1) ?? after],
+          dependsOn: [steps.at(-1) ?? after, ...this.saved],
         }),
       );
     };
@@ -174,12 +186,6 @@ export function addPoolCleanup(
     return hcl`${isNamed(name)} && (${isMissized} || ${hasZoneBeyond(zones)})`;
   });
   const differs = cluster.hasPool(hcl`anytrue(${[isRetired, ...unsettled]})`);
-  // IBM Cloud does not report a drain, so only the state tells that one may have been cut short.
-  // The zones are no trigger, which would run the step in each state of 0.1.0.
-  const zones = new TerraformData(scope, `${id}_zones`, {
-    input: Object.fromEntries(wanted.map((pool) => [pool.name, pool.zones.toSorted()])),
-  });
-  StackDeclarations.of(scope).addBookkeeping(zones);
   return new Step(scope, id, {
     step: ibmSteps['settle-pools'],
     isObserved: true,
@@ -188,7 +194,8 @@ export function addPoolCleanup(
       repairedWhen(differs, cluster.target.clusterId),
       wanted.map(({ name, size }) => ({ name, size })),
     ],
-    lifecycle: { replaceTriggeredBy: [zones.address] },
-    dependsOn: [...onceSaved(scope, `${id}_saved`, wanted, [zones]), ...pools.ready, ...after],
+    // The zones are no trigger, which would run the step in each state of 0.1.0.
+    lifecycle: { replaceTriggeredBy: [pools.zones.address] },
+    dependsOn: [...pools.saved, ...pools.ready, ...after],
   });
 }

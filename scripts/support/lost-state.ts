@@ -33,6 +33,8 @@ export interface LostCluster extends Pick<Recovery, 'locate' | 'isBroken' | 'saf
   >;
   /** Blocks that are left to the next deploy, with all that waits for them. */
   readonly unfinishedSteps: readonly string[];
+  /** Blocks that count as done although they wait for one of those. */
+  readonly finishedSteps?: readonly string[];
   /** Blocks whose conditions compare frozen fields with the cloud. */
   readonly comparingBlocks: readonly string[];
   /** What else shows that the file is not as it was deployed, given the next deploy's plan. */
@@ -155,6 +157,7 @@ export class StateRebuilder {
     const absent = [...others, ...plan.filter(isMissing)].map(blockIn);
     // What exists is kept in any case. So are the destroy steps, which protect it and clean up.
     const kept = [...plan.filter(isInCloud).map(blockIn), ...blocksWithDestroySteps(this.stack)];
+    kept.push(...(this.lost.finishedSteps ?? []));
     const stack = inert(this.stack);
     const leftOut = leaveOut(
       stack,

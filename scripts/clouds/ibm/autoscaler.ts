@@ -1,6 +1,7 @@
 import { AUTOSCALER_POOLS_KEY } from '../../../config/ibm-roks/addons';
 import { UserError } from '../../../config/problems';
 import type { AutoscalerInput, ClusterTarget } from '../../../constructs/ibm/step-inputs';
+import type { KubeObject } from '../../openshift/objects';
 import { isOurs, type ClusterApi, type PoolInfo } from './cluster-api';
 import { logIn } from './kubernetes';
 import { waitFor } from '../../support/wait';
@@ -63,6 +64,27 @@ export async function whileNotAutoscaled(
     throw error;
   }
   await setAutoscaled(true);
+}
+
+/**
+ * Keeps on record the size at which an update of an autoscaled pool began, until `work` is done. A
+ * retry would otherwise take the spare workers for the autoscaler's, and order more.
+ */
+export async function withFirstSize(
+  api: ClusterApi,
+  pool: PoolInfo,
+  { endpointType, fullest, outdated }: { endpointType: string; fullest: number; outdated: number },
+  work: (size: number) => Promise<void>,
+): Promise<void> {
+  const kubernetes = await logIn(api, endpointType);
+  const [ref, key] = [{ ...CONFIG_MAP, ...METADATA }, `openshift-cdktf/size-${pool.id}`];
+  const record = (value: string | null): Promise<unknown> =>
+    kubernetes.patch(ref, { metadata: { annotations: { [key]: value } } });
+  const first = Number((await kubernetes.get<KubeObject>(ref))?.metadata.annotations?.[key]);
+  const size = fullest === first + 1 ? Math.max(first, outdated) : fullest;
+  await record(String(size));
+  await work(size);
+  await record(null);
 }
 
 /**

@@ -75,6 +75,9 @@ export interface AddonInfo {
 export const isLost = ({ state }: ClusterInfo): boolean =>
   /^(aborted|create_failed|deploy_failed|delet)/.test(state);
 
+export const isBeingBuilt = ({ state }: ClusterInfo): boolean =>
+  ['requested', 'deploying', 'pending'].includes(state);
+
 export const markOf = (pool: PoolInfo): string => pool.labels?.[MARK_LABEL] ?? '';
 
 /** A pool made by hand has no such label, and one with copied labels has another name in it. */

@@ -8,8 +8,9 @@ import { FIRST_DEPLOY, markTag, namesOf } from '../../../constructs/ibm/names';
 import type { MarkedKind } from '../../../constructs/ibm/step-inputs';
 import type { StackCluster } from '../../project/named-stack';
 import type { LostCluster } from '../../support/lost-state';
-import { markOf } from './cluster-api';
+import { isBeingBuilt, markOf } from './cluster-api';
 import { resourceGroups } from './doctor/account';
+import { vpcClusters } from './find-cluster';
 import { apiOf, labelledPools, listParts, Marks, statesOfPart, type Part } from './marks';
 import { findNamesake, isClaimed, type ClusterDetails, type Namesake } from './namesake';
 import type { IbmSession } from './session';
@@ -51,11 +52,12 @@ export async function findLostCluster(
     );
   }
   const marked = (await Promise.all(states.map((one) => partsOf(new Marks(session, one))))).flat();
-  const partOf = async (kind: MarkedKind): Promise<Part | undefined> =>
+  const partOf = async (kind: MarkedKind, name?: string): Promise<Part | undefined> =>
     marked.find((one) => one.kind === kind) ??
-    (cluster && unmarkedPart(session, kind, cluster, config));
-  const vpc = names.vpcName ? await partOf('vpc') : undefined;
-  const cos = names.cosName ? await partOf('storage') : undefined;
+    (cluster && name ? unmarkedPart(session, kind, cluster, config) : undefined);
+  const vpc = await partOf('vpc', names.vpcName);
+  if (vpc) await refuseOthersVpc(session, vpc, config);
+  const cos = await partOf('storage', names.cosName);
 
   const lagging = cluster ? await laggingPools(session, config, cluster) : [];
 
@@ -72,6 +74,8 @@ export async function findLostCluster(
       ...REPEATED_STEPS,
       ...lagging.map((name) => `pools/update_${poolKey(name)}`),
     ]),
+    // That step drains nothing, so it must not meet a cluster that may be in use.
+    finishedSteps: named(cluster && !isBeingBuilt(cluster) ? ['pools/first_pool'] : []),
     comparingBlocks: named(['comparison/frozen']),
     safetyValues: ({ type }) =>
       type === CLUSTER ? { force_delete_storage: config.forceDeleteStorage } : undefined,
@@ -85,6 +89,25 @@ async function partsOf(marks: Marks): Promise<(Part & { kind: MarkedKind })[]> {
   const ofKind = async (kind: MarkedKind): Promise<(Part & { kind: MarkedKind })[]> =>
     (await marks.parts(kind)).map((part) => ({ ...part, kind }));
   return (await Promise.all([ofKind('vpc'), ofKind('storage')])).flat();
+}
+
+/** A copied file may keep the `vpcName` of its original, and a second cluster may run in that VPC. */
+async function refuseOthersVpc(
+  session: IbmSession,
+  vpc: Part,
+  { name, region }: IbmRoksConfig,
+): Promise<void> {
+  const others = (await vpcClusters(session)).filter(
+    (one) => one.region === region && one.name !== name,
+  );
+  for (const stateId of await statesOfPart(session, vpc.crn)) {
+    for (const other of others) {
+      if (!(await new Marks(session, stateId).isOn(other))) continue;
+      throw new UserError(
+        `The VPC ${vpc.name} was made for the cluster ${other.name}, so nothing is adopted. If that is this stack's cluster, restore name. Otherwise choose another vpcName or, to share the VPC, write vpcId: ${vpc.id} in place of createVpc.`,
+      );
+    }
+  }
 }
 
 /** What release 0.1.0 made, or a file adopted, has no mark. */
@@ -144,6 +167,7 @@ async function contradictions(
     resourceGroupId: [config.resourceGroupId, cluster.resourceGroup],
     resourceGroup: [config.resourceGroup ?? groups.find((one) => one.default)?.name, group?.name],
     vpcId: [config.vpcId, cluster.vpcs?.[0]],
+    createVpc: [vpc && config.createVpc, true],
     vpcName: [vpc && config.vpcName, vpc?.name],
     podSubnet: [config.podSubnet, cluster.podSubnet],
     serviceSubnet: [config.serviceSubnet, cluster.serviceSubnet],
@@ -164,7 +188,13 @@ async function contradictions(
     .map(({ poolName }) => poolName)
     .filter((name) => !config.workerPools.some((pool) => pool.name === name))
     .filter((name) => name !== DEFAULT_POOL || pools.length > 1);
-  return [...differing, ...dropped.map((name) => `workerPools lacks ${name}, which still runs.`)];
+  return [
+    ...differing,
+    ...dropped.map(
+      (name) =>
+        `workerPools lacks ${name}, which still runs. If it is to go, list it until the state is rebuilt.`,
+    ),
+  ];
 }
 
 /** In this order, the cluster's marks lead to its parts wherever a kill comes. */

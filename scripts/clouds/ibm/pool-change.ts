@@ -16,7 +16,18 @@ export interface PoolChange {
   readonly remaining: PoolSize;
 }
 
-export function changeOf(
+export function changesOf(
+  wanted: readonly PoolSize[],
+  live: readonly PoolInfo[],
+  workers: readonly WorkerInfo[],
+): PoolChange[] {
+  return wanted.flatMap((one) => {
+    const pool = live.find(({ poolName }) => poolName === one.name);
+    return pool ? changeOf(one, pool, workers) : [];
+  });
+}
+
+function changeOf(
   { name, size, zones }: PoolSize,
   pool: PoolInfo,
   workers: readonly WorkerInfo[],

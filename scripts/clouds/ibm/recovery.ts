@@ -1,3 +1,5 @@
+import type { IbmRoksConfig } from '../../../config/ibm-roks';
+import { DEFAULT_POOL } from '../../../config/ibm-roks/pools';
 import { UserError } from '../../../config/problems';
 import type { StackCluster } from '../../project/named-stack';
 import { FIRST_DEPLOY, namesOf } from '../../../constructs/ibm/names';
@@ -73,7 +75,10 @@ export function ibmRecovery(declared: StackCluster<'ibm-roks'>): Recovery {
         // One that is still deploying is kept: the next deploy waits for its workers.
         return cluster !== undefined && !isLost(cluster);
       }
-      if (type === 'ibm_container_vpc_worker_pool') return Boolean(await findPool(session, given));
+      if (type === 'ibm_container_vpc_worker_pool') {
+        const pool = await findPool(session, given);
+        return pool !== undefined && isOurs(pool);
+      }
       // Replacing an add-on would uninstall it, and the next deploy checks its health anyway.
       if (type === 'ibm_container_addons') return true;
       if (type === 'ibm_iam_authorization_policy') return Boolean(await findPolicy(session, given));
@@ -93,7 +98,7 @@ export function ibmRecovery(declared: StackCluster<'ibm-roks'>): Recovery {
       }
       const kind = MARKED_KINDS[planned.type];
       if (kind) return (await marksOf(state)?.parts(kind))?.[0]?.id;
-      return locateInside(session, planned);
+      return locateInside(session, config, planned);
     },
 
     async findExisting() {
@@ -107,7 +112,7 @@ export function ibmRecovery(declared: StackCluster<'ibm-roks'>): Recovery {
       return {
         ...lost,
         safetyValues: (planned) => safetyValues(planned) ?? lost.safetyValues?.(planned),
-        locate: async (planned) => ids[planned.type] ?? locateInside(session, planned),
+        locate: async (planned) => ids[planned.type] ?? locateInside(session, config, planned),
       };
     },
   };
@@ -128,12 +133,19 @@ function safetyValues({
 /** The ID of what belongs to a cluster or a VPC, once the state holds that. */
 async function locateInside(
   session: IbmSession,
+  { adopt }: IbmRoksConfig,
   { type, values, index }: TerraformInstance,
 ): Promise<string | undefined> {
   const given = values as Values;
   if (type === 'ibm_container_vpc_worker_pool') {
     const pool = await findPool(session, given);
-    return pool && `${given.cluster}/${pool.id}`;
+    if (!pool || isOurs(pool)) return pool && `${given.cluster}/${pool.id}`;
+    // The next deploy imports these, and would fail on the name of any other.
+    const name = pool.poolName;
+    if (name === DEFAULT_POOL || adopt?.workerPools[name]) return undefined;
+    throw new UserError(
+      `The pool ${name} exists, and no deploy has marked it as its own. Give the file's pool another name or, to take this one over, write adopt: { clusterId: ${given.cluster}, workerPools: { ${name}: ${pool.id} } }.`,
+    );
   }
   if (type === 'ibm_container_addons') {
     const installed = given.cluster ? await apiFor(session, given, given.cluster).addons() : [];
@@ -174,7 +186,7 @@ function apiFor(session: IbmSession, values: Values, clusterId = ''): ClusterApi
 async function findPool(session: IbmSession, values: Values): Promise<PoolInfo | undefined> {
   if (!values.cluster) return undefined;
   const pools = await unlessStatus(404, apiFor(session, values, values.cluster).pools());
-  return pools?.find((pool) => pool.poolName === values.worker_pool_name && isOurs(pool));
+  return pools?.find((pool) => pool.poolName === values.worker_pool_name);
 }
 
 /** The registration of an instance with a cluster, which the provider knows by the cluster's name. */

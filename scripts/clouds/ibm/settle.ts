@@ -3,7 +3,7 @@ import { unlessStatus } from '../../support/request';
 import type { ClusterApi, PoolInfo, WorkerInfo } from './cluster-api';
 import { afterDraining, endEarlierDrain } from './drain';
 import { refuseWithStorage } from './keep-storage';
-import { changeOf, type PoolChange } from './pool-change';
+import { changesOf, type PoolChange } from './pool-change';
 import { fillZones, removeWorker, resize, waitUntilGone } from './resize';
 import { isHealthy, isLeaving, membersOf, waitForWorkers } from './workers';
 
@@ -21,10 +21,7 @@ export async function settle(
     if (size !== undefined) await fillZones(api, { name, size, zones }, timeout);
   }
   const [live, workers] = await Promise.all([api.pools(), api.workers()]);
-  const changes = pools.flatMap((wanted) => {
-    const pool = live.find(({ poolName }) => poolName === wanted.name);
-    return pool ? changeOf(wanted, pool, workers) : [];
-  });
+  const changes = changesOf(pools, live, workers);
   const shrinking = changes.filter((one) => one.newSize !== undefined || one.lostZones.length > 0);
   const going = [
     ...shrinking.flatMap(({ stranded, surplus }) => [...stranded, ...surplus]),

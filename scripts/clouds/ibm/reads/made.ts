@@ -2,7 +2,7 @@ import pMap from 'p-map';
 import type { InputOf, OutputOf } from '../../../../constructs/core/step-descriptor';
 import type { ibmReads } from '../../../../constructs/ibm/reads';
 import type { MarkedKind } from '../../../../constructs/ibm/step-inputs';
-import { isLost } from '../cluster-api';
+import { isBeingBuilt, isLost } from '../cluster-api';
 import { vpcClusters } from '../find-cluster';
 import { Marks } from '../marks';
 import { findNamesake, refusalOf, type ClusterDetails } from '../namesake';
@@ -31,7 +31,7 @@ export async function read(input: InputOf<typeof ibmReads.made>): Promise<Made> 
     return ours.map((one) => ({
       name: one.name,
       region: one.region,
-      isBeingBuilt: ['requested', 'deploying', 'pending'].includes(one.state),
+      isBeingBuilt: isBeingBuilt(one),
     }));
   }
 

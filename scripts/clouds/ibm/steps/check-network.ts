@@ -1,11 +1,12 @@
 import pMap from 'p-map';
 import { messageOf } from '../../../../config/problems';
 import type { PoolsInput } from '../../../../constructs/ibm/step-inputs';
-import { ClusterApi } from '../cluster-api';
-import { logIn, type Kubernetes } from '../kubernetes';
+import { ClusterApi, isOurs, type WorkerInfo } from '../cluster-api';
+import { logIn, nodesOf, type Kubernetes } from '../kubernetes';
+import { changesOf } from '../pool-change';
 import { json } from '../../../support/request';
 import { waitFor } from '../../../support/wait';
-import { isDeployed, waitForWorkers } from '../workers';
+import { isDeployed, membersOf, waitForWorkers } from '../workers';
 
 interface Pod {
   readonly metadata: { readonly name: string; readonly deletionTimestamp?: string };
@@ -25,15 +26,32 @@ export async function run({ pools, ...target }: PoolsInput): Promise<void> {
   const { networkPlugin } = await api.cluster();
   const { namespace, prefix } = networkPlugin === 'OVNKubernetes' ? OVN : CALICO;
   const path = `/api/v1/namespaces/${namespace}/pods`;
-  await waitForWorkers(api, pools, isDeployed, target.timeouts.workers);
+  // A later step removes these. They may be the failed workers of an edit that was taken back.
+  const [live, all] = await Promise.all([api.pools(), api.workers()]);
+  const retired = live.filter(
+    (one) => isOurs(one) && !pools.some(({ name }) => name === one.poolName),
+  );
+  const going = [
+    ...changesOf(pools, live, all).flatMap(({ stranded, surplus }) => [...stranded, ...surplus]),
+    ...retired.flatMap(({ poolName }) => membersOf(poolName, all)),
+  ];
+  const isGoing = ({ id }: WorkerInfo): boolean => going.some((one) => one.id === id);
+  const names = pools.map(({ name }) => name);
+  await waitForWorkers(
+    api,
+    names,
+    (one) => isDeployed(one) || isGoing(one),
+    target.timeouts.workers,
+  );
   const kubernetes = await logIn(api, target.endpointType);
 
   await waitFor('the master to reach every worker', target.timeouts.checks, async () => {
-    const pods = (await json<{ items: Pod[] }>(kubernetes.call(path))).items.filter(
-      ({ metadata }) => metadata.name.startsWith(prefix) && !metadata.deletionTimestamp,
-    );
+    const skipped = going.length > 0 ? await nodesOf(kubernetes, going) : [];
+    const pods = (await json<{ items: Pod[] }>(kubernetes.call(path))).items
+      .filter(({ metadata }) => metadata.name.startsWith(prefix) && !metadata.deletionTimestamp)
+      .filter(({ spec }) => !skipped.some(({ metadata }) => metadata.name === spec.nodeName));
     if (pods.length === 0) return `there are no ${prefix}* pods in ${namespace}`;
-    const workers = (await api.workers()).filter(isDeployed).length;
+    const workers = (await api.workers()).filter((one) => isDeployed(one) && !isGoing(one)).length;
     if (pods.length < workers) return `${pods.length} of ${workers} workers run a ${prefix}* pod`;
 
     const failures: string[] = [];

@@ -1,5 +1,5 @@
 import type { ReplaceWorkersInput } from '../../../../constructs/ibm/step-inputs';
-import { whileNotAutoscaled } from '../autoscaler';
+import { whileNotAutoscaled, withFirstSize } from '../autoscaler';
 import { ClusterApi, type WorkerInfo } from '../cluster-api';
 import { giveBackWorkers } from '../drain';
 import { refuseWithStorage } from '../keep-storage';
@@ -36,16 +36,21 @@ export async function run({ pools, sizes = [], ...target }: ReplaceWorkersInput)
     const { zones = running, size: written } = sizes.find((one) => one.name === name) ?? {};
     await whileNotAutoscaled(api, pool, target, async () => {
       const workers = (await api.workers()).filter(({ poolName }) => poolName === name);
+      const update = async (size: number): Promise<void> => {
+        if (pool.workerCount > size || running.some((zone) => !zones.includes(zone))) {
+          // The pool is also shrinking, so some of its pods need room in the others.
+          const others = sizes.map((one) => one.name).filter((other) => other !== name);
+          await waitForWorkers(api, others, isServing, target.timeouts.workers);
+        }
+        await roll(api, target, { workers, size, isDue });
+        await settle(api, { ...target, pools: [{ name, size, zones }] });
+      };
+      if (written !== undefined) return update(written);
       // IBM Cloud sizes all zones alike, so an autoscaled pool keeps the size of its fullest.
-      const counts = zones.map((zone) => inZone(zone, workers).filter(isServing).length);
-      const size = written ?? Math.max(...counts);
-      if (pool.workerCount > size || running.some((zone) => !zones.includes(zone))) {
-        // The pool is also shrinking, so some of its pods need room in the others.
-        const others = sizes.map((one) => one.name).filter((other) => other !== name);
-        await waitForWorkers(api, others, isServing, target.timeouts.workers);
-      }
-      await roll(api, target, { workers, size, isDue });
-      await settle(api, { ...target, pools: [{ name, size, zones }] });
+      const most = (counts: (worker: WorkerInfo) => boolean): number =>
+        Math.max(...zones.map((zone) => inZone(zone, workers).filter(counts).length));
+      const found = { fullest: most(isServing), outdated: most(isOutdated) };
+      await withFirstSize(api, pool, { ...target, ...found }, update);
     });
   }
 }
