@@ -78,16 +78,20 @@ describeWithTools('a ROKS cluster whose state is lost', () => {
   it('is not adopted by a file that has moved on, and keeps its outdated workers', () => {
     const file = smallest({ patchVersion: '1', updateWorkers: true, deletionProtection: false });
     file.workerPools.push(pool('web'));
+    const only = (endpointType: string) => ({ contexts: [{ endpointType }] });
+    file.contextRestriction = only('private');
     return withDeployment(file, async (d) => {
       await succeeds(d.apply());
       const start = d.cloud.events.length;
       loseState(d);
-      d.edit((next) => Object.assign(next, { podSubnet: '172.22.0.0/18' }).workerPools.pop());
+      const edits = { podSubnet: '172.22.0.0/18', contextRestriction: only('public') };
+      d.edit((next) => Object.assign(next, edits).workerPools.pop());
       const { code, output } = await recoverLost(d);
       expect(code).toBe(1);
       expect(output).toMatch(
         /podSubnet is 172.22.0.0\/18 in the file.*workerPools lacks web.*list it until/,
       );
+      expect(output).toContain('contextRestriction differs');
       expect(output).not.toContain('rebuild');
       expect(d.cloud.events.slice(start)).toEqual([]);
 
@@ -194,6 +198,9 @@ describeWithTools('a ROKS cluster that lives', () => {
       d.cloud.defaultVersion = d.cloud.versions.at(-1)!;
       d.edit((file) => (file.deletionProtection = false));
       expect(await d.apply()).toMatchObject(failure(`recover ${STACK}, and deploy again`));
+      expect(await d.refusal((file) => (file.openshiftVersion = '4.20'))).toContain(
+        'openshiftVersion cannot change from 4.19 until',
+      );
       await succeeds(d.project.command('recover', STACK));
       await d.deploy((file) => (file.deletionProtection = true));
       expect(d.cloud.events.filter((event) => /^cluster.(create|delete)/.test(event))).toHaveLength(

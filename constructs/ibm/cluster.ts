@@ -92,8 +92,6 @@ export class RoksCluster extends RoksAttributes {
       hasAddons: config.addons.some(({ name }) => !BUILT_IN_ADDONS.includes(name)),
       after: [...prerequisites.done, ...dependsOn],
     });
-    // Much waits for it, since the cdktf CLI can lose an error that follows a long plan.
-    const isOnlyOne = prerequisites.unrecorded.refuseSecondCluster(resource);
     const cluster = new RunningCluster(this, 'running', {
       resource,
       region,
@@ -105,6 +103,8 @@ export class RoksCluster extends RoksAttributes {
       isProtected: deletionProtection,
       isLiving: prerequisites.unrecorded.isLiving,
     });
+    // Much waits for it, since the cdktf CLI can lose an error that follows a long plan.
+    const isOnlyOne = prerequisites.unrecorded.refuseSecondCluster(resource, presence.isNew);
     const checks = [
       isOnlyOne,
       new Comparison(this, 'comparison', { config, cluster, pools: specs }).passed,

@@ -7,6 +7,7 @@ import {
   localValue,
   quoted,
   stopUnless,
+  type Condition,
   type Expression,
 } from '../core/expression';
 import { Observation } from '../core/observation';
@@ -92,8 +93,12 @@ export class Unrecorded extends Construct {
     this.refuse(kind, NOUNS[kind], hcl`${isMade} && ${isNew}`);
   }
 
-  /** Refuses to create a cluster that lives, or to replace it for anything but an edit of the file. */
-  refuseSecondCluster(cluster: ClusterResource): TerraformData {
+  /**
+   * Refuses to create a cluster that lives, or to replace it for anything but an edit of the file.
+   *
+   * @param isUnfinished whether no deploy has got past the cluster that this plan leads to
+   */
+  refuseSecondCluster(cluster: ClusterResource, isUnfinished: Expression): TerraformData {
     // A cluster in the state has a patch level in its version, unless this plan upgrades it.
     const planned = hcl`${cluster}.kube_version`;
     const isNew = cluster.followsVersion
@@ -102,13 +107,27 @@ export class Unrecorded extends Construct {
     const edited = localValue(this, 'rebuilding', cluster.rebuildingValues);
     const isUnedited = hcl`alltrue([for name, value in ${edited} : one[name] == value])`;
     const isSecond = hcl`anytrue([for one in ${this.seen('living')} : ${isNew} && ${isUnedited}])`;
-    return this.refuse('cluster', 'the cluster', isSecond);
+    if (!cluster.followsVersion || this.props.deletionProtection)
+      return this.refuse('cluster', 'the cluster', isSecond);
+
+    // With another version, an upgrade looks just like the replacement of a tainted cluster.
+    const left = hcl`[for one in ${this.seen('living')} : trimsuffix(one.kube_version, "_openshift") if !(${isNew}) && length(split(".", ${planned})) == 2 && ${isUnedited}]`;
+    const keepsVersion = condition(
+      hcl`!(${isUnfinished} && length(${this.seen('clusters')}) > 0 && length(${left}) > 0)`,
+      `openshiftVersion cannot change from ${hcl`join("", ${left})`} until the cluster's first deploy has finished. Restore it, deploy, and then raise it.`,
+    );
+    return this.refuse('cluster', 'the cluster', isSecond, keepsVersion);
   }
 
-  private refuse(id: string, noun: string, isSecond: Expression): TerraformData {
+  private refuse(
+    id: string,
+    noun: string,
+    isSecond: Expression,
+    ...more: Condition[]
+  ): TerraformData {
     const message = `A deploy that broke off created ${noun}, and the state does not hold it as finished. Run the command recover ${TerraformStack.of(this).node.id}, and deploy again.`;
     return new TerraformData(this, id, {
-      lifecycle: { precondition: [condition(hcl`!(${isSecond})`, message)] },
+      lifecycle: { precondition: [condition(hcl`!(${isSecond})`, message), ...more] },
     });
   }
 }

@@ -8,11 +8,13 @@ import { FIRST_DEPLOY, markTag, namesOf } from '../../../constructs/ibm/names';
 import type { MarkedKind } from '../../../constructs/ibm/step-inputs';
 import type { StackCluster } from '../../project/named-stack';
 import type { LostCluster } from '../../support/lost-state';
+import type { PlannedChange } from '../../support/terraform';
 import { isBeingBuilt, markOf } from './cluster-api';
 import { resourceGroups } from './doctor/account';
 import { vpcClusters } from './find-cluster';
 import { apiOf, labelledPools, listParts, Marks, statesOfPart, type Part } from './marks';
 import { findNamesake, isClaimed, type ClusterDetails, type Namesake } from './namesake';
+import { rulesOn } from './restriction';
 import type { IbmSession } from './session';
 import { setLabels } from './steps/set-labels';
 import { changeTags } from './tags';
@@ -79,7 +81,12 @@ export async function findLostCluster(
     comparingBlocks: named(['comparison/frozen']),
     safetyValues: ({ type }) =>
       type === CLUSTER ? { force_delete_storage: config.forceDeleteStorage } : undefined,
-    contradictions: () => contradictions(session, config, found, vpc),
+    contradictions: async (plan) => [
+      ...(await contradictions(session, config, found, vpc)),
+      ...(cluster && !config.adopt?.contextRestrictionId
+        ? await otherRules(session, cluster, plan)
+        : []),
+    ],
     mark: () =>
       moveMarks(session, stateId, [...marked, ...[vpc, cos].flatMap((one) => one ?? [])], cluster),
   };
@@ -195,6 +202,19 @@ async function contradictions(
         `workerPools lacks ${name}, which still runs. If it is to go, list it until the state is rebuilt.`,
     ),
   ];
+}
+
+/** A rule carries no mark, so one that differs from the file's may be its earlier form. */
+async function otherRules(
+  session: IbmSession,
+  cluster: ClusterDetails,
+  plan: readonly PlannedChange[],
+): Promise<string[]> {
+  if (!plan.some(({ type, before }) => type === 'ibm_cbr_rule' && !before)) return [];
+  return (await rulesOn(session, cluster.id)).map(
+    ({ id }) =>
+      `contextRestriction differs from the rule ${id}. If that is another's, leave contextRestriction out until the state is rebuilt.`,
+  );
 }
 
 /** In this order, the cluster's marks lead to its parts wherever a kill comes. */

@@ -22,12 +22,15 @@ const asTexts = (items: readonly Attributed[] = []): string[] =>
 const essenceOf = ({ description, enforcement_mode: mode, contexts, resources }: Rule): string =>
   JSON.stringify([description || '', mode, asTexts(contexts), asTexts(resources)]);
 
+export async function rulesOn(session: IbmSession, clusterId: string): Promise<Rule[]> {
+  const query = { account_id: await session.accountId(), service_instance: clusterId };
+  return session.list<Rule>('restrictions', '/v1/rules', 'rules', query);
+}
+
 /** The ID of a rule that is on our cluster and says just what the planned one does. */
 export async function findRule(session: IbmSession, planned: Rule): Promise<string | undefined> {
   const attributes = planned.resources?.[0]?.attributes;
   const clusterId = attributes?.find(({ name }) => name === 'serviceInstance')?.value;
-  if (!clusterId) return undefined;
-  const query = { account_id: await session.accountId(), service_instance: clusterId };
-  const rules = await session.list<Rule>('restrictions', '/v1/rules', 'rules', query);
+  const rules = clusterId ? await rulesOn(session, clusterId) : [];
   return rules.find((rule) => essenceOf(rule) === essenceOf(planned))?.id;
 }
