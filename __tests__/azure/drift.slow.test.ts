@@ -192,8 +192,10 @@ describeWithTools('an Azure cluster that others change', () => {
     expect(power()).toEqual(Array(3).fill('stopped'));
 
     cluster.edit();
-    await cluster.deploy();
+    // This cluster's API is out of reach, so the deploy cannot see the nodes come back.
+    expect(await cluster.project.apply(STACK)).toMatchObject(refusal('The machines run'));
     expect(power()).toEqual(running);
+    await cluster.deploy();
     await cluster.expectEmptyPlan();
   });
 

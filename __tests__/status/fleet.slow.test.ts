@@ -144,7 +144,7 @@ describeWithTools('the status of a fleet', () => {
             field: 'podSubnet',
             file: '172.30.0.0/16',
             cloud: '172.17.0.0/18',
-            ...refusal('rebuild'),
+            ...refusal('builds it anew'),
           },
         ]),
       },
