@@ -62,7 +62,7 @@ export class Unrecorded extends Construct {
       const others = hcl`setsubtract(${made[field]}, [${value}])`;
       return condition(
         hcl`length(${others}) == 0`,
-        `${field} cannot change from ${hcl`join(", ", ${others})`} to ${value}: a deploy of this state has already used it. ${fields[field].remedy}`,
+        `${field} cannot change from ${hcl`join(", ", ${others})`} to ${value}: a deploy of this state has already used it. ${fields[field].remedy} If this file took the name of a renamed one, leave the state to that one, and give this file a backend of its own.`,
       );
     });
     const refusal = live.seen('refusal');

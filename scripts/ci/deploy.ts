@@ -21,18 +21,15 @@ async function refuseLostState(
   records: readonly DeployRecord[],
   terraform: Terraform,
 ): Promise<void> {
-  // Clusters in two accounts may share a name, so a record that its own stack still uses tells nothing.
-  const unused = records.filter(
-    ({ stack, state }) => !all.some((one) => one.stack === stack && one.state === state),
-  );
+  // Clusters in two accounts may share a name, so a record whose state a stack still uses tells nothing.
+  const unused = records.filter(({ state }) => !all.some((one) => one.state === state));
   const earlier = unused.find(
-    ({ stack, state, clusters }) =>
-      state !== now.state &&
-      (stack === now.stack || clusters.some((cluster) => now.clusters.includes(cluster))),
+    ({ stack, clusters }) =>
+      stack === now.stack || clusters.some((one) => now.clusters.includes(one)),
   );
   if (!earlier || instancesOf(await terraform.state()).length > 0) return;
   throw new UserError(
-    `The state of ${now.stack} is empty, but it was deployed as ${earlier.stack} with another backend. Move the state (see docs/state.md), or if it is lost, run the command recover ${now.stack} --lost-state. Only if that cluster has been destroyed, run: ${forgetting(earlier.stack)}`,
+    `The state of ${now.stack} is empty, but it was deployed as ${earlier.stack} with another backend. Move the state (see docs/state.md), or if it is lost, run the command recover ${now.stack} --lost-state. Only if ${earlier.clusters.join(', ') || 'what it deployed'} does not exist, or another stack now deploys it, run: ${forgetting(earlier.stack)}`,
   );
 }
 

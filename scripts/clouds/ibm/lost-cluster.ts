@@ -67,7 +67,7 @@ export async function findLostCluster(
   const began = Date.parse(found.createdAt) - (states.length > 0 ? 0 : PREPARATION_MS);
   const named = (parts: readonly string[]): string[] => parts.flatMap((part) => blocks[part] ?? []);
   return {
-    name: what,
+    name: what.replace(/^The/, 'the'),
     ids: { [CLUSTER]: cluster?.id, ibm_is_vpc: vpc?.id, ibm_resource_instance: cos?.id },
     records: {
       [blocks[FIRST_DEPLOY] ?? '']: { id: stateId, input: new Date(began).toISOString() },
