@@ -37,6 +37,7 @@ describeWithTools('a ROKS cluster whose state is lost', () => {
       expect(d.cloud.events.slice(start)).toEqual([]);
 
       const shown = await recoverAndDeploy(d);
+      expect(shown).toContain('Found the cluster demo.');
       for (const name of ['demo-vpc', 'demo_cos']) expect(shown).toContain(name);
       expect(addresses(d)).toEqual(before);
       await expectStopped(d, old);
@@ -188,6 +189,14 @@ describeWithTools('a ROKS cluster that lives', () => {
       expect(await recoverLost(d)).toMatchObject(failure('choose another name'));
       expect(d.cloud.events.slice(start)).toEqual([]);
       await d.deploy((file) => (file.name = 'other'));
+    }));
+
+  it('has work left while a worker has not joined, as after a kill during its growth', () =>
+    withDeployment(smallest({ verifyNetwork: false }), async (d) => {
+      await succeeds(d.apply());
+      d.cloud.workers()[0]!.state = 'provision_failed';
+      const { changes } = await d.project.plan(STACK);
+      expect(changes.map(({ address }) => address)).toContain('terraform_data.pools_cleanup');
     }));
 
   it('is not rebuilt when its create timed out, with or without protection', () =>

@@ -227,10 +227,57 @@ describeWithTools('a worker that is replaced', () => {
   );
 });
 
-describeWithTools('a pool that shrinks', () => {
-  const settle = (ibm: Ibm, size: number, more: object = {}) =>
-    step(ibm, 'settle-pools', { pools: [{ name: 'default', size }], ...more });
+const settle = (ibm: Ibm, size: number | undefined, more: object = {}) =>
+  step(ibm, 'settle-pools', { pools: [{ name: 'default', size }], ...more });
 
+describeWithTools('an update of an autoscaled pool that is killed and taken back', () => {
+  it.concurrent.each(['fail', 'never join'] as const)(
+    'gives the autoscaler the pool with all its ready workers, although successors %s',
+    (fate) =>
+      onCluster(async (ibm) => {
+        const { pool, fewest, old } = await outdatedPool(ibm);
+        installAutoscaler(ibm);
+        await succeeds(step(ibm, 'configure-autoscaler', SCALING));
+        ibm.cloud.newWorkers = fate;
+        const { reached } = ibm.cloud.hang('done pool.resize');
+        await killWhen(update(ibm, undefined), allReached([reached]));
+
+        // A zone in which no worker is ready must still not pass for ready.
+        old[0]!.pendingPolls = Infinity;
+        expect(await failure(step(ibm, 'configure-autoscaler', SCALING))).toContain(old[0]!.id);
+        old[0]!.pendingPolls = 0;
+
+        const check = () => step(ibm, 'check-network', { pools: [{ name: 'default' }] });
+        await succeeds(check());
+        await succeeds(step(ibm, 'configure-autoscaler', SCALING));
+        await succeeds(settle(ibm, undefined));
+        expect([pool.autoscaled, pool.workers.filter(isReady), fewest]).toEqual([
+          true,
+          old,
+          [1, 1],
+        ]);
+        // The update is over, so it excuses no worker from now on.
+        expect(await failure(check())).toContain('2 of 4');
+      })(),
+  );
+});
+
+describeWithTools('a pool that grows', () => {
+  it.concurrent.each(['fail', 'never join'] as const)(
+    'fails the deploy while its new workers %s, and can be taken back',
+    (fate) =>
+      onCluster(async (ibm) => {
+        const { pool, old } = await outdatedPool(ibm);
+        ibm.cloud.newWorkers = fate;
+        await resizePool(ibm.cloud, ibm.cloud.cluster(), pool, 2);
+        expect(await failure(settle(ibm, 2))).toContain('2 of 4 are ready in default');
+        await succeeds(settle(ibm, 1, PATIENT));
+        expect(pool.workers).toEqual(old);
+      })(),
+  );
+});
+
+describeWithTools('a pool that shrinks', () => {
   it.concurrent(
     'does not count the workers that go as ready',
     onCluster(async (ibm) => {

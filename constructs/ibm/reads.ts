@@ -23,7 +23,7 @@ const seenPool = z.object({
   subnets: textByKey,
   /** Per zone. */
   size: z.number(),
-  /** Whether it has as many workers as its size asks for. */
+  /** Whether it has as many workers as its size asks for, and all have joined. */
   isComplete: z.boolean(),
   isAutoscaled: z.boolean(),
   /** `value:effect` by key. */

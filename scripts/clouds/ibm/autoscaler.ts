@@ -2,13 +2,19 @@ import { AUTOSCALER_POOLS_KEY } from '../../../config/ibm-roks/addons';
 import { UserError } from '../../../config/problems';
 import type { AutoscalerInput, ClusterTarget } from '../../../constructs/ibm/step-inputs';
 import type { KubeObject } from '../../openshift/objects';
-import { isOurs, type ClusterApi, type PoolInfo } from './cluster-api';
-import { logIn } from './kubernetes';
+import { isOurs, type ClusterApi, type PoolInfo, type WorkerInfo } from './cluster-api';
+import { logIn, type Kubernetes } from './kubernetes';
 import { waitFor } from '../../support/wait';
-import { describeUnready, membersOf } from './workers';
+import { describeUnready, inZone, isHealthy, membersOf } from './workers';
 
 const METADATA = { name: 'iks-ca-configmap', namespace: 'kube-system' };
 const CONFIG_MAP = { apiVersion: 'v1', kind: 'ConfigMap' };
+const REF = { ...CONFIG_MAP, ...METADATA };
+
+const sizeKey = ({ id }: PoolInfo): string => `openshift-cdktf/size-${id}`;
+
+const recordsOf = async (kubernetes: Kubernetes): Promise<Record<string, string>> =>
+  (await kubernetes.get<KubeObject>(REF))?.metadata.annotations ?? {};
 
 /** Writes our pools and settings. Entries for pools that were made by hand stay. */
 export async function writeAutoscalerConfig(
@@ -18,11 +24,12 @@ export async function writeAutoscalerConfig(
   const kubernetes = await logIn(api, input.endpointType);
   let current: { data?: Record<string, string> } | undefined;
   await waitFor("the autoscaler's ConfigMap", input.timeouts.checks, async () => {
-    current = await kubernetes.get<typeof current>({ ...CONFIG_MAP, ...METADATA });
+    current = await kubernetes.get<typeof current>(REF);
     return current ? undefined : `the add-on has not created ${METADATA.name} yet`;
   });
 
-  const foreign = (await api.pools())
+  const live = await api.pools();
+  const foreign = live
     .filter((pool) => !isOurs(pool) && !input.pools.some(({ name }) => name === pool.poolName))
     .flatMap(({ id, poolName }) => [id, poolName]);
   const kept = foreign.length > 0 ? entriesOf(current?.data?.[AUTOSCALER_POOLS_KEY]) : [];
@@ -33,6 +40,10 @@ export async function writeAutoscalerConfig(
   const data = { ...input.settings, [AUTOSCALER_POOLS_KEY]: JSON.stringify(entries) };
   // A server-side apply also takes back the keys that an earlier deploy wrote.
   await kubernetes.apply({ ...CONFIG_MAP, metadata: METADATA, data });
+  // Updates run before this, so one that is still on record has been taken back.
+  const records = await recordsOf(kubernetes);
+  for (const key of live.map(sizeKey).filter((one) => one in records))
+    await kubernetes.patch(REF, { metadata: { annotations: { [key]: null } } });
 }
 
 /** IBM Cloud resizes no autoscaled pool. After a kill, the next plan sees the pool's switch off. */
@@ -44,12 +55,11 @@ export async function whileNotAutoscaled(
 ): Promise<void> {
   if (!autoscaleEnabled) return work();
   const kubernetes = await logIn(api, endpointType);
-  const ref = { ...CONFIG_MAP, ...METADATA };
-  const current = await kubernetes.get<{ data?: Record<string, string> }>(ref);
+  const current = await kubernetes.get<{ data?: Record<string, string> }>(REF);
   const entries = entriesOf(current?.data?.[AUTOSCALER_POOLS_KEY]);
   const setAutoscaled = async (isOn: boolean): Promise<void> => {
     const listed = entries.filter(({ name }) => isOn || (name !== id && name !== poolName));
-    await kubernetes.patch(ref, { data: { [AUTOSCALER_POOLS_KEY]: JSON.stringify(listed) } });
+    await kubernetes.patch(REF, { data: { [AUTOSCALER_POOLS_KEY]: JSON.stringify(listed) } });
     await waitFor('the autoscaler to follow its ConfigMap', timeouts.checks, async () => {
       const pool = (await api.pools()).find((one) => one.id === id);
       return !!pool?.autoscaleEnabled === isOn ? undefined : poolName;
@@ -77,14 +87,34 @@ export async function withFirstSize(
   work: (size: number) => Promise<void>,
 ): Promise<void> {
   const kubernetes = await logIn(api, endpointType);
-  const [ref, key] = [{ ...CONFIG_MAP, ...METADATA }, `openshift-cdktf/size-${pool.id}`];
   const record = (value: string | null): Promise<unknown> =>
-    kubernetes.patch(ref, { metadata: { annotations: { [key]: value } } });
-  const first = Number((await kubernetes.get<KubeObject>(ref))?.metadata.annotations?.[key]);
+    kubernetes.patch(REF, { metadata: { annotations: { [sizeKey(pool)]: value } } });
+  const first = Number((await recordsOf(kubernetes))[sizeKey(pool)]);
   const size = fullest === first + 1 ? Math.max(first, outdated) : fullest;
   await record(String(size));
   await work(size);
   await record(null);
+}
+
+/**
+ * The successors that never got healthy in an update that was taken back. They are left to the
+ * autoscaler, except in a zone that has no healthy worker.
+ */
+export async function abandonedSuccessors(
+  api: ClusterApi,
+  names: readonly string[],
+  endpointType: string,
+): Promise<WorkerInfo[]> {
+  const [pools, workers] = await Promise.all([api.pools(), api.workers()]);
+  const unready = names
+    .map((name) => membersOf(name, workers))
+    .flatMap((members) =>
+      members.filter((one) => !isHealthy(one) && inZone(one.location, members).some(isHealthy)),
+    );
+  if (unready.length === 0) return [];
+  const records = await recordsOf(await logIn(api, endpointType));
+  const updated = pools.filter((pool) => sizeKey(pool) in records);
+  return updated.flatMap(({ poolName }) => membersOf(poolName, unready));
 }
 
 /**
@@ -95,11 +125,13 @@ export function waitForHandover(
   api: ClusterApi,
   isHandedOver: (pool: PoolInfo) => boolean,
   timeout: string,
+  skipped: readonly WorkerInfo[] = [],
 ): Promise<void> {
   return waitFor('the workers of the autoscaled pools', timeout, async () => {
     const [pools, workers] = await Promise.all([api.pools(), api.workers()]);
     const names = pools.filter(isHandedOver).map(({ poolName }) => poolName);
-    return describeUnready(names.flatMap((name) => membersOf(name, workers)));
+    const awaited = workers.filter(({ id }) => !skipped.some((one) => one.id === id));
+    return describeUnready(names.flatMap((name) => membersOf(name, awaited)));
   });
 }
 

@@ -8,6 +8,10 @@ export const isDeployed = ({ lifecycle }: WorkerInfo): boolean =>
 export const isHealthy = (worker: WorkerInfo): boolean =>
   isDeployed(worker) && worker.health.state === 'normal';
 
+/** Has become a node, whatever its health since. */
+export const hasJoined = (worker: WorkerInfo): boolean =>
+  isDeployed(worker) && (worker.health.state || 'pending') !== 'pending';
+
 /** Not healthy, and not because it is still being built. */
 export const isStuck = (worker: WorkerInfo): boolean =>
   isDeployed(worker) ? !isHealthy(worker) : worker.lifecycle.actualState.endsWith('_failed');

@@ -21,7 +21,7 @@ import {
 import { outboundLeak } from '../outbound';
 import { attachedGroups, type VpcResource } from '../security-groups';
 import { storageByPool } from '../storage';
-import { inZone, membersOf } from '../workers';
+import { hasJoined, inZone, membersOf } from '../workers';
 
 /**
  * Runs only for a cluster that the provider has just seen, so a missing one fails the plan. To take
@@ -98,7 +98,7 @@ function describePool(
     subnets: subnetsOf(pool),
     // The autoscaler leaves zones uneven, and a resize to less than the fullest drains nothing.
     size: Math.max(pool.workerCount, ...pool.zones.map(({ id }) => inZone(id, members).length)),
-    isComplete: members.length === pool.workerCount * pool.zones.length,
+    isComplete: members.length === pool.workerCount * pool.zones.length && members.every(hasJoined),
     isAutoscaled: pool.autoscaleEnabled ?? false,
     taints: { ...pool.taints },
   };

@@ -1,6 +1,7 @@
 import pMap from 'p-map';
 import { messageOf } from '../../../../config/problems';
 import type { PoolsInput } from '../../../../constructs/ibm/step-inputs';
+import { abandonedSuccessors } from '../autoscaler';
 import { ClusterApi, isOurs, type WorkerInfo } from '../cluster-api';
 import { logIn, nodesOf, type Kubernetes } from '../kubernetes';
 import { changesOf } from '../pool-change';
@@ -31,7 +32,9 @@ export async function run({ pools, ...target }: PoolsInput): Promise<void> {
   const retired = live.filter(
     (one) => isOurs(one) && !pools.some(({ name }) => name === one.poolName),
   );
+  const autoscaled = pools.filter(({ size }) => size === undefined).map(({ name }) => name);
   const going = [
+    ...(await abandonedSuccessors(api, autoscaled, target.endpointType)),
     ...changesOf(pools, live, all).flatMap(({ stranded, surplus }) => [...stranded, ...surplus]),
     ...retired.flatMap(({ poolName }) => membersOf(poolName, all)),
   ];

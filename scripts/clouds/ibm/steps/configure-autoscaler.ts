@@ -1,5 +1,5 @@
 import type { AutoscalerInput } from '../../../../constructs/ibm/step-inputs';
-import { waitForHandover, writeAutoscalerConfig } from '../autoscaler';
+import { abandonedSuccessors, waitForHandover, writeAutoscalerConfig } from '../autoscaler';
 import { ClusterApi, isOurs, type PoolInfo } from '../cluster-api';
 import { waitFor } from '../../../support/wait';
 
@@ -8,7 +8,9 @@ export async function run(input: AutoscalerInput): Promise<void> {
   const isListed = (pool: PoolInfo): boolean =>
     input.pools.some(({ name }) => name === pool.poolName);
   const isNew = (pool: PoolInfo): boolean => isListed(pool) && !pool.autoscaleEnabled;
-  await waitForHandover(api, isNew, input.timeouts.workers);
+  const names = input.pools.map(({ name }) => name);
+  const abandoned = await abandonedSuccessors(api, names, input.endpointType);
+  await waitForHandover(api, isNew, input.timeouts.workers, abandoned);
   await writeAutoscalerConfig(api, input);
   // Until IBM Cloud reports it, a plan would take the pools for changed by hand.
   await waitFor('the autoscaler to follow its ConfigMap', input.timeouts.checks, async () => {
