@@ -11,6 +11,13 @@ const VM = 'azurerm_linux_virtual_machine';
 const NIC = 'azurerm_network_interface';
 const ACCOUNT = 'azurerm_storage_account';
 
+const USER_DATA = {
+  apiVersion: 'v1',
+  kind: 'Secret',
+  namespace: 'openshift-machine-api',
+  name: 'master-user-data',
+};
+
 interface Block {
   attributes?: Record<string, { type: unknown; optional?: boolean; required?: boolean }>;
   block_types?: Record<string, { block: Block }>;
@@ -38,6 +45,7 @@ describeWithTools('a living cluster without protection, with all masters in rebu
   let azure: Azure;
   let openshift: OpenShift;
   let cluster: Cluster;
+  let beforeInstall: string[];
 
   const refusal = (text: string | RegExp) => ({ code: 1, output: expect.stringMatching(text) });
   const accounts = () => azure.list('Microsoft.Storage/storageAccounts');
@@ -55,6 +63,7 @@ describeWithTools('a living cluster without protection, with all masters in rebu
 
   beforeAll(async () => {
     azure = await subscription();
+    beforeInstall = azure.ids();
     const file = { ...quick(), deletionProtection: false, rebuildMasters: ALL };
     delete file.installConfig.credentialsMode;
     Object.assign(file.installConfig, {
@@ -142,6 +151,38 @@ describeWithTools('a living cluster without protection, with all masters in rebu
     for (const { values } of targets) expect(output).toContain(`${values.name} exists in Azure`);
   });
 
+  test('keeps its masters running when a step of the destroy is replaced', async () => {
+    const { project } = cluster;
+    const [early, last] = project
+      .resources(STACK)
+      .map(({ address }) => address)
+      .filter((address) => address.includes('.deletion_protection'))
+      .sort();
+    const replace = (...steps: string[]) =>
+      project.apply(STACK, ...steps.map((step) => `-replace=${step}`));
+    const seen = azure.writes().length;
+    expect(await replace(early!, last!)).toMatchObject(refusal(/power the masters off.*-replace/));
+
+    await succeeds(project.terraform(STACK, 'taint', early!));
+    const [, remedy] = /run: terraform taint ([\w.]+)/.exec((await plan()).output)!;
+    await succeeds(project.terraform(STACK, 'taint', remedy!));
+    await succeeds(replace(last!));
+    expect(
+      azure
+        .writes()
+        .slice(seen)
+        .filter(({ path }) => /master-\d/.test(path)),
+    ).toEqual([]);
+  });
+
+  test('gives the roles on shared resources back in the deploy that revokes them', async () => {
+    const { address } = instances('terraform_data').find((one) =>
+      one.address.includes('access_shared_cleanup'),
+    )!;
+    const { output } = await succeeds(plan(`-replace=${address}`));
+    expect(output).toContain('terraform_data.access_roles will be replaced');
+  });
+
   test('refuses a tainted master until recover has run', async () => {
     await succeeds(cluster.project.terraform(STACK, 'taint', `${VM}.master_1_vm`));
     expect(await plan()).toMatchObject(refusal(/master-1 exists in Azure.*recover/));
@@ -198,15 +239,7 @@ describeWithTools('a living cluster without protection, with all masters in rebu
       ignition: { ...ignition, security: { tls: { certificateAuthorities: authorities } } },
       passwd: { users: [{ name: 'core', passwordHash: 'hunter2' }] },
     });
-    await openshift.admin.patch(
-      {
-        apiVersion: 'v1',
-        kind: 'Secret',
-        namespace: 'openshift-machine-api',
-        name: 'master-user-data',
-      },
-      { stringData: { userData } },
-    );
+    await openshift.admin.patch(USER_DATA, { stringData: { userData } });
     for (const account of accounts())
       change(cluster, account, ({ properties }) => (properties.allowSharedKeyAccess = true));
     lose(1);
@@ -223,5 +256,42 @@ describeWithTools('a living cluster without protection, with all masters in rebu
       Array(2).fill({ sku: { name: 'Standard_ZRS' }, properties: { allowSharedKeyAccess: false } }),
     );
     await cluster.expectEmptyPlan();
+  });
+
+  test('rebuilds a master that was lost with its storage, by the remedies in turn', async () => {
+    const { project } = cluster;
+    await succeeds(project.command('kubeconfig', STACK));
+    const before = mastersOf(cluster);
+    azure.remove(before[1]!.id);
+    azure.remove(accounts().find(({ name }) => !name.startsWith('oidc'))!.id);
+    await openshift.admin.remove(USER_DATA);
+
+    const { output } = await plan();
+    expect(output).toMatch(/storage account .* is lost. Restore it/);
+    await succeeds(project.apply(STACK, /apply (-target=[\w.]+\w)/.exec(output)![1]!));
+    await succeeds(project.command('kubeconfig', STACK, '--restore', `state/${STACK}.kubeconfig`));
+
+    expect(await plan()).toMatchObject(refusal(/master-user-data names no.*Copy worker-user-data/));
+    const { name, namespace, ...type } = USER_DATA;
+    const workers = await openshift.admin.get<{ data: { userData: string } }>({
+      ...USER_DATA,
+      name: 'worker-user-data',
+    });
+    const userData = atob(workers!.data.userData).replace('/config/worker', '/config/master');
+    await openshift.seed([{ ...type, metadata: { name, namespace }, stringData: { userData } }]);
+
+    expect(await plan()).toMatchObject(refusal(/master-1_OSDisk is left.*snapshot.*delete it/));
+    azure.remove(before[1]!.properties.storageProfile!.osDisk!.managedDisk!.id!);
+
+    expect((await cluster.deploy()).output).toContain('master-1 has joined the cluster');
+    expect(mastersOf(cluster).map(({ zones }) => zones)).toEqual(before.map(({ zones }) => zones));
+  });
+
+  test('is destroyed whole after a rebuilt master has failed to start', async () => {
+    lose(2);
+    azure.machines.doomed = /master-2$/;
+    expect(await cluster.project.apply(STACK)).toMatchObject(refusal('OSProvisioningTimedOut'));
+    await succeeds(cluster.destroy());
+    expect(azure.ids()).toEqual(beforeInstall);
   });
 });

@@ -68,6 +68,19 @@ describeOn(NEW)('an install whose masters have booted', () => {
     expect(azure.list(VM).map(({ id }) => id)).toEqual(machines);
   });
 
+  test('loses a failed master only to a destroy, which has powered it off', async () => {
+    const { store: cluster } = steps.ignitionInput(file);
+    const [lost, ...failed] = azure.list(VM).map(({ id }) => id);
+    azure.remove(lost!);
+    for (const id of failed) azure.setProvisioningState(id, 'Failed');
+    await succeeds(runStep(steps.project, 'azure/remove-bootstrap', cluster));
+    expect(azure.list(VM).map(({ id }) => id)).toEqual(failed);
+
+    for (const id of failed) azure.machines.setPower(id, 'stopped');
+    await succeeds(runStep(steps.project, 'azure/remove-bootstrap', cluster));
+    expect(azure.list(VM)).toEqual([]);
+  });
+
   test('is told to deploy again before it is told to start over, a day later too', async () => {
     const lossLast = /[dD]eploy again.* Only if .*destroy the cluster, which deletes all that/;
     const edited = structuredClone(file);

@@ -21,9 +21,10 @@ test.each(examples('azure-'))('recover can find every kind of resource in %s', (
   expect(Object.keys(types).filter((type) => !isLocatable(type))).toEqual([]);
 });
 
-test('the sweep and its checks have no trigger and no create step', () => {
+test('the sweep and its checks have no create step, and no edit replaces them', () => {
   const steps = Object.entries(synthCluster(example('public')).resource.terraform_data!).filter(
-    ([, block]) => /azure\/(sweep|stop-masters)/.test(JSON.stringify(block.provisioner ?? '')),
+    ([, block]) =>
+      /azure\/(sweep|stop-masters|check-destroy)/.test(JSON.stringify(block.provisioner ?? '')),
   );
   // Terraform skips the destroy step of a renamed block, so these addresses are for good.
   expect(steps.map(([name]) => name)).toEqual([
@@ -32,7 +33,9 @@ test('the sweep and its checks have no trigger and no create step', () => {
     'sweep',
   ]);
   for (const [, block] of steps) {
-    const { for_each, ...settings } = block;
+    const { for_each, triggers_replace, ...settings } = block;
+    if (triggers_replace)
+      expect(block.lifecycle).toMatchObject({ ignore_changes: ['triggers_replace'] });
     expect(Object.keys(settings).sort()).toEqual([
       'depends_on',
       'input',

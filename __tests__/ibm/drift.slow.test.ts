@@ -1,6 +1,7 @@
 import { fields } from '../../config/ibm-roks/fields';
 import { SUBNETS, VPC_ID, type Cloud } from '../support/ibm';
 import { addPool, addZone, resizePool } from '../support/ibm/cloud/pools';
+import { succeeds } from '../support/project';
 import { describeWithTools } from '../support/tools';
 import { KEY, pool, poolOf, smallest, STACK, startDeployment, type Deployment } from './deployment';
 
@@ -246,6 +247,18 @@ describeWithTools('a cluster with every setting', () => {
     const hidden = repaired.filter(({ shownAs }) => !steps.some((one) => one.includes(shownAs)));
     expect(hidden).toEqual([]);
     expect(picture(d.cloud)).toEqual(before);
+  });
+
+  it('puts back in the same deploy what a replaced cleanup step takes away', async () => {
+    const before = picture(d.cloud);
+    const cleanups = d.project
+      .resources(STACK)
+      .map(({ address }) => address)
+      .filter((address) => /[._](security_groups|autoscaler|tags)_cleanup\[/.test(address));
+    expect(cleanups).toHaveLength(6);
+    await succeeds(d.project.apply(STACK, ...cleanups.map((one) => `-replace=${one}`)));
+    expect(picture(d.cloud)).toEqual(before);
+    await d.expectEmptyPlan();
   });
 
   it('refuses the others by name, and accepts a file that tells the truth', async () => {

@@ -6,6 +6,7 @@ import { Observation, repairedWhen } from '../core/observation';
 import { PlanWarning } from '../core/warning';
 import { Step, type Computable } from '../core/step';
 import {
+  allScopes,
   optionalComponentsOf,
   seenAccess,
   sharedScopes,
@@ -126,7 +127,11 @@ export class ClusterAccess extends Construct {
         ...(documents && { container: hcl`${documents.container}[*].id` }),
       },
       dependsOn: [ignition, revocations, ...formerRoles],
-      lifecycle: issuer && { precondition: [keepsItsMode(props)] },
+      lifecycle: {
+        precondition: issuer && [keepsItsMode(props)],
+        // Terraform refuses a reference to a block without instances.
+        replaceTriggeredBy: allScopes(shared).length > 0 ? [revocations.address] : undefined,
+      },
     });
     if (config.installConfig.credentialsMode !== 'Manual') this.warnOfDeployersSecret(props);
   }

@@ -5,6 +5,7 @@ import type { AzureUpiConfig } from '../../config/azure-upi/schema';
 import { hcl, type Expression } from '../core/expression';
 import { repairedWhen } from '../core/observation';
 import { Step } from '../core/step';
+import type { TerraformData } from '../core/terraform-data';
 import { Bootstrap } from './bootstrap';
 import type { ClusterGroup } from './cluster-group';
 import { addMasters } from './control-plane';
@@ -101,7 +102,7 @@ export interface WaitsProps extends Pick<MachinesProps, 'config' | 'installation
 export function addWaits(
   scope: Construct,
   { config, installation, domain, masters, after }: WaitsProps,
-): Record<'bootstrapped' | 'installed', ITerraformDependable> {
+): Record<'bootstrapped' | 'installed', TerraformData> {
   const { storage, installer } = installation;
   const { attempt, ref: store } = storage;
   // It needs its receipt: the record says bootstrapped before the bootstrap machine is removed.

@@ -77,6 +77,7 @@ export function borrowSubnets(scope: Construct, props: BorrowedSubnetsProps): vo
       subnetSecurityGroup: repairedWhen(hcl`length(${seen}.unsecured) > 0`, 'attach'),
     },
     dependsOn: [checked, detach],
+    lifecycle: { replaceTriggeredBy: [`${detach.address}[count.index].id`] },
   });
   forgetAssociations(scope, subnets);
 }

@@ -1,7 +1,7 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- few clusters need the tls provider */
 import { DataAzurermClientConfig } from '@cdktf/provider-azurerm/lib/data-azurerm-client-config';
 import type { AzurermProvider } from '@cdktf/provider-azurerm/lib/provider';
-import { dependable, type ITerraformDependable } from 'cdktf';
+import { dependable, Lazy, type ITerraformDependable } from 'cdktf';
 import type { Construct } from 'constructs';
 import { derivedFields, fields, OBSERVED_FIELDS } from '../../config/azure-upi/fields';
 import { clusterGroupName, credentialsGroupName } from '../../config/azure-upi/names';
@@ -18,6 +18,7 @@ import { fieldValues } from '../../config/fields';
 import type { FileOf } from '../../config/kinds';
 import { ClusterConstruct, type ClusterProps } from '../core/cluster';
 import { OWN_CLUSTER } from '../core/declarations';
+import { protectFromDestroy } from '../core/deletion-protection';
 import { Guard } from '../core/guard';
 import type { Expression } from '../core/expression';
 import { Observation } from '../core/observation';
@@ -54,7 +55,7 @@ import { RunningCluster } from './running';
 import { AzureSharedTags } from './shared-tags';
 import { SshWarning } from './ssh-warning';
 import { azureReads } from './steps';
-import { Teardown, USERS_TAGS } from './teardown';
+import { refuseReplacement, Teardown, USERS_TAGS } from './teardown';
 import { topologyOf } from './topology';
 
 type FileKeys = FileOf<'azure-upi'>;
@@ -184,6 +185,7 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     // One check guards an unfinished install, and the other all that comes after it.
     const early = teardown.addStep('deletion_protection', 'stop-masters', resourcesIn(this));
     const waits = addWaits(this, { config, installation, domain, masters, after: early });
+    refuseReplacement(early, waits.bootstrapped);
     // Until then, opening SSH is how a failed bootstrap is looked into.
     const guard = this.addGuard(
       'bootstrap_guard',
@@ -202,11 +204,12 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
     });
     if (installation.gallery)
       readoptGallery(installation.gallery, installation.imageLeft, running.image);
-    const last = teardown.addStep('deletion_protection_installed', 'stop-masters', [
+    const last = teardown.addStep('deletion_protection_installed', 'check-destroy', [
       waits.installed,
       guard,
       running.step,
     ]);
+    for (const step of [early, last]) protectFromDestroy(step, config.deletionProtection);
     this.warnOfExpiry(config);
     useProvider(
       this,
@@ -298,6 +301,9 @@ export class AzureUpiCluster extends ClusterConstruct<'azure-upi'> implements IT
         installAccount: installAccountName(this, named),
         issuerAccount: credentials.issuer?.account,
         rebuildMasters: config.rebuildMasters,
+        ignitionStep: Lazy.stringValue({
+          produce: () => (this.node.findChild('ignition') as TerraformData).address,
+        }),
         borrowed: network && { network, ranges: machineRanges(installConfig) },
       },
     });

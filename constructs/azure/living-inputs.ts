@@ -10,6 +10,8 @@ export const livingInput = z.object({
   installAccount: text,
   issuerAccount: leftOut(text),
   rebuildMasters: z.array(text).readonly(),
+  /** The address of the step that fills the install's storage. */
+  ignitionStep: text,
 });
 export type LivingInput = z.output<typeof livingInput>;
 

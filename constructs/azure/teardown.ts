@@ -5,9 +5,9 @@ import { existingNetwork, subnetIdsOf, usesPublicZone } from '../../config/azure
 import { imageSourceOf } from '../../config/azure-upi/pools';
 import type { AzureUpiConfig } from '../../config/azure-upi/schema';
 import type { UsersResource } from '../core/declarations';
-import { protectFromDestroy } from '../core/deletion-protection';
-import { addressOf, hcl, localValue, type Expression } from '../core/expression';
+import { addressOf, condition, hcl, localValue, quoted, type Expression } from '../core/expression';
 import { Step } from '../core/step';
+import { PLANNED_AT } from '../core/step-contract';
 import type { TerraformData } from '../core/terraform-data';
 import type { ClusterGroup } from './cluster-group';
 import { isAzurerm } from './provider';
@@ -29,8 +29,23 @@ interface Taggable {
 }
 
 /**
+ * Terraform also runs a destroy step when it replaces it. Only a step that is made anew bears this
+ * plan's time. A destroy removes `later` first, so an older one shows that this is a replacement.
+ */
+export function refuseReplacement(stop: TerraformData, later: TerraformData): void {
+  const now = hcl`plantimestamp()`;
+  stop.addOverride('triggers_replace', String(now));
+  stop.lifecycle = { ...stop.lifecycle, ignoreChanges: ['triggers_replace'] };
+  const isKept = hcl`alltrue([for step in ${stop} : step.triggers_replace != ${now}])`;
+  const isLaterNew = hcl`try(self.input[${quoted(PLANNED_AT)}], "") == ${now}`;
+  const message = `Replacing ${stop.address} would power the masters off, which only a destroy may do. Plan without -replace. If it is tainted or missing from the state, first run: terraform taint ${later.address}`;
+  const postcondition = [condition(hcl`${isKept} || ${isLaterNew}`, message)];
+  later.lifecycle = { ...later.lifecycle, postcondition };
+}
+
+/**
  * Adds the steps of a destroy. Terraform destroys a step before all that it depends on, so each
- * guards its dependencies. None has a trigger or a create part: only a destroy runs them.
+ * guards its dependencies. None has a create part, and no edit replaces one.
  */
 export class Teardown {
   private readonly input: DestroyInput;
@@ -67,15 +82,13 @@ export class Teardown {
     const { deleteVolumes, deletionProtection } = this.config;
     // Stored too, since the gallery stays out of the state until a deploy has brought it back.
     const sweeping = name === 'sweep' && !usesGallery(this.config) && { sweepsGallery: true };
-    const step = new Step(this.scope, id, {
+    return new Step(this.scope, id, {
       step: azureSteps[name],
       input: { ...this.input, ...sweeping },
       current: { deleteVolumes, ...sweeping },
       dependsOn,
       lifecycle: name === 'sweep' ? { preventDestroy: deletionProtection } : undefined,
     });
-    if (name === 'stop-masters') protectFromDestroy(step, deletionProtection);
-    return step;
   }
 
   /**

@@ -50,6 +50,7 @@ export class Autoscaler extends Construct {
       input: { ...target, pools, settings },
       triggers: [repairedWhen(differs, target.clusterId), ...change],
       dependsOn: [...onceSaved(this, 'state_saved', change, [cleanup]), ...after],
+      lifecycle: { replaceTriggeredBy: [`${cleanup.address}[count.index].id`] },
     });
     const zones = props.pools.flatMap(({ name, autoscaling, zones }) =>
       autoscaling ? zones.map((zone) => `${name} ${zone.name}`) : [],

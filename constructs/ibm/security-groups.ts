@@ -55,6 +55,7 @@ export class SecurityGroups extends Construct {
         isObserved: true,
         triggers: repairedWhen(hcl`!contains(${attached}, each.value.group)`, shared.triggers),
         dependsOn: [...onceSaved(this, 'state_saved', pairs, [cleanup]), ...after],
+        lifecycle: { replaceTriggeredBy: [`${cleanup.address}[each.key].id`] },
       }),
     ];
   }

@@ -65,6 +65,7 @@ export class Tags extends Construct {
         accessTags: observed(wanted.access, () => this.accessTagsOf(props.lookUpAccessTagsOf)),
       },
       dependsOn: onceSaved(this, 'state_saved', all, [cleanup]),
+      lifecycle: { replaceTriggeredBy: [cleanup.address] },
     });
   }
 

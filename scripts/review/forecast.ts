@@ -111,9 +111,9 @@ export class Forecast {
       (edit) => !ignored.includes(edit) && effectOf(now.type, edit.name) !== 'none',
     );
     const replacing = edits.filter(({ name }) => effectOf(now.type, name) === 'replace');
-    // Terraform does not count the creation of what a trigger names.
+    // Terraform does not count the creation or removal of what a trigger names.
     const isTriggered = (reference: string): boolean =>
-      this.refersToChange(reference, ['none', 'create']);
+      this.refersToChange(reference, ['none', 'create', 'destroy']);
     if (replacing.length > 0 || triggers.some(isTriggered)) {
       return { action: 'replace', instance: now, edits: replacing, ignored: [] };
     }

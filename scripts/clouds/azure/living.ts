@@ -63,6 +63,10 @@ function adviceOnLoss(lost: readonly string[]): string {
     : `${names} have vanished, so etcd has no quorum. First restore it from a backup on the master that is left.`;
 }
 
+/** A rebuild is judged with the kubeconfig, so its storage must come back in a deploy of its own. */
+const adviceOnStorage = ({ installAccount, ignitionStep }: Cluster): string =>
+  `rebuildMasters needs the kubeconfig, but the storage account ${installAccount} or its container is lost. Restore it in Azure. Only if that fails, run terraform apply -target=${ignitionStep} in the stack's folder, which makes it anew, and give it a copy with the command kubeconfig <stack> --restore <file>. Then deploy again.`;
+
 /** Decides what no deploy may create or replace. Until bootstrap has completed, that is nothing. */
 export async function lookAtLiving(arm: Arm, cluster: Cluster): Promise<SeenLiving> {
   const finding = findStore(arm, cluster);
@@ -90,9 +94,10 @@ export async function lookAtLiving(arm: Arm, cluster: Cluster): Promise<SeenLivi
 
   const isAskedFor = vms.length > 0 && lost.every((name) => cluster.rebuildMasters.includes(name));
   const { planRebuild } = require('./rebuild') as typeof import('./rebuild');
-  const { refusal, masterIgnition = '' } = isAskedFor
-    ? await planRebuild(arm, store, { lost, vms, installed: record?.masterIgnition })
-    : { refusal: adviceOnLoss(lost) };
+  const { refusal, masterIgnition = '' } =
+    isAskedFor && parts.includes(INSTALL_CONTAINER)
+      ? await planRebuild(arm, store, { lost, vms, installed: record?.masterIgnition })
+      : { refusal: isAskedFor ? adviceOnStorage(cluster) : adviceOnLoss(lost) };
   for (const name of refusal ? lost : [])
     refusals[`${cluster.infraID}-${name}`.toLowerCase()] = `${refusal} ${REBUILD_GUIDE}`;
   return { refusals, masterIgnition };

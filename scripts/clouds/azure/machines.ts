@@ -59,6 +59,10 @@ export function isStopped({ properties }: Vm): boolean {
   return statuses.some(({ code }) => /^PowerState\/(stopp|deallocat)(ed|ing)$/i.test(code));
 }
 
+export function isRunning({ properties }: Vm): boolean {
+  return (properties.instanceView?.statuses ?? []).some(({ code }) => /\/running$/i.test(code));
+}
+
 export function sizeOf(vm: Vm): string {
   return vm.properties.hardwareProfile?.vmSize ?? '';
 }

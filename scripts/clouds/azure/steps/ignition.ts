@@ -22,7 +22,15 @@ import {
 import { InstallStore, type InstallFile } from '../install-store';
 import { builtInSecrets, refuseChangedSecrets } from '../installer/built-in-secrets';
 import { generateIgnition } from '../installer/generate';
-import { bootedAmong, defaultSizesOf, deleteVm, findMasters, findVm, type Vm } from '../machines';
+import {
+  bootedAmong,
+  defaultSizesOf,
+  deleteVm,
+  findMasters,
+  findVm,
+  sizeOf,
+  type Vm,
+} from '../machines';
 import { KUBECONFIG_LOST } from '../running/connect';
 import { digestOf, EVERY_FIELD, ledgerFor, writeLedger } from '../running/ledger';
 import { noteFirstKeys } from '../running/manifests';
@@ -149,6 +157,18 @@ async function renew(arm: Arm, input: IgnitionInput, record?: InstallRecord): Pr
   });
 }
 
+/** By position. A master that is lost too gets a zone that no other has, if there is one. */
+async function zonesOf(arm: Arm, input: IgnitionInput, masters: Vm[]): Promise<string[]> {
+  const taken = masters.flatMap(({ zones }) => zones ?? []);
+  if (taken.length === 0 || masters.length === MASTERS.length) return taken;
+  const sizes = await offeredSizes(arm, input.installConfig.platform.azure.region);
+  const offered = sizes(sizeOf(masters[0] as Vm))?.zones ?? [];
+  const spare = [...offered.filter((zone) => !taken.includes(zone)), ...taken, ...taken];
+  return MASTERS.flatMap(
+    (master) => masters.find(({ name }) => name.endsWith(master))?.zones ?? spare.splice(0, 1),
+  );
+}
+
 /** The storage account was lost and has been made anew. New certificates would be another cluster's. */
 async function recordLiveCluster(arm: Arm, input: IgnitionInput, masters: Vm[]): Promise<void> {
   const lost = `The masters exist, but their files are no longer in ${input.store.storageAccount}.`;
@@ -175,7 +195,7 @@ async function recordLiveCluster(arm: Arm, input: IgnitionInput, masters: Vm[]):
     secrets: '',
     masterIgnition: '',
     machineKey: unusableKey(),
-    masterZones: masters.flatMap(({ zones }) => zones ?? []),
+    masterZones: await zonesOf(arm, input, masters),
     releaseImage: masters[0]?.properties.storageProfile?.imageReference as MarketplaceImage,
     defaultMasterSize: defaultSizesOf(input.installer.architecture, masters).master,
     clientIds: identities && Object.fromEntries(clientIds),

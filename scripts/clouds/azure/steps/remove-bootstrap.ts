@@ -1,7 +1,8 @@
+import { MASTERS } from '../../../../config/azure-upi/names';
 import type { azureSteps } from '../../../../constructs/azure/steps';
 import type { InputOf } from '../../../../constructs/core/step-descriptor';
 import { Arm } from '../arm';
-import { deleteVm, findMasters, findVm, hasBooted, removeBootstrap } from '../machines';
+import { deleteVm, findMasters, findVm, hasBooted, isRunning, removeBootstrap } from '../machines';
 import { refuseForeignMark } from '../ownership';
 
 export async function run(input: InputOf<(typeof azureSteps)['remove-bootstrap']>): Promise<void> {
@@ -9,7 +10,9 @@ export async function run(input: InputOf<(typeof azureSteps)['remove-bootstrap']
   await refuseForeignMark(arm, input, input.claim);
   // No state holds a master that failed to start, and it holds on to its network interface.
   const masters = await findMasters(arm, input);
-  if (!masters.some(hasBooted) && (await findVm(arm, input, 'bootstrap')))
+  // After a failed rebuild, a destroy has by now powered it off and deleted its peers.
+  const isLeftOver = masters.length < MASTERS.length && !masters.some(isRunning);
+  if (!masters.some(hasBooted) && (isLeftOver || (await findVm(arm, input, 'bootstrap'))))
     await Promise.all(masters.map(({ name }) => deleteVm(arm, input.group, name)));
   await removeBootstrap(arm, input);
 }
