@@ -86,18 +86,32 @@ describeWithTools('a cluster with a gallery and workload identity', () => {
     expect(await project.apply(STACK)).toMatchObject(refusal(/keys are lost.*--restore/));
 
     const copy = parse(readFileSync(join(project.folder, COPY), 'utf8'));
+    const restore = (kubeconfig: object) => {
+      project.write({ other: stringify(kubeconfig) });
+      return project.command('kubeconfig', STACK, '--restore', 'other');
+    };
+    const users = [{ ...copy.users[0], user: { token: 'sha256~dummy' } }];
+    expect(await restore({ ...copy, users })).toMatchObject(refusal(/not stored.*token would/));
+    // The API server of the tests allows everything, so its verdict is played here.
+    const { api } = openshift.apiserver;
+    const denying = jest
+      .spyOn(openshift.apiserver, 'api')
+      .mockImplementation(async (method, path, ...rest) => {
+        const reply = await api(method, path, ...rest);
+        return { ...reply, text: reply.text.replace(/"allowed": ?true/, '"allowed":false') };
+      });
+    expect(await restore(copy)).toMatchObject(refusal(/not stored.*no cluster administrator/));
+    denying.mockRestore();
     copy.clusters[0].cluster.server = 'https://api.other.example.com:6443';
-    project.write({ other: stringify(copy) });
-    expect(await project.command('kubeconfig', STACK, '--restore', 'other')).toMatchObject(
-      refusal(/not stored.*is for https:..api.other/),
-    );
+    expect(await restore(copy)).toMatchObject(refusal(/not stored.*is for https:..api.other/));
     const rename = (infrastructureName: string) =>
-      openshift.admin.patch(INFRASTRUCTURE, { status: { infrastructureName } }, 'status');
+      openshift.admin.patch(INFRASTRUCTURE, { status: { infrastructureName } });
     await rename('namesake-b4c9d');
     expect(await project.command('kubeconfig', STACK, '--restore', COPY)).toMatchObject(
       refusal(/not stored.*another cluster of that name/),
     );
     await rename(cluster.id);
+    expect(azure.blobs.list().map(({ name }) => name)).not.toContain('kubeconfig');
     const restored = await succeeds(project.command('kubeconfig', STACK, '--restore', COPY));
     expect(restored.output).toContain('has its kubeconfig back');
 
