@@ -15,11 +15,14 @@ describeWithTools('the Azure examples', () => {
 
   test('checkov finds nothing but the exceptions, and each has a reason', async () => {
     const stacks = paths.map((path) => {
-      // Checkov's JSON reader fails on required_version and on `moved` and `removed` blocks.
-      const { terraform, moved, removed, ...stack } = synthCluster(
-        clusterFile(path),
-        EXAMPLE_FILES,
-      );
+      // Checkov's JSON reader fails on required_version and on `moved`, `removed` and `import` blocks.
+      const {
+        terraform,
+        moved,
+        removed,
+        import: imports,
+        ...stack
+      } = synthCluster(clusterFile(path), EXAMPLE_FILES);
       return [`scan/${basename(path)}/cdk.tf.json`, JSON.stringify(stack, null, 2)];
     });
     const flags = '-d scan --framework terraform_json --skip-download -o json'.split(' ');
