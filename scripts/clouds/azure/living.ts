@@ -56,7 +56,7 @@ async function livingParts(arm: Arm, cluster: Cluster, store: StoreRef): Promise
 function adviceOnLoss(lost: readonly string[]): string {
   const names = lost.join(', ');
   if (lost.length === MASTERS.length) {
-    return 'All masters have vanished. Restore their VMs in Azure, or destroy the cluster and deploy again.';
+    return 'All masters read as missing. If they are there, check the credentials and plan again. Otherwise restore their VMs in Azure. Only if that fails, destroy the cluster, which loses all that it holds, and deploy again.';
   }
   return lost.length === 1
     ? `${names} has vanished, and a new machine cannot join etcd by itself. Set rebuildMasters: [${names}] and deploy, which replaces its etcd member.`
