@@ -212,7 +212,7 @@ export const UNEDITED: Record<string, string> = {
 };
 
 export const refusedEdits: Edits = {
-  'master disk': (file) => (mastersIn(file).osDisk = { diskSizeGB: 4096 }),
+  'master disk': (file) => (mastersIn(file).osDisk = { diskSizeGB: 4000 }),
   name: ({ installConfig }) => (installConfig.metadata.name = 'renamed'),
   region: ({ installConfig }) => (installConfig.platform.azure.region = 'eastus'),
   private: ({ installConfig }) => (installConfig.publish = 'Internal'),

@@ -60,7 +60,7 @@ export function troublesOn(cloud: Cloud): Pick<World, 'troubles' | 'remedies' | 
         },
       },
       'give the pool a new name': {
-        says: /workerPools\[(web\w+)\]\.flavor cannot change.*?new name/,
+        says: /workerPools\[(web\w*)\]\.flavor cannot change.*?new name/,
         follow: ([, name], { file, dice }) =>
           (poolOf(file, name!).name = `web${dice.below(100_000)}`),
       },
