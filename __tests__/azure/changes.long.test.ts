@@ -6,6 +6,7 @@ import { rebuildMachine } from './rebuilding';
 
 const ZONE = '/resourceGroups/dns-rg/providers/Microsoft.Network/dnsZones/example.com';
 
+const named = (kind: string) => ({ apiVersion: 'v1', kind, metadata: { name: 'more' } });
 const machineIds = (azure: Azure) => azure.list(VM).map(({ properties }) => properties.vmId);
 const deletions = (azure: Azure, since: number) =>
   azure
@@ -60,7 +61,7 @@ describeWithTools('an Azure cluster after its first deploy', () => {
       // The tags of workers would take a route to the cluster's API.
       file.installConfig.compute[0].replicas = 0;
       const cluster = new Cluster(azure, file, {
-        'clusters/azure-manifests/more.yaml': { apiVersion: 'v1', kind: 'Namespace' },
+        'clusters/azure-manifests/more.yaml': named('Namespace'),
       });
       cluster.file.extraManifests = 'azure-manifests';
       cluster.edit();
@@ -72,14 +73,14 @@ describeWithTools('an Azure cluster after its first deploy', () => {
 
       cluster.edit(({ installConfig }) => (installConfig.pullSecret = '{"auths":{"new":{}}}'));
       cluster.project.write({
-        'clusters/azure-manifests/more.yaml': { apiVersion: 'v1', kind: 'Secret' },
+        'clusters/azure-manifests/more.yaml': named('Secret'),
       });
       // This cluster's API is out of reach.
       const unapplied = await cluster.project.apply(STACK);
       expect(unapplied.code).toBe(1);
       expect(unapplied.output).toMatch(/Not applied: .*installConfig.pullSecret/);
       cluster.project.write({
-        'clusters/azure-manifests/more.yaml': { apiVersion: 'v1', kind: 'Namespace' },
+        'clusters/azure-manifests/more.yaml': named('Namespace'),
       });
 
       delete file.installConfig.pullSecret;
@@ -147,7 +148,7 @@ describeWithTools('an Azure cluster after its first deploy', () => {
       const clash = await second.project.apply(STACK);
       expect([clash.code, clash.output]).toEqual([
         1,
-        expect.stringMatching(/already has the CNAME record api.market/),
+        expect.stringMatching(/exists, but the state does not hold it.*choose another name/),
       ]);
       expect(azure.list(VM).filter(({ name }) => !name.startsWith(first.id))).toEqual([]);
       second.file.installConfig.baseDomain = 'example.org';
@@ -179,7 +180,7 @@ describeWithTools('an Azure cluster after its first deploy', () => {
     await cluster.deploy();
     azure.remove(azure.get(`/resourceGroups/${cluster.id}-rg`)!.id);
     const { code, output } = await cluster.project.plan(STACK);
-    expect([code, output]).toEqual([1, expect.stringContaining('whole group was deleted')]);
+    expect([code, output]).toEqual([1, expect.stringContaining('All masters read as missing')]);
     await succeeds(cluster.destroy());
     expect(azure.ids()).toEqual(before);
   });
