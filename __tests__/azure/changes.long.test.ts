@@ -121,7 +121,7 @@ describeWithTools('an Azure cluster after its first deploy', () => {
           .list('Microsoft.Storage/storageAccounts')
           .find(({ name }) => name.startsWith('market'))!.id,
       );
-      expect((await cluster.deploy()).output).toContain('The cluster is left as it is');
+      expect((await cluster.deploy()).output).toContain('kubeconfig is lost');
       expect(
         azure
           .writes()
