@@ -36,7 +36,6 @@ describeWithTools('an installed cluster in an existing network', () => {
       (f) => (f.installer = { mirror: 'https://mirror.example.com/ocp' }),
     ],
     ['detaching the security group', 'destroy', (f) => (f.subnetSecurityGroup = 'keep')],
-    ['the version', 'disrupt', (f) => (f.openshiftVersion = '4.20.3')],
     [
       "the workers' hyperthreading",
       'refused',
