@@ -103,6 +103,24 @@ export function addHub(azure: Azure, name = 'hub') {
   }).id;
 }
 
+/** A subscription with all that the file refers to. */
+export async function subscriptionFor(file: ClusterFile) {
+  const { cloudName, resourceGroupName, virtualNetwork, defaultMachinePlatform } =
+    file.installConfig.platform.azure;
+  const mirrorHosts = file.installer?.mirror && [new URL(file.installer.mirror).hostname];
+  const azure = await subscription({ cloud: cloudName, mirrorHosts });
+  if (virtualNetwork) addSharedNetwork(azure);
+  if (file.privateDnsLinks) addHub(azure);
+  if (resourceGroupName) azure.addGroup(resourceGroupName);
+  const set = defaultMachinePlatform?.osDisk?.diskEncryptionSet;
+  if (set) {
+    const group = azure.addGroup(set.resourceGroup);
+    const id = `${group}/providers/Microsoft.Compute/diskEncryptionSets/${set.name}`;
+    azure.put(id, { location: 'centralus' });
+  }
+  return azure;
+}
+
 /** One cluster file in a project of its own. */
 export class Cluster {
   readonly project: Project;

@@ -6,11 +6,9 @@ import { startOpenShift, type OpenShift } from '../support/openshift';
 import { useOwnApp } from '../support/own-app';
 import { succeeds } from '../support/project';
 import { describeWithRelease, releasedFile, withRelease } from '../support/released';
-import { examples, type ClusterFile } from '../support/synth';
+import { examples } from '../support/synth';
 import { describeWithTools, REPOSITORY } from '../support/tools';
 import {
-  addHub,
-  addSharedNetwork,
   ccoctlFiles,
   Cluster,
   example,
@@ -19,6 +17,7 @@ import {
   shippedExample,
   STACK,
   subscription,
+  subscriptionFor,
 } from './cluster';
 import {
   expectQuietDeploy,
@@ -31,24 +30,6 @@ import {
 } from './losing';
 import { creating, Rehearsal } from './rehearsal';
 import { withGallery } from './releases';
-
-/** A subscription with all that the file refers to. */
-async function subscriptionFor(file: ClusterFile) {
-  const { cloudName, resourceGroupName, virtualNetwork, defaultMachinePlatform } =
-    file.installConfig.platform.azure;
-  const mirrorHosts = file.installer?.mirror && [new URL(file.installer.mirror).hostname];
-  const azure = await subscription({ cloud: cloudName, mirrorHosts });
-  if (virtualNetwork) addSharedNetwork(azure);
-  if (file.privateDnsLinks) addHub(azure);
-  if (resourceGroupName) azure.addGroup(resourceGroupName);
-  const set = defaultMachinePlatform?.osDisk?.diskEncryptionSet;
-  if (set) {
-    const group = azure.addGroup(set.resourceGroup);
-    const id = `${group}/providers/Microsoft.Compute/diskEncryptionSets/${set.name}`;
-    azure.put(id, { location: 'centralus' });
-  }
-  return azure;
-}
 
 describeWithTools('a lost state comes back whole', () => {
   const names = examples('azure-').map((path) => basename(path, '.yaml').slice('azure-'.length));

@@ -33,7 +33,7 @@ interface GuardRecord {
   readonly isObserved: boolean;
 }
 
-const ALLOW_REPLACING =
+export const ALLOW_REPLACING =
   'With deletionProtection: false, a deploy deletes it with all that it holds, and builds it anew.';
 
 const setKey = (path: string): string => `${path} (set)`;

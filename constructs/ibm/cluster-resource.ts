@@ -9,6 +9,7 @@ import {
 import { DEFAULT_POOL, FEWEST_WORKERS } from '../../config/ibm-roks/pools';
 import { DEFAULT_DELETE_TIMEOUT } from '../../config/ibm-roks/values';
 import { condition, hcl, quoted, type Condition } from '../core/expression';
+import { ALLOW_REPLACING } from '../core/guard';
 import { pinField, type PinnedField } from './pin-field';
 import { FIXED_POOL_ATTRIBUTES, poolArguments, poolLabels, type PoolSpec } from './pool-spec';
 import { Tags, type TagSettings } from './tags';
@@ -113,9 +114,7 @@ function pinnedFields(props: ClusterResourceProps): PinnedField[] {
     },
   ];
   // prevent_destroy alone would stop these edits too, but without naming the field.
-  const toRebuild = props.hasAddons
-    ? REBUILD_WITH_ADDONS
-    : 'With deletionProtection: false, a deploy deletes it with all that it holds, and builds it anew.';
+  const toRebuild = props.hasAddons ? REBUILD_WITH_ADDONS : ALLOW_REPLACING;
   for (const [attribute, field] of mayRebuild(props) ? [] : REPLACING) {
     const value = props[field];
     const remedy = `${fields[field].remedy} ${toRebuild}`;

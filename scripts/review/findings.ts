@@ -1,7 +1,7 @@
 import { kindNamed } from '../../config/kinds';
 import { kindTools, stepNamed } from '../kinds';
 import type { StackOutput } from '../project/stack-output';
-import { BOOKKEEPING_TYPES } from '../support/terraform';
+import { isInCloud } from '../support/terraform';
 import { adoptedClusters } from './adoption';
 import { causesOf, inCluster } from './field-edits';
 import type { Edit, Forecast, InstanceChange } from './forecast';
@@ -37,7 +37,7 @@ type Harm = Pick<Finding, 'verdict' | 'effect' | 'remedy'>;
 
 /** Whether it is one of our own steps or records, and nothing in the cloud. */
 export function isBookkeeping({ block, type }: Instance, { usersBlocks }: StackOutput): boolean {
-  return BOOKKEEPING_TYPES.includes(type) && usersBlocks?.includes(block) === false;
+  return !isInCloud({ type }) && usersBlocks?.includes(block) === false;
 }
 
 /** What a step's descriptor says of the run that a change causes. */
